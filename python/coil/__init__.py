@@ -1,0 +1,1 @@
+"""Mortal Coil: evaluate searches, improve their settings, solve large boards."""

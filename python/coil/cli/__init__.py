@@ -1,0 +1,7 @@
+"""The `coil` command line."""
+
+from soldermask_base.command import command_line
+
+COMMANDS: dict[str, str] = {}
+
+app = command_line(__name__, "Evaluate Mortal Coil searches and solve large boards.", COMMANDS)

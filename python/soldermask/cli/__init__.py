@@ -1,0 +1,7 @@
+"""The `soldermask` command line."""
+
+from soldermask_base.command import command_line
+
+COMMANDS: dict[str, str] = {}
+
+app = command_line(__name__, "From a prompt to a circuit board that you can order.", COMMANDS)

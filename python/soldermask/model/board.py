@@ -1,0 +1,66 @@
+"""A laid-out board, field for field as the Rust core's `board` crate has it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from soldermask.model.footprint import Footprint, Graphic, Nm, Point, Text, Zone
+
+
+@dataclass(frozen=True, slots=True)
+class NetClass:
+    """The clearance is a rule; the sizes are what the router uses where they fit."""
+
+    name: str
+    clearance: Nm
+    track_width: Nm
+    via_diameter: Nm
+    via_drill: Nm
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    default_class: NetClass
+    net_classes: Mapping[str, NetClass]
+    """By net name, for the nets that are not in the default class."""
+    min_clearance: Nm
+    min_track_width: Nm
+    min_via_diameter: Nm
+    min_annular_ring: Nm
+    min_drill: Nm
+    hole_clearance: Nm
+    hole_to_hole: Nm
+    edge_clearance: Nm
+
+
+@dataclass(frozen=True, slots=True)
+class Track:
+    net: str
+    layer: str
+    start: Point
+    end: Point
+    width: Nm
+    mid: Point | None = None
+    """A point on the way makes the track an arc."""
+
+
+@dataclass(frozen=True, slots=True)
+class Via:
+    net: str
+    at: Point
+    diameter: Nm
+    drill: Nm
+    layers: tuple[str, ...] = ("*.Cu",)
+
+
+@dataclass(frozen=True, slots=True)
+class Board:
+    layers: tuple[str, ...]
+    """The copper layers, from front to back."""
+    rules: Rules
+    footprints: tuple[Footprint, ...] = ()
+    graphics: tuple[Graphic, ...] = ()
+    """The outline is the graphics on `Edge.Cuts`, here and in footprints."""
+    texts: tuple[Text, ...] = ()
+    tracks: tuple[Track, ...] = ()
+    vias: tuple[Via, ...] = ()
+    zones: tuple[Zone, ...] = ()

@@ -1,0 +1,143 @@
+"""A design with real parts in it: what resolving gives, and what ERC and layout take."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from soldermask.model.design import Design, PartRequest
+from soldermask.model.footprint import Footprint
+
+PinType = Literal[
+    "input",
+    "output",
+    "bidirectional",
+    "tri_state",
+    "passive",
+    "free",
+    "unspecified",
+    "power_in",
+    "power_out",
+    "open_collector",
+    "open_emitter",
+    "no_connect",
+]
+
+Kind = Literal[
+    "resistor",
+    "potentiometer",
+    "capacitor",
+    "polarised_capacitor",
+    "inductor",
+    "ferrite",
+    "fuse",
+    "diode",
+    "zener",
+    "tvs",
+    "led",
+    "npn",
+    "pnp",
+    "nmos",
+    "pmos",
+    "crystal",
+    "switch",
+    "relay",
+    "buzzer",
+    "battery",
+    "connector",
+    "test_point",
+    "mounting_hole",
+    "module",
+    "chip",
+    "other",
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Pin:
+    """A logical pin. It may have several pads, and connecting it connects them all."""
+
+    name: str
+    """As the library spells it, `~{RESET}/PC6` for one; empty if it has only a number."""
+    pads: tuple[str, ...]
+    type: PinType = "passive"
+    alternates: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """How to buy a part. What no source gave stays empty."""
+
+    maker: str = ""
+    part_number: str = ""
+    lcsc: str = ""
+    tier: Literal["basic", "preferred", "extended", ""] = ""
+    price_usd: float | None = None
+    price_date: str = ""
+    stock: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Ratings:
+    """What the request or the source states, in base units."""
+
+    value: float | None = None
+    """Ohms, farads, henries or hertz, by the part's kind."""
+    volts: float | None = None
+    amps: float | None = None
+    watts: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    request: PartRequest
+    kind: Kind
+    symbol: str
+    """`Library:Name`."""
+    value: str
+    """As printed in the BOM."""
+    pins: tuple[Pin, ...]
+    footprint: Footprint
+    """As in its library, with no nets."""
+    description: str = ""
+    keywords: str = ""
+    datasheet: str = ""
+    ratings: Ratings = Ratings()
+    offer: Offer = Offer()
+
+    @property
+    def ref(self) -> str:
+        return self.request.ref
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    """One pad number on a net."""
+
+    ref: str
+    pad: str
+
+
+@dataclass(frozen=True, slots=True)
+class Net:
+    name: str
+    nodes: tuple[Node, ...]
+    volts: float | None = None
+    amps: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Dropped:
+    """A connection that the design asked for and the circuit lacks."""
+
+    net: str
+    pin: str
+    """`REF.PIN`, as the design wrote it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Circuit:
+    design: Design
+    parts: tuple[Part, ...]
+    """Those that resolved."""
+    nets: tuple[Net, ...]
+    """Those that kept at least one pin."""
+    dropped: tuple[Dropped, ...] = ()

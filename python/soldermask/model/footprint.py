@@ -1,0 +1,152 @@
+"""Land patterns, field for field as the Rust core's `board` crate has them.
+
+Lengths are whole nanometres, y points down, and angles are degrees anticlockwise on screen.
+Layers go by KiCad's names, with `*.Cu` for every copper layer.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Nm = int
+Point = tuple[Nm, Nm]
+Align = Literal["start", "centre", "end"]
+ZoneConnection = Literal["none", "thermal", "solid", "thru_hole_thermal"]
+
+
+def mm(millimetres: float) -> Nm:
+    return round(millimetres * 1e6)
+
+
+def to_mm(length: Nm) -> float:
+    return length / 1e6
+
+
+@dataclass(frozen=True, slots=True)
+class Graphic:
+    figure: Literal["line", "arc", "circle", "polygon"]
+    points: tuple[Point, ...]
+    """A line's points in order; an arc's start, mid and end; a centre and a rim point; corners."""
+    layer: str
+    width: Nm = 0
+    filled: bool = False
+    net: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    text: str
+    at: Point
+    layer: str
+    angle: float = 0.0
+    """As drawn on the board: a footprint's angle is not added to it."""
+    size: Point = (1_000_000, 1_000_000)
+    thickness: Nm = 150_000
+    horizontal: Align = "centre"
+    vertical: Align = "centre"
+    mirrored: bool = False
+    italic: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Drill:
+    size: Point
+    """Unequal sides make a slot."""
+    offset: Point = (0, 0)
+    """Moves the copper; the hole stays at the pad's position."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pad:
+    """A pad. Settings left as None fall to the footprint, then to the zone or the board."""
+
+    number: str
+    kind: Literal["smd", "thru_hole", "np_thru_hole", "connect"]
+    shape: Literal["circle", "rect", "oval", "roundrect", "trapezoid"]
+    """With `primitives`, the shape of the anchor."""
+    at: Point
+    size: Point
+    layers: tuple[str, ...]
+    angle: float = 0.0
+    """Local to the footprint, like `at`."""
+    net: str = ""
+    drill: Drill | None = None
+    corner_ratio: float = 0.0
+    chamfer_ratio: float = 0.0
+    chamfers: tuple[bool, bool, bool, bool] = (False, False, False, False)
+    """Top left, top right, bottom right, bottom left."""
+    delta: Point = (0, 0)
+    primitives: tuple[Graphic, ...] = ()
+    clearance: Nm | None = None
+    mask_margin: Nm | None = None
+    paste_margin: Nm | None = None
+    paste_ratio: float | None = None
+    zone_connection: ZoneConnection | None = None
+    thermal_gap: Nm | None = None
+    spoke_width: Nm | None = None
+    spoke_angle: float | None = None
+    property: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Keepout:
+    """What a rule area forbids."""
+
+    tracks: bool = False
+    vias: bool = False
+    pads: bool = False
+    pour: bool = False
+    footprints: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Fill:
+    """One connected piece of a zone's copper, as a single ring: each hole is reached by a slit."""
+
+    layer: str
+    points: tuple[Point, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Zone:
+    """A copper pour, or with `keepout` a rule area."""
+
+    layers: tuple[str, ...]
+    rings: tuple[tuple[Point, ...], ...]
+    """The outline, then the holes in it."""
+    net: str = ""
+    name: str = ""
+    keepout: Keepout | None = None
+    priority: int = 0
+    clearance: Nm = 200_000
+    min_width: Nm = 200_000
+    connection: ZoneConnection = "thermal"
+    thermal_gap: Nm = 300_000
+    spoke_width: Nm = 400_000
+    fills: tuple[Fill, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Footprint:
+    """A land pattern, in a library or on a board. Everything in it is local to it.
+
+    As in KiCad, one on the back is held already mirrored, with its layers swapped.
+    """
+
+    name: str
+    """`Library:Name`."""
+    pads: tuple[Pad, ...] = ()
+    graphics: tuple[Graphic, ...] = ()
+    texts: tuple[Text, ...] = ()
+    zones: tuple[Zone, ...] = ()
+    net_ties: tuple[tuple[str, ...], ...] = ()
+    attributes: tuple[str, ...] = ()
+    clearance: Nm | None = None
+    mask_margin: Nm | None = None
+    paste_margin: Nm | None = None
+    paste_ratio: float | None = None
+    zone_connection: ZoneConnection | None = None
+    reference: str = ""
+    value: str = ""
+    at: Point = (0, 0)
+    angle: float = 0.0
+    back: bool = False

@@ -1,0 +1,11 @@
+from . import artwork as artwork
+from . import coil_search as coil_search
+from . import coil_solver as coil_solver
+from . import copper_pour as copper_pour
+from . import gerber_reader as gerber_reader
+from . import kicad_files as kicad_files
+from . import placer as placer
+from . import router as router
+from . import rule_check as rule_check
+
+DEBUG_BUILD: bool

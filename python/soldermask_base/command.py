@@ -1,0 +1,73 @@
+"""The frame of both command lines: commands loaded on demand, and bad input as exit 2."""
+
+from collections.abc import Mapping
+from importlib import import_module
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from soldermask_base.errors import InputError
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(version("soldermask"))
+        raise typer.Exit
+
+
+def command_line(package: str, summary: str, commands: Mapping[str, str]) -> typer.Typer:
+    """A program whose commands are the `app`s of `package`'s modules, keyed by command name.
+
+    A command's module is imported only to run it or to list it, so it should import what is
+    heavy inside its function.
+    """
+
+    class Commands(TyperGroup):
+        def list_commands(self, ctx: Any) -> list[str]:
+            return list(commands)
+
+        def get_command(self, ctx: Any, cmd_name: str) -> Any:
+            if cmd_name not in commands:
+                return None
+            command = typer.main.get_command(import_module(f"{package}.{commands[cmd_name]}").app)
+            command.name = cmd_name
+            return command
+
+        def invoke(self, ctx: Any) -> Any:
+            try:
+                return super().invoke(ctx)
+            except InputError as error:
+                message = str(error)
+            except BrokenPipeError:
+                raise
+            except OSError as error:
+                message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+            typer.echo(f"error: {message}", err=True)
+            raise typer.Exit(2)
+
+    app = typer.Typer(
+        cls=Commands,
+        help=summary,
+        no_args_is_help=True,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+    )
+
+    @app.callback()
+    def options(
+        version: Annotated[
+            bool,
+            typer.Option("--version", callback=_print_version, help="Print the version and exit."),
+        ] = False,
+    ) -> None:
+        pass
+
+    return app
+
+
+def command(summary: str | None = None) -> typer.Typer:
+    """The `app` of one command module. Give a summary if it holds several subcommands."""
+    return typer.Typer(help=summary, add_completion=False, rich_markup_mode=None)

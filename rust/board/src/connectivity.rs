@@ -1,0 +1,71 @@
+//! What the copper really joins.
+
+use rustc_hash::FxHashMap;
+
+use crate::{Copper, Kind, NetId};
+
+/// The pieces into which overlapping copper of one net falls.
+pub struct Connectivity {
+    /// For each of [`Copper::items`], the lowest index of an item in the same piece.
+    pub piece: Vec<usize>,
+}
+
+/// A net whose pads are not all joined.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OpenNet {
+    pub net: NetId,
+    /// The pads of each piece, as indices into [`Copper::items`].
+    pub pieces: Vec<Vec<usize>>,
+}
+
+impl Connectivity {
+    pub fn new(copper: &Copper) -> Self {
+        fn root(parent: &mut [usize], mut item: usize) -> usize {
+            while parent[item] != item {
+                parent[item] = parent[parent[item]];
+                item = parent[item];
+            }
+            item
+        }
+        let index = copper.index();
+        let mut piece: Vec<usize> = (0..copper.items.len()).collect();
+        let conductors = copper.items.iter().enumerate();
+        for (i, item) in conductors.filter(|(_, item)| item.net.is_some() && item.kind.is_copper())
+        {
+            for shape in &item.shapes {
+                for &(j, s) in index.query(shape.bounds()) {
+                    let other = &copper.items[j];
+                    if j >= i
+                        || other.net != item.net
+                        || !other.kind.is_copper()
+                        || !other.layers.intersects(item.layers)
+                    {
+                        continue;
+                    }
+                    let (a, b) = (root(&mut piece, i), root(&mut piece, j));
+                    if a != b && shape.near(&other.shapes[s], 0) {
+                        piece[a.max(b)] = a.min(b);
+                    }
+                }
+            }
+        }
+        Self { piece: (0..piece.len()).map(|item| root(&mut piece, item)).collect() }
+    }
+
+    pub fn open_nets(&self, copper: &Copper) -> Vec<OpenNet> {
+        let mut nets: Vec<Vec<Vec<usize>>> = vec![Vec::new(); copper.nets.len()];
+        let mut places = FxHashMap::default();
+        for (i, item) in copper.items.iter().enumerate() {
+            if let (Kind::Pad, Some(net)) = (item.kind, item.net) {
+                let pieces = &mut nets[net.index()];
+                let place = *places.entry(self.piece[i]).or_insert_with(|| {
+                    pieces.push(Vec::new());
+                    pieces.len() - 1
+                });
+                pieces[place].push(i);
+            }
+        }
+        let open = nets.into_iter().enumerate().filter(|(_, pieces)| pieces.len() > 1);
+        open.map(|(net, pieces)| OpenNet { net: NetId(net as u32), pieces }).collect()
+    }
+}

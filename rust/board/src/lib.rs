@@ -1,0 +1,24 @@
+//! A circuit board, its rules, its copper and what that copper connects.
+//!
+//! [`Board`] is plain data, and has the same fields as `soldermask.model.Board`. [`Copper`] is the
+//! one flattening of it into shapes that the router, the pour and the checks all work on.
+
+mod connectivity;
+mod copper;
+mod footprint;
+mod graphic;
+mod layer;
+mod model;
+mod pad;
+mod rules;
+mod text;
+
+pub use connectivity::{Connectivity, OpenNet};
+pub use copper::{ARC_ERROR, Copper, Item, Kind, NetId, Source};
+pub use footprint::Footprint;
+pub use graphic::{Figure, Graphic};
+pub use layer::{Layer, LayerSet};
+pub use model::{Board, Fill, Keepout, Track, Via, Zone, ZoneConnection};
+pub use pad::{Drill, Pad, PadKind, PadShape};
+pub use rules::{NetClass, Rules};
+pub use text::{Align, Text};

@@ -1,0 +1,109 @@
+//! The board as plain data.
+
+use geom::{Nm, Point, Transform, arc_points};
+use serde::{Deserialize, Serialize};
+
+use crate::{Footprint, Graphic, Layer, LayerSet, Rules, Text};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Board {
+    /// The copper layers, from front to back.
+    pub layers: Vec<Layer>,
+    pub rules: Rules,
+    pub footprints: Vec<Footprint>,
+    /// The outline is the graphics on `Edge.Cuts`, here and in footprints.
+    pub graphics: Vec<Graphic>,
+    pub texts: Vec<Text>,
+    pub tracks: Vec<Track>,
+    pub vias: Vec<Via>,
+    pub zones: Vec<Zone>,
+}
+
+impl Board {
+    /// Every zone, the board's first, with what places it and the index of its footprint.
+    pub fn all_zones(&self) -> impl Iterator<Item = (&Zone, Transform, Option<usize>)> {
+        let own = self.zones.iter().map(|zone| (zone, Transform::IDENTITY, None));
+        own.chain(self.footprints.iter().enumerate().flat_map(|(index, footprint)| {
+            footprint.zones.iter().map(move |zone| (zone, footprint.transform(), Some(index)))
+        }))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Track {
+    pub net: String,
+    pub layer: Layer,
+    pub start: Point,
+    pub end: Point,
+    pub width: Nm,
+    /// A point on the way makes the track an arc.
+    pub mid: Option<Point>,
+}
+
+impl Track {
+    /// The centre line, an arc to within `error`.
+    pub fn path(&self, error: Nm) -> Vec<Point> {
+        match self.mid {
+            Some(mid) => arc_points(self.start, mid, self.end, error),
+            None => vec![self.start, self.end],
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Via {
+    pub net: String,
+    pub at: Point,
+    pub diameter: Nm,
+    pub drill: Nm,
+    /// Every copper layer for a through via.
+    pub layers: LayerSet,
+}
+
+/// How a zone joins the pads of its net.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ZoneConnection {
+    None,
+    #[default]
+    Thermal,
+    Solid,
+    /// Thermal reliefs for plated holes, solid for the rest.
+    ThruHoleThermal,
+}
+
+/// What a rule area forbids.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Keepout {
+    pub tracks: bool,
+    pub vias: bool,
+    pub pads: bool,
+    pub pour: bool,
+    pub footprints: bool,
+}
+
+/// One connected piece of a zone's copper, as a single ring: each hole is reached by a slit.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fill {
+    pub layer: Layer,
+    pub points: Vec<Point>,
+}
+
+/// A copper pour, or with `keepout` a rule area.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Zone {
+    pub name: String,
+    pub net: String,
+    pub layers: LayerSet,
+    /// The outline, then the holes in it.
+    pub rings: Vec<Vec<Point>>,
+    pub keepout: Option<Keepout>,
+    /// Where zones overlap, the higher one is filled first.
+    pub priority: u32,
+    pub clearance: Nm,
+    pub min_width: Nm,
+    pub connection: ZoneConnection,
+    pub thermal_gap: Nm,
+    pub spoke_width: Nm,
+    pub fills: Vec<Fill>,
+}

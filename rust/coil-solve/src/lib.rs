@@ -1,0 +1,1 @@
+//! The Mortal Coil solver for large boards.

@@ -1,0 +1,1 @@
+//! Mortal Coil boards, the reference search and the generator.

@@ -1,0 +1,1 @@
+//! Checks a board against its design rules.

@@ -1,0 +1,13 @@
+//! Exact integer geometry in nanometres. Y points down; angles turn anticlockwise on screen.
+
+mod arc;
+mod index;
+mod point;
+mod shape;
+mod transform;
+
+pub use arc::{arc_points, circle_points};
+pub use index::Index;
+pub use point::{MAX_COORDINATE, Nm, Point, Rect, mm, to_mm};
+pub use shape::{Segment, Shape, ring_area, ring_contains, ring_edges};
+pub use transform::Transform;

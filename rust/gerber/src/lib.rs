@@ -1,0 +1,1 @@
+//! Reads Gerber and Excellon files.

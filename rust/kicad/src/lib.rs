@@ -1,0 +1,1 @@
+//! Reads KiCad boards, footprints and projects, and adds copper to a board file.

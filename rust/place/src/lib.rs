@@ -1,0 +1,1 @@
+//! Places footprints on a board.

@@ -1,0 +1,1 @@
+//! Fills a board's zones with copper.

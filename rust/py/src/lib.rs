@@ -1,0 +1,43 @@
+//! The Python bindings: one submodule an engine, plain data in and out.
+
+mod artwork;
+mod coil_search;
+mod coil_solver;
+mod copper_pour;
+mod gerber_reader;
+mod kicad_files;
+mod placer;
+mod router;
+mod rule_check;
+mod seam;
+
+use pyo3::prelude::*;
+
+type Register = fn(&Bound<'_, PyModule>) -> PyResult<()>;
+
+const SUBMODULES: &[(&str, Register)] = &[
+    ("artwork", artwork::register),
+    ("coil_search", coil_search::register),
+    ("coil_solver", coil_solver::register),
+    ("copper_pour", copper_pour::register),
+    ("gerber_reader", gerber_reader::register),
+    ("kicad_files", kicad_files::register),
+    ("placer", placer::register),
+    ("router", router::register),
+    ("rule_check", rule_check::register),
+];
+
+#[pymodule]
+fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    let py = module.py();
+    module.add("DEBUG_BUILD", cfg!(debug_assertions))?;
+    let loaded = py.import("sys")?.getattr("modules")?;
+    for (name, register) in SUBMODULES {
+        let path = format!("soldermask_base._native.{name}");
+        let submodule = PyModule::new(py, &path)?;
+        register(&submodule)?;
+        loaded.set_item(path, &submodule)?;
+        module.add(*name, submodule)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,1 @@
+//! Joins a board's nets with tracks and vias.
