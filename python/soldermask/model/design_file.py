@@ -1,0 +1,139 @@
+"""The design file: read with every fault named by its path, and written back."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import asdict
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import orjson
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import ErrorDetails
+
+from soldermask.model.design import Design
+from soldermask.model.design_rules import faults_in
+from soldermask_base.errors import InputError
+from soldermask_base.files import read_text
+
+FORMAT_VERSION = 1
+MAX_BYTES = 16_000_000
+MAX_DEPTH = 16
+FAULTS_SHOWN = 40
+REMARKS = ("$schema", "comment", "comments", "note", "notes")
+"""Fields that mean nothing to a build. Any other unknown field is refused, as a likely typo."""
+
+_PLAIN_WORDS = {
+    "missing": "is required",
+    "unexpected_keyword_argument": "is not a field of the design file",
+    "dataclass_type": "must be an object, in { }",
+    "tuple_type": "must be a list, in [ ]",
+    "string_type": "must be text, in double quotes",
+    "float_parsing": "must be a plain number, with no unit",
+    "float_type": "must be a number",
+    "finite_number": "must be a finite number",
+}
+
+
+class DesignError(InputError):
+    """A design that cannot be read. Each of `faults` is a line such as `parts[3].ref: ...`."""
+
+    def __init__(self, source: str, faults: Iterable[str]) -> None:
+        self.source, self.faults = source, tuple(faults)
+        super().__init__(source, self.faults)
+
+    def __str__(self) -> str:
+        if len(self.faults) == 1:
+            return f"{self.source}: {self.faults[0]}"
+        lines = list(self.faults[:FAULTS_SHOWN])
+        if len(self.faults) > FAULTS_SHOWN:
+            lines.append(f"and {len(self.faults) - FAULTS_SHOWN} more")
+        return "\n  ".join([f"{self.source}: {len(self.faults)} faults", *lines])
+
+
+class _Fields(list[tuple[str, Any]]):
+    """A JSON object as written, so that a repeated key is seen rather than lost."""
+
+
+def read_design(path: Path | str) -> Design:
+    """The design in a file, or an `InputError` that names the file and every fault."""
+    return parse_design(read_text(Path(path), MAX_BYTES), source=str(path))
+
+
+def parse_design(text: str, *, source: str = "design") -> Design:
+    """The design in JSON text, or a `DesignError` that names `source` and every fault."""
+    faults: list[str] = []
+    fields = _tidy(_load(text, source), "", faults, MAX_DEPTH)
+    if not isinstance(fields, dict):
+        raise DesignError(source, ["must be one JSON object with name, parts and nets"])
+    version = fields.pop("version", FORMAT_VERSION)
+    if version not in (FORMAT_VERSION, str(FORMAT_VERSION)):
+        known = f"this release reads format {FORMAT_VERSION}; a later one needs a newer soldermask"
+        raise DesignError(source, [f"version: is {version!r:.40}, and {known}"])
+    try:
+        design = _adapter().validate_python(fields)
+    except ValidationError as error:
+        raise DesignError(source, [*faults, *map(_describe, error.errors())]) from None
+    faults += faults_in(design)
+    if faults:
+        raise DesignError(source, faults)
+    return design
+
+
+def design_json(design: Design) -> bytes:
+    """The design as a file, which `read_design` reads back equal."""
+    fields = asdict(design, dict_factory=lambda pairs: {k: v for k, v in pairs if _stated(v)})
+    head = {key: fields.pop(key) for key in ("name", "description", "board") if key in fields}
+    options = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
+    return orjson.dumps({"version": FORMAT_VERSION, **head, **fields}, option=options)
+
+
+def _stated(value: object) -> bool:
+    return value is not None and value != ""
+
+
+@cache
+def _adapter() -> TypeAdapter[Design]:
+    return TypeAdapter(Design)
+
+
+def _load(text: str, source: str) -> object:
+    if not text.strip():
+        raise DesignError(source, ["is empty"])
+    try:
+        return json.loads(text, object_pairs_hook=_Fields)
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        near = text[max(error.pos - 20, 0) : error.pos + 20]
+        raise DesignError(source, [f"not JSON: {error.msg} at {place}, near {near!r}"]) from None
+    except (RecursionError, ValueError):
+        raise DesignError(source, ["is nested too deeply, or holds an endless number"]) from None
+
+
+def _tidy(value: object, path: str, faults: list[str], depth: int) -> object:
+    """`value` with lower-case keys and trimmed text, and without nulls and remarks."""
+    if isinstance(value, str):
+        return value.strip()
+    if not isinstance(value, list):
+        # As text, true is refused where a number belongs instead of being read as 1.
+        return str(value).lower() if isinstance(value, bool) else value
+    if not depth:
+        faults.append(f"{path}: is nested more than {MAX_DEPTH} deep")
+        return None
+    if not isinstance(value, _Fields):
+        return [_tidy(item, f"{path}[{i}]", faults, depth - 1) for i, item in enumerate(value)]
+    pairs = [(key.strip().lower(), item) for key, item in value]
+    pairs = [(key, item) for key, item in pairs if item is not None and key not in REMARKS]
+    prefix = f"{path}." if path else ""
+    fields = {key: _tidy(item, prefix + key, faults, depth - 1) for key, item in pairs}
+    if len(fields) < len(pairs):
+        counts = Counter(key for key, _ in pairs)
+        faults += (f"{prefix}{key}: is given twice" for key in counts if counts[key] > 1)
+    return fields
+
+
+def _describe(error: ErrorDetails) -> str:
+    steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in error["loc"])
+    path = "".join(steps).lstrip(".")
+    return f"{path}: {_PLAIN_WORDS.get(error['type'], error['msg'])}"

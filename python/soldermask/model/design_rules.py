@@ -1,0 +1,110 @@
+"""What a design must satisfy beyond its field types: limits, unique names, one net to a pin."""
+
+import re
+from collections.abc import Iterator
+
+from soldermask.model.design import BoardRequest, Design, NetRequest, PartRequest
+
+MAX_PARTS = 10_000
+MAX_NETS = 20_000
+MAX_CONNECTIONS = 200_000
+MAX_NAME = 200
+MAX_TEXT = 4_000
+MAX_SIDE_MM = 1_000
+MAX_VOLTS = 10_000
+MAX_AMPS = 1_000
+
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
+_LINE_BREAK = re.compile("[\t\n\r]")
+
+
+def faults_in(design: Design) -> list[str]:
+    """Every fault in the design, each as `path: what is wrong`."""
+    return list(_too_large(design)) or [
+        *_name("name", design.name),
+        *_text("description", design.description),
+        *_board(design.board),
+        *_parts(design.parts),
+        *_nets(design.nets),
+    ]
+
+
+def _too_large(design: Design) -> Iterator[str]:
+    for path, what, count, limit in (
+        ("parts", "parts", len(design.parts), MAX_PARTS),
+        ("nets", "nets", len(design.nets), MAX_NETS),
+        ("nets", "connections", sum(len(net.pins) for net in design.nets), MAX_CONNECTIONS),
+    ):
+        if count > limit:
+            yield f"{path}: has {count:,} {what}, over the limit of {limit:,}"
+
+
+def _text(path: str, text: str, limit: int = MAX_TEXT) -> Iterator[str]:
+    if len(text) > limit:
+        yield f"{path}: is longer than the limit of {limit:,} characters"
+    elif found := _UNPRINTABLE.search(text):
+        yield f"{path}: holds the unprintable character {found[0]!r}"
+
+
+def _name(path: str, name: str) -> Iterator[str]:
+    if not name:
+        yield f"{path}: is empty"
+    elif _LINE_BREAK.search(name):
+        yield f"{path}: holds a tab or a line break"
+    else:
+        yield from _text(path, name, MAX_NAME)
+
+
+def _within(path: str, number: float | None, low: float, high: float) -> Iterator[str]:
+    if number is not None and not low <= number <= high:
+        yield f"{path}: is {number:g}, and must be from {low:,} to {high:,}"
+
+
+def _board(board: BoardRequest) -> Iterator[str]:
+    if board.layers not in (2, 4):
+        yield f"board.layers: is {board.layers}, and must be 2 or 4"
+    yield from _within("board.width_mm", board.width_mm, 1, MAX_SIDE_MM)
+    yield from _within("board.height_mm", board.height_mm, 1, MAX_SIDE_MM)
+
+
+def _parts(parts: tuple[PartRequest, ...]) -> Iterator[str]:
+    if not parts:
+        yield "parts: is empty; a board needs at least one part"
+    first: dict[str, int] = {}
+    for index, part in enumerate(parts):
+        path = f"parts[{index}]"
+        yield from _name(f"{path}.ref", part.ref)
+        if "." in part.ref:
+            yield f"{path}.ref: {part.ref!r:.40} holds a dot, which is what ends the ref in REF.PIN"
+        if (earlier := first.setdefault(part.ref.casefold(), index)) != index:
+            yield f"{path}.ref: duplicate ref {part.ref!r:.40}, already used by parts[{earlier}]"
+        if not part.search:
+            yield f"{path}.search: is empty; give a part number or a plain description"
+        for field in ("search", "value", "package", "role"):
+            yield from _text(f"{path}.{field}", getattr(part, field))
+
+
+def _nets(nets: tuple[NetRequest, ...]) -> Iterator[str]:
+    first: dict[str, int] = {}
+    net_of: dict[str, str] = {}
+    for index, net in enumerate(nets):
+        path = f"nets[{index}]"
+        yield from _name(f"{path}.name", net.name)
+        if (earlier := first.setdefault(net.name, index)) != index:
+            yield f"{path}.name: duplicate net {net.name!r:.40}; merge it with nets[{earlier}]"
+        yield from _within(f"{path}.volts", net.volts, -MAX_VOLTS, MAX_VOLTS)
+        yield from _within(f"{path}.amps", net.amps, 0, MAX_AMPS)
+        if not net.pins:
+            yield f"{path}.pins: is empty; list the net's pins or remove the net"
+        for place, pin in enumerate(net.pins):
+            yield from _pin(f"{path}.pins[{place}]", pin, net.name, net_of)
+
+
+def _pin(path: str, pin: str, net: str, net_of: dict[str, str]) -> Iterator[str]:
+    ref, _, name = pin.partition(".")
+    if not (ref and name):
+        yield f"{path}: {pin!r:.40} must be REF.PIN, such as U1.VIN or R1.2"
+    elif faults := list(_name(path, pin)):
+        yield from faults
+    elif (other := net_of.setdefault(pin, net)) != net:
+        yield f"{path}: {pin} is on two nets, {other!r:.40} and {net!r:.40}; a pin can be on one"
