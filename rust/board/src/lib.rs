@@ -5,6 +5,7 @@
 
 mod connectivity;
 mod copper;
+mod font;
 mod footprint;
 mod graphic;
 mod layer;

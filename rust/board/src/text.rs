@@ -1,9 +1,18 @@
-//! Lettering.
+//! Lettering, laid out as KiCad 9 lays it out.
 
-use geom::{Nm, Point, Shape, Transform};
+use geom::{Nm, Point, Rect, Shape, Transform};
 use serde::{Deserialize, Serialize};
 
 use crate::Layer;
+use crate::font::Line;
+use crate::graphic::stroke;
+
+/// In letter heights: the room that the first line takes, and each line after it.
+const FIRST_LINE: f64 = 1.17;
+const LINE_PITCH: f64 = 1.68 * 0.9583;
+/// In pen widths: how far text stands in from the side it is aligned to, and above its base line.
+const PEN_INDENT: f64 = 1.0 / 1.52;
+const PEN_LIFT: f64 = 0.052;
 
 /// Which side of the text is at its anchor: `Start` is the left or the top.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -13,6 +22,17 @@ pub enum Align {
     #[default]
     Centre,
     End,
+}
+
+impl Align {
+    /// How much of the text lies before its anchor.
+    fn share(self) -> f64 {
+        match self {
+            Self::Start => 0.0,
+            Self::Centre => 0.5,
+            Self::End => 1.0,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,19 +53,43 @@ pub struct Text {
 }
 
 impl Text {
+    /// The pen's width: as in KiCad, an eighth of a letter if unset, and at most a quarter.
+    pub fn pen(&self) -> Nm {
+        let asked = if self.thickness > 1 { self.thickness } else { self.size.x / 8 };
+        asked.min(self.size.x.abs().min(self.size.y.abs()) / 4)
+    }
+
+    /// The pen's ways on the board, where `parent` places the text's footprint.
+    pub fn strokes(&self, parent: &Transform) -> Vec<Vec<Point>> {
+        let (width, height, pen) = (self.size.x as f64, self.size.y as f64, self.pen() as f64);
+        let lines = self.text.strip_suffix('\n').unwrap_or(&self.text).split('\n');
+        let block = height * (FIRST_LINE + LINE_PITCH * (lines.clone().count() - 1) as f64);
+        let first_base = height - pen * PEN_LIFT - block * self.vertical.share();
+        let indent = pen * PEN_INDENT * (1.0 - 2.0 * self.horizontal.share());
+        let flip = if self.mirrored { -1.0 } else { 1.0 };
+        let place = Transform::new(parent.apply(self.at), self.angle);
+        let mut strokes = Vec::new();
+        for (row, line) in lines.enumerate() {
+            let line = Line::new(line, self.italic, height / width.max(1.0));
+            let left = indent - line.width * width * self.horizontal.share();
+            let base = first_base + height * LINE_PITCH * row as f64;
+            let point = |&[x, y]: &[f64; 2]| {
+                place.apply(Point::rounded(flip * (left + x * width), base + y * height))
+            };
+            strokes.extend(line.strokes.iter().map(|stroke| stroke.iter().map(point).collect()));
+        }
+        strokes
+    }
+
     /// The ink on the board, where `parent` places the text's footprint.
     pub fn shapes(&self, parent: &Transform) -> Vec<Shape> {
-        let letters = self.text.lines().map(|line| line.chars().count()).max().unwrap_or(0) as Nm;
-        let size = Point::new(letters * self.size.x, self.text.lines().count() as Nm * self.size.y);
-        let shift = |align, length: Nm| match align {
-            Align::Start => length / 2,
-            Align::Centre => 0,
-            Align::End => -length / 2,
-        };
-        let x = shift(self.horizontal, size.x);
-        let centre = Point::new(if self.mirrored { -x } else { x }, shift(self.vertical, size.y));
-        let around = Shape { radius: self.thickness, ..Shape::rounded_box(size, 0) };
-        let place = Transform::new(parent.apply(self.at), self.angle);
-        vec![around.placed(&Transform::new(centre, 0.0)).placed(&place)]
+        self.strokes(parent).iter().flat_map(|path| stroke(path, self.pen() / 2)).collect()
+    }
+
+    /// The upright box around the ink; for a blank text, its anchor.
+    pub fn extent(&self, parent: &Transform) -> Rect {
+        let anchor = parent.apply(self.at);
+        Rect::around(self.strokes(parent).into_iter().flatten())
+            .map_or(Rect::spanning(anchor, anchor), |ink| ink.grown(self.pen() / 2))
     }
 }

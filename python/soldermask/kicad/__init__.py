@@ -1,0 +1,1 @@
+"""KiCad's file formats."""
