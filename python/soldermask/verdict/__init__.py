@@ -1,0 +1,23 @@
+"""Whether a board passes. A verdict stores facts, and `passes()` is a pure function of them."""
+
+from soldermask.verdict.facts import Stage, StageName, Status, Verdict, circuit_verdict
+from soldermask.verdict.file import parse_verdict, read_verdict, verdict_json
+from soldermask.verdict.rule import RULE_VERSION, circuit_shortfalls, passes, shortfalls
+from soldermask.verdict.summary import honest_section, summary
+
+__all__ = [
+    "RULE_VERSION",
+    "Stage",
+    "StageName",
+    "Status",
+    "Verdict",
+    "circuit_shortfalls",
+    "circuit_verdict",
+    "honest_section",
+    "parse_verdict",
+    "passes",
+    "read_verdict",
+    "shortfalls",
+    "summary",
+    "verdict_json",
+]

@@ -1,0 +1,71 @@
+"""What a build measured. Nothing here is an opinion, and nothing depends on the clock."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from soldermask.model.circuit import Circuit
+from soldermask.model.finding import Finding
+
+StageName = Literal["resolve", "erc", "place", "route", "drc", "export", "read_back"]
+Status = Literal["ran", "skipped", "out_of_budget", "fault"]
+"""A fault is ours, such as a crash or an outage, and never the design's."""
+
+
+@dataclass(frozen=True, slots=True)
+class Stage:
+    name: StageName
+    status: Status = "ran"
+    detail: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    name: str
+    parts_asked: int
+    parts_resolved: int
+    nets_asked: int
+    nets_kept: int
+    connections_asked: int
+    dropped_connections: int
+    stages: tuple[Stage, ...] = ()
+    route: bool = True
+    """False takes routing and DRC out of the rule."""
+    seed: int = 0
+    routed: bool = False
+    unrouted_nets: tuple[str, ...] = ()
+    router: str | None = None
+    route_attempts: int = 0
+    p_clean: float | None = None
+    fab_readable: bool | None = None
+    """None if no fabrication files were made."""
+    size_mm: tuple[float, float] | None = None
+    findings: tuple[Finding, ...] = ()
+
+    def stage(self, name: StageName) -> Stage:
+        """The stage's record. One with no record was skipped."""
+        return next((stage for stage in self.stages if stage.name == name), Stage(name, "skipped"))
+
+    def errors(self, prefix: str = "") -> tuple[Finding, ...]:
+        """The errors whose code starts with `prefix`, such as `erc.`."""
+        found = self.findings
+        return tuple(f for f in found if f.severity == "error" and f.code.startswith(prefix))
+
+
+def circuit_verdict(
+    circuit: Circuit,
+    findings: tuple[Finding, ...],
+    stages: tuple[Stage, ...] = (Stage("resolve"), Stage("erc")),
+) -> Verdict:
+    """The facts known once a design has been resolved and checked, before any layout."""
+    design = circuit.design
+    return Verdict(
+        name=design.name,
+        parts_asked=len(design.parts),
+        parts_resolved=len(circuit.parts),
+        nets_asked=len(design.nets),
+        nets_kept=len(circuit.nets),
+        connections_asked=sum(len(net.pins) for net in design.nets),
+        dropped_connections=len(circuit.dropped),
+        stages=stages,
+        findings=findings,
+    )

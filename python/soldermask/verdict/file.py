@@ -1,0 +1,43 @@
+"""`verdict.json`: the facts, headed by what the rule made of them."""
+
+from dataclasses import fields
+from pathlib import Path
+
+import orjson
+
+from soldermask.model.codec import decode
+from soldermask.verdict.facts import Verdict
+from soldermask.verdict.rule import RULE_VERSION, passes, shortfalls
+from soldermask_base.errors import InputError
+from soldermask_base.files import read_text
+
+FORMAT_VERSION = 1
+MAX_BYTES = 256_000_000
+
+
+def verdict_json(verdict: Verdict) -> bytes:
+    head = {
+        "version": FORMAT_VERSION,
+        "rule": RULE_VERSION,
+        "passed": passes(verdict),
+        "shortfalls": shortfalls(verdict),
+        "erc_errors": len(verdict.errors("erc.")),
+        "drc_errors": len(verdict.errors("drc.")),
+    }
+    facts = {field.name: getattr(verdict, field.name) for field in fields(verdict)}
+    return orjson.dumps(head | facts, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+
+
+def read_verdict(path: Path | str) -> Verdict:
+    return parse_verdict(read_text(Path(path), MAX_BYTES), source=str(path))
+
+
+def parse_verdict(text: str, *, source: str = "verdict") -> Verdict:
+    """The stored facts. The stored `passed` is not among them: ask `passes()` again."""
+    try:
+        version = orjson.loads(text)["version"]
+        if version == FORMAT_VERSION:
+            return decode(Verdict, text.encode())
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{source}: not a verdict: {error}") from None
+    raise InputError(f"{source}: verdict format {version!r:.20} needs a newer soldermask")

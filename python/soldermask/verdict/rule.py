@@ -1,0 +1,72 @@
+"""The one rule by which a board passes."""
+
+from collections.abc import Iterator
+
+from soldermask.verdict.facts import StageName, Verdict
+
+RULE_VERSION = 1
+"""Raised whenever stored facts could be judged differently."""
+
+_OUTCOMES = {
+    "skipped": "did not run",
+    "out_of_budget": "ran out of budget",
+    "fault": "hit a fault of soldermask's, not of the design",
+}
+
+
+def passes(verdict: Verdict) -> bool:
+    """Every part resolved, every net and connection kept, no ERC error, routed, and DRC clean."""
+    return not shortfalls(verdict)
+
+
+def shortfalls(verdict: Verdict) -> tuple[str, ...]:
+    """Why the board does not pass, in a few words for each reason."""
+    reasons = [*circuit_shortfalls(verdict), *_unfinished(verdict, "place", "export")]
+    if verdict.route:
+        reasons += _copper(verdict)
+    counted = ("resolve.", "erc.", "drc.")
+    if others := sum(not error.code.startswith(counted) for error in verdict.errors()):
+        reasons.append(_count(others, "layout or export error"))
+    # Fabrication files are made only for a board with nothing else against it.
+    if verdict.route and not reasons:
+        reasons += _unfinished(verdict, "read_back")
+        if not (reasons or verdict.fab_readable):
+            reasons.append("the fabrication files did not read back")
+    return tuple(reasons)
+
+
+def circuit_shortfalls(verdict: Verdict) -> tuple[str, ...]:
+    """The part of the rule that needs no layout. A circuit with none of these is clean."""
+    reasons = list(_unfinished(verdict, "resolve", "erc"))
+    for lost, asked, what in (
+        (verdict.parts_asked - verdict.parts_resolved, verdict.parts_asked, "parts unresolved"),
+        (verdict.nets_asked - verdict.nets_kept, verdict.nets_asked, "nets lost"),
+        (verdict.dropped_connections, verdict.connections_asked, "connections dropped"),
+    ):
+        if lost:
+            reasons.append(f"{lost} of {asked} {what}")
+    if not reasons and (errors := verdict.errors("resolve.")):
+        reasons.append(_count(len(errors), "resolve error"))
+    if errors := verdict.errors("erc."):
+        reasons.append(_count(len(errors), "ERC error"))
+    return tuple(reasons)
+
+
+def _copper(verdict: Verdict) -> Iterator[str]:
+    yield from _unfinished(verdict, "route", "drc")
+    if verdict.unrouted_nets:
+        yield _count(len(verdict.unrouted_nets), "unrouted net")
+    elif verdict.stage("route").status == "ran" and not verdict.routed:
+        yield "routing is incomplete"
+    if errors := verdict.errors("drc."):
+        yield _count(len(errors), "DRC error")
+
+
+def _unfinished(verdict: Verdict, *names: StageName) -> Iterator[str]:
+    for stage in map(verdict.stage, names):
+        if stage.status != "ran":
+            yield f"{stage.name} {_OUTCOMES[stage.status]}"
+
+
+def _count(number: int, thing: str) -> str:
+    return f"{number} {thing}{'' if number == 1 else 's'}"

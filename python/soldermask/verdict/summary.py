@@ -1,0 +1,60 @@
+"""A verdict in words, ending with what is missing, assumed or not checked."""
+
+from soldermask.model.finding import Severity
+from soldermask.verdict.facts import Verdict
+from soldermask.verdict.rule import shortfalls
+
+LINES_SHOWN = 8
+NEVER_CHECKED = "Nothing was simulated, and nobody has read the circuit against its datasheets."
+NOT_ROUTED = "Routing and DRC were left out (--no-route), so the board cannot be ordered yet."
+
+
+def honest_section(verdict: Verdict) -> dict[str, list[str]]:
+    """Everything to know before trusting the board, by heading, the worst first."""
+
+    def messages(severity: Severity) -> list[str]:
+        return list(dict.fromkeys(f.message for f in verdict.findings if f.severity == severity))
+
+    unfinished = [f"{s.name}: {s.detail}" for s in verdict.stages if s.status != "ran" and s.detail]
+    unrouted = [] if verdict.route else [NOT_ROUTED]
+    section = {
+        "Missing or wrong": [*unfinished, *messages("error")],
+        "Doubtful": messages("warning"),
+        "Assumed": messages("note"),
+        "Not checked": [*unrouted, NEVER_CHECKED, *messages("not_checked")],
+    }
+    return {heading: lines for heading, lines in section.items() if lines}
+
+
+def summary(verdict: Verdict) -> str:
+    """The outcome, the counts behind it, and the first few lines under each honest heading."""
+    lines = [f"{verdict.name}: {_outcome(verdict)}", *(f"  {line}" for line in _counts(verdict))]
+    for heading, entries in honest_section(verdict).items():
+        lines += ["", f"{heading}:", *(f"  - {entry}" for entry in entries[:LINES_SHOWN])]
+        if len(entries) > LINES_SHOWN:
+            lines.append(f"  - and {len(entries) - LINES_SHOWN} more, in verdict.json")
+    return "\n".join(lines)
+
+
+def _outcome(verdict: Verdict) -> str:
+    if reasons := shortfalls(verdict):
+        return f"NOT PASSED ({'; '.join(reasons)})"
+    return "PASSED" if verdict.route else "PASSED, without routing or DRC"
+
+
+def _counts(verdict: Verdict) -> list[str]:
+    kept = verdict.connections_asked - verdict.dropped_connections
+    lines = [
+        f"parts: {verdict.parts_resolved} of {verdict.parts_asked} resolved",
+        f"connections: {kept} of {verdict.connections_asked} kept",
+    ]
+    if verdict.stage("erc").status == "ran":
+        lines.append(f"ERC errors: {len(verdict.errors('erc.'))}")
+    if verdict.size_mm:
+        lines.append("board: {:g} x {:g} mm".format(*verdict.size_mm))
+    if verdict.stage("drc").status == "ran":
+        lines.append(f"unrouted nets: {len(verdict.unrouted_nets)}")
+        lines.append(f"DRC errors: {len(verdict.errors('drc.'))}")
+    if verdict.fab_readable is not None:
+        lines.append(f"fabrication files read back: {'yes' if verdict.fab_readable else 'no'}")
+    return lines
