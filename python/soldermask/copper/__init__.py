@@ -1,0 +1,1 @@
+"""Routing, pouring and checking the copper of a board."""

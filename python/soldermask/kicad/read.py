@@ -1,0 +1,56 @@
+"""Reads the boards and footprints of KiCad 6 to 10."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from soldermask_base._native import kicad_files
+from soldermask_base.errors import InputError
+from soldermask_base.files import read_text
+
+if TYPE_CHECKING:
+    from soldermask.model.board import Board
+    from soldermask.model.footprint import Footprint
+
+
+@contextmanager
+def refusing(path: Path | None = None) -> Iterator[None]:
+    """Raise what the native reader refuses as an `InputError` about `path`."""
+    try:
+        yield
+    except InputError:
+        raise
+    except ValueError as error:
+        raise InputError(f"{path}: {error}" if path else str(error)) from None
+
+
+def board_texts(path: Path) -> tuple[str, str | None]:
+    """The text of a `.kicad_pcb`, and of the `.kicad_pro` beside it if there is one."""
+    board = read_text(path, kicad_files.MAX_BYTES)
+    project = path.with_suffix(".kicad_pro")
+    return board, read_text(project, kicad_files.MAX_BYTES) if project.exists() else None
+
+
+def read_board(path: Path | str) -> "Board":
+    """A `.kicad_pcb`, under the rules of the `.kicad_pro` beside it or else KiCad's defaults."""
+    from soldermask.model.board import Board
+    from soldermask.model.codec import decode
+
+    with refusing(Path(path)):
+        return decode(Board, kicad_files.read_board(*board_texts(Path(path))))
+
+
+def read_footprint(text: str) -> "Footprint":
+    """The text of a `.kicad_mod`. Its reference and value read `${REFERENCE}` and `${VALUE}`."""
+    from soldermask.model.codec import decode
+    from soldermask.model.footprint import Footprint
+
+    with refusing():
+        return decode(Footprint, kicad_files.read_footprint(text))
+
+
+def parse(text: str) -> list[Any]:
+    """Any of KiCad's S-expression files as nested lists of strings, with quotes undone."""
+    with refusing():
+        return kicad_files.parse(text)

@@ -1,0 +1,195 @@
+//! Footprints, and the drawings and texts that they and the board hold alike.
+
+use board::{Footprint, Graphic, Layer, Text};
+use geom::Transform;
+
+use crate::error::Result;
+use crate::pad::{own_clearance, unstack, zone_connection};
+use crate::reader::{File, Variables};
+use crate::{Node, drawing, lettering};
+
+/// Up to this format, a footprint tagged "net tie" joined all its pads.
+const LAST_TAGGED_NET_TIE: u32 = 20220815;
+/// Keeps a text that repeats a long variable from growing without bound.
+const MAX_EXPANDED_BYTES: usize = 1 << 16;
+
+/// The drawings and texts of a board or of one footprint.
+pub(crate) struct Artwork<'a> {
+    pub graphics: Vec<Graphic>,
+    pub texts: Vec<Text>,
+    file: &'a File<'a>,
+    /// What places the footprint, and its fields.
+    footprint: Option<(Transform, Variables<'a>)>,
+}
+
+impl<'a> Artwork<'a> {
+    pub fn new(file: &'a File<'a>, footprint: Option<(Transform, Variables<'a>)>) -> Self {
+        Self { graphics: Vec::new(), texts: Vec::new(), file, footprint }
+    }
+
+    fn place(&self) -> Transform {
+        self.footprint.as_ref().map_or(Transform::IDENTITY, |(place, _)| *place)
+    }
+
+    /// Takes in `node` if it is a drawing or text, and passes over any other.
+    pub fn add(&mut self, node: Node) -> Result<()> {
+        let first = self.graphics.len();
+        for layer in node.layers().iter() {
+            self.add_on(node, layer)?;
+        }
+        let place = self.place();
+        let added = &self.graphics[first..];
+        added.iter().try_for_each(|graphic| node.check_range(&graphic.points, &place))
+    }
+
+    fn add_on(&mut self, node: Node, layer: Layer) -> Result<()> {
+        match node.head() {
+            "gr_text" => self.add_text(node, &node.word(0), layer, false)?,
+            "fp_text" | "property" => {
+                let words = match field_name(node) {
+                    Some(name) => format!("${{{name}}}").into(),
+                    None => node.word(1),
+                };
+                self.add_text(node, &words, layer, true)?;
+            }
+            "gr_text_box" | "fp_text_box" | "table" | "barcode" | "dimension" => {
+                if layer.is_copper() {
+                    self.add_composite(node, layer)?;
+                }
+            }
+            head if head.starts_with("gr_") || head.starts_with("fp_") => {
+                let net = if layer.is_copper() { self.file.net(node) } else { String::new() };
+                self.graphics.extend(drawing::graphic(node, layer)?.map(|g| Graphic { net, ..g }));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn add_composite(&mut self, node: Node, layer: Layer) -> Result<()> {
+        match node.head() {
+            "table" => {
+                for cell in node.all("cells").flat_map(|cells| cells.all("table_cell")) {
+                    self.graphics.push(lettering::text_box(cell, layer)?);
+                }
+            }
+            "barcode" => self.graphics.push(lettering::barcode(node, layer)?),
+            "dimension" => {
+                let place = self.place();
+                for mut line in lettering::dimension(node, layer)? {
+                    line.points.iter_mut().for_each(|p| *p = place.undo(*p));
+                    self.graphics.push(line);
+                }
+                if let Some(label) = node.get("gr_text") {
+                    let text = lettering::text(label, label.word(0).into(), layer, false)?;
+                    self.texts.extend(text.map(|text| Text { at: place.undo(text.at), ..text }));
+                }
+            }
+            _ => self.graphics.push(lettering::text_box(node, layer)?),
+        }
+        Ok(())
+    }
+
+    fn add_text(&mut self, node: Node, words: &str, layer: Layer, upright: bool) -> Result<()> {
+        let Some(text) = lettering::text(node, self.expand(words), layer, upright)? else {
+            return Ok(());
+        };
+        let place = self.place();
+        if layer.is_copper() {
+            node.check_range(&[text.at], &place)?;
+            let cover = lettering::cover(node, &text, &place)?;
+            if !cover.is_empty() {
+                self.graphics.extend(cover);
+                return Ok(());
+            }
+        }
+        self.texts.push(text);
+        Ok(())
+    }
+
+    /// Fills in each `${NAME}` that the footprint, board or project defines.
+    fn expand(&self, words: &str) -> String {
+        let fields = self.footprint.as_ref().map(|(_, fields)| fields);
+        let mut parts = words.split("${");
+        let mut expanded = parts.next().unwrap_or_default().to_owned();
+        for part in parts {
+            let known = part.split_once('}').and_then(|(name, rest)| {
+                let field = fields.and_then(|fields| fields.get(name));
+                Some([&**field.or_else(|| self.file.variables.get(name))?, rest])
+            });
+            expanded.extend(
+                known.filter(|_| expanded.len() < MAX_EXPANDED_BYTES).unwrap_or(["${", part]),
+            );
+        }
+        expanded
+    }
+}
+
+/// The variable that stands for a footprint's reference or value field.
+fn field_name(node: Node) -> Option<&'static str> {
+    match (node.head(), &*node.word(0)) {
+        ("fp_text", "reference") | ("property", "Reference") => Some("REFERENCE"),
+        ("fp_text", "value") | ("property", "Value") => Some("VALUE"),
+        _ => None,
+    }
+}
+
+impl<'a> File<'a> {
+    /// In a library, a footprint's texts keep their variables.
+    pub(crate) fn footprint(&'a self, node: Node<'a>, on_board: bool) -> Result<Footprint> {
+        let (at, angle) = node.position()?;
+        let place = Transform::new(at, angle);
+        let mut fields = Variables::default();
+        for item in node.items() {
+            if let Some(name) = field_name(item) {
+                fields.insert(name.into(), item.word(1));
+            } else if item.head() == "property" {
+                fields.insert(item.word(0), item.word(1));
+            }
+        }
+        let field = |name| fields.get(name).map(|value| value.to_string()).unwrap_or_default();
+        let (reference, value) = (field("REFERENCE"), field("VALUE"));
+        let fields = if on_board { fields } else { Variables::default() };
+        let mut artwork = Artwork::new(self, Some((place, fields)));
+        let (mut pads, mut zones) = (Vec::new(), Vec::new());
+        for item in node.items() {
+            match item.head() {
+                "pad" => {
+                    let pad = self.pad(item, angle)?;
+                    item.check_range(&[pad.at], &place)?;
+                    pads.extend(unstack(item, pad)?);
+                }
+                "zone" => zones.push(self.zone(item, &place)?),
+                _ => artwork.add(item)?,
+            }
+        }
+        let attributes = node.all("attr").flat_map(Node::atoms);
+        Ok(Footprint {
+            name: node.word(0).into(),
+            reference,
+            value,
+            at,
+            angle,
+            back: node.word_of("layer") == "B.Cu",
+            pads,
+            graphics: artwork.graphics,
+            texts: artwork.texts,
+            zones,
+            net_ties: self.net_ties(node),
+            attributes: attributes.map(|word| word.text().into()).collect(),
+            clearance: own_clearance(node)?,
+            mask_margin: self.margin(node, "solder_mask_margin")?,
+            paste_margin: self.margin(node, "solder_paste_margin")?,
+            paste_ratio: self.paste_ratio(node)?,
+            zone_connection: zone_connection(node),
+        })
+    }
+
+    fn net_ties(&self, node: Node) -> Vec<Vec<String>> {
+        if self.version <= LAST_TAGGED_NET_TIE && node.word_of("tags").starts_with("net tie") {
+            return vec![node.all("pad").map(|pad| pad.word(0).into()).collect()];
+        }
+        let groups = node.all("net_tie_pad_groups").flat_map(Node::atoms);
+        groups.map(|group| group.text().split(',').map(|n| n.trim().to_owned()).collect()).collect()
+    }
+}

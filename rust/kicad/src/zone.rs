@@ -1,0 +1,69 @@
+//! Zones and rule areas.
+
+use board::{Fill, Keepout, Zone, ZoneConnection};
+use geom::{Point, Transform, mm};
+
+use crate::Node;
+use crate::drawing::ring;
+use crate::error::Result;
+use crate::reader::File;
+
+impl File<'_> {
+    /// A zone, local to what `parent` places: the file has even a footprint's in board coordinates.
+    pub(crate) fn zone(&self, node: Node, parent: &Transform) -> Result<Zone> {
+        let local = |list| -> Result<Vec<Point>> {
+            let mut points = ring(list)?;
+            if *parent != Transform::IDENTITY {
+                points.iter_mut().for_each(|p| *p = parent.undo(*p));
+            }
+            Ok(points)
+        };
+        let layers = node.layers();
+        let mut fills = Vec::new();
+        for fill in node.all("filled_polygon") {
+            if let Some(layer) = fill.layers().iter().chain(layers.iter()).next() {
+                fills.push(Fill { layer, points: local(fill)? });
+            }
+        }
+        let length = |list: Option<Node>, head, default| {
+            let given = list.map(|list| list.length_of(head)).transpose()?.flatten();
+            Ok(given.unwrap_or(mm(default)).max(0))
+        };
+        let keepout = node.get("keepout").map(keepout);
+        let net = match node.word_of("net_name") {
+            _ if keepout.is_some() => String::new(),
+            name if name.is_empty() => self.net(node),
+            name => name.into(),
+        };
+        Ok(Zone {
+            name: node.word_of("name").into(),
+            net,
+            layers,
+            rings: node.all("polygon").map(local).collect::<Result<_>>()?,
+            keepout,
+            priority: node.number_of("priority")?.unwrap_or(0.0) as u32,
+            clearance: length(node.get("connect_pads"), "clearance", 0.5)?,
+            min_width: length(Some(node), "min_thickness", 0.25)?,
+            connection: match &*node.word_of("connect_pads") {
+                "yes" => ZoneConnection::Solid,
+                "no" => ZoneConnection::None,
+                "thru_hole_only" => ZoneConnection::ThruHoleThermal,
+                _ => ZoneConnection::Thermal,
+            },
+            thermal_gap: length(node.get("fill"), "thermal_gap", 0.5)?,
+            spoke_width: length(node.get("fill"), "thermal_bridge_width", 0.5)?,
+            fills,
+        })
+    }
+}
+
+fn keepout(node: Node) -> Keepout {
+    let forbids = |what| node.word_of(what) == "not_allowed";
+    Keepout {
+        tracks: forbids("tracks"),
+        vias: forbids("vias"),
+        pads: forbids("pads"),
+        pour: forbids("copperpour"),
+        footprints: forbids("footprints"),
+    }
+}
