@@ -63,6 +63,14 @@ class Pin:
 
 
 @dataclass(frozen=True, slots=True)
+class Drawing:
+    """A part as its distributor draws it, which is how the assembler holds it at angle 0."""
+
+    pins: tuple[Pin, ...]
+    footprint: Footprint
+
+
+@dataclass(frozen=True, slots=True)
 class Offer:
     """How to buy a part. What no source gave stays empty."""
 
@@ -73,6 +81,7 @@ class Offer:
     price_usd: float | None = None
     price_date: str = ""
     stock: int | None = None
+    drawing: Drawing | None = None
 
 
 @dataclass(frozen=True, slots=True)
