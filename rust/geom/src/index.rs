@@ -14,6 +14,12 @@ fn entry<T>(bounds: Rect, value: T) -> Entry<T> {
     GeomWithData::new(Rectangle::from_corners(bounds.min.into(), bounds.max.into()), value)
 }
 
+impl<T> Default for Index<T> {
+    fn default() -> Self {
+        Self(RTree::new())
+    }
+}
+
 impl<T> Index<T> {
     pub fn new(entries: impl IntoIterator<Item = (Rect, T)>) -> Self {
         Self(RTree::bulk_load(entries.into_iter().map(|(r, value)| entry(r, value)).collect()))

@@ -1,13 +1,18 @@
 //! Exact integer geometry in nanometres. Y points down; angles turn anticlockwise on screen.
 
 mod arc;
+mod boolean;
 mod index;
+mod offset;
 mod point;
 mod shape;
+mod slit;
 mod transform;
 
 pub use arc::{arc_points, circle_points};
+pub use boolean::{Cover, Polygon, Region};
 pub use index::Index;
+pub use offset::Curves;
 pub use point::{MAX_COORDINATE, Nm, Point, Rect, mm, to_mm};
 pub use shape::{Segment, Shape, ring_area, ring_contains, ring_edges};
 pub use transform::Transform;
