@@ -1,0 +1,34 @@
+"""The same jobs in this process, on local processes or on a Dask cluster.
+
+    with executor(jobs=4) as pool:
+        for done in pool.run(function, items):
+            save(done.index, done.result())
+
+`function` must be importable, and the items and results picklable. A job may run twice and on
+another machine, so it returns what it made, and only the caller writes.
+"""
+
+from soldermask_base.errors import InputError
+from soldermask_base.executor.jobs import Done, Executor, InProcess, JobError, WorkerDiedError
+
+__all__ = ["Done", "Executor", "InProcess", "JobError", "WorkerDiedError", "executor"]
+
+# Far above any machine's cores; jobs that wait on a model may well outnumber those.
+MOST_JOBS = 1024
+
+
+def executor(jobs: int = 1, scheduler: str | None = None) -> Executor:
+    """The cluster at `scheduler` if given, or else `jobs` processes; one job stays in this one."""
+    if not 1 <= jobs <= MOST_JOBS:
+        raise InputError(f"the number of jobs must be from 1 to {MOST_JOBS}, not {jobs}")
+    if scheduler:
+        try:
+            from soldermask_base.executor.cluster import Cluster
+        except ModuleNotFoundError:
+            raise InputError("a scheduler needs Dask: pip install 'soldermask[cluster]'") from None
+        return Cluster(scheduler)
+    if jobs == 1:
+        return InProcess()
+    from soldermask_base.executor.processes import Processes
+
+    return Processes(jobs)
