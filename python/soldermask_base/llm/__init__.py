@@ -1,0 +1,25 @@
+"""Language models behind one call: `backend("gemini").ask(Request(prompt, schema))`.
+
+`ask` does not raise when a call fails: the reply's `outcome` says what happened. Backends can be
+pickled and hold no key; the process that asks reads the key from its own environment.
+"""
+
+from soldermask_base.llm.by_hand import ByHand
+from soldermask_base.llm.choose import SETUP_HELP, backend, configured
+from soldermask_base.llm.hosted import Hosted
+from soldermask_base.llm.messages import Backend, Outcome, Reply, Request, Usage
+from soldermask_base.llm.recorded import Recorded
+
+__all__ = [
+    "SETUP_HELP",
+    "Backend",
+    "ByHand",
+    "Hosted",
+    "Outcome",
+    "Recorded",
+    "Reply",
+    "Request",
+    "Usage",
+    "backend",
+    "configured",
+]

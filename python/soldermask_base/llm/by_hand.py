@@ -1,0 +1,79 @@
+"""A backend with no key: requests go to a folder, and a person or any chat model answers them."""
+
+import math
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import orjson
+
+from soldermask_base.errors import InputError
+from soldermask_base.files import read_text, write_atomic
+from soldermask_base.llm.messages import Outcome, Reply, Request, Usage, finished_reply
+
+_POLL_SECONDS = 0.2
+# Some ten times the longest reply that any model writes.
+_REPLY_LIMIT = 8 << 20
+
+
+@dataclass(frozen=True, slots=True)
+class ByHand:
+    """Writes `KEY.request.md` (and `KEY.schema.json`), then waits for `KEY.reply.txt`."""
+
+    folder: Path
+    timeout: float = math.inf
+
+    @property
+    def name(self) -> str:
+        return "by-hand"
+
+    def ask(self, request: Request) -> Reply:
+        reply_path = self.folder / f"{request.key}.reply.txt"
+        reply = _read_reply(reply_path, request)
+        if reply and reply.ok:
+            return reply
+        _tell(f"Answer {self._write_request(request)}\n    in {reply_path}")
+        return self._wait(reply_path, request)
+
+    def _write_request(self, request: Request) -> Path:
+        """The request file is whole in itself, so that it can be pasted into a chat."""
+        sections = [request.system, request.prompt]
+        if request.schema is not None:
+            schema = orjson.dumps(request.schema, option=orjson.OPT_INDENT_2)
+            write_atomic(self.folder / f"{request.key}.schema.json", schema + b"\n")
+            sections.append("Reply with one JSON value that fits this schema, and nothing else:")
+            sections.append(f"```json\n{orjson.dumps(request.schema).decode()}\n```")
+        path = self.folder / f"{request.key}.request.md"
+        write_atomic(path, ("\n\n".join(filter(None, sections)) + "\n").encode())
+        return path
+
+    def _wait(self, path: Path, request: Request) -> Reply:
+        """A reply counts once it has stopped changing. A faulty one can be saved again."""
+        deadline = time.monotonic() + self.timeout
+        previous = reported = None
+        while True:
+            reply = _read_reply(path, request)
+            if reply and reply == previous:
+                if reply.ok:
+                    return reply
+                if reply != reported:
+                    _tell(f"{path}: {reply.detail}. Correct it and save it again.")
+                    reported = reply
+            if time.monotonic() > deadline:
+                return reported or Reply(Outcome.TIMEOUT, detail=f"no reply came in {path}")
+            previous = reply
+            time.sleep(_POLL_SECONDS)
+
+
+def _read_reply(path: Path, request: Request) -> Reply | None:
+    if not path.exists():
+        return None
+    try:
+        return finished_reply(request, read_text(path, _REPLY_LIMIT), Usage())
+    except InputError as error:
+        return Reply(Outcome.MALFORMED, detail=str(error).removeprefix(f"{path}: "))
+
+
+def _tell(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)

@@ -1,0 +1,47 @@
+"""Replies kept on disk, so that a run that is killed and resumed pays for none of them twice."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import orjson
+
+from soldermask_base.errors import InputError
+from soldermask_base.files import write_atomic
+from soldermask_base.llm.messages import Backend, Outcome, Reply, Request, Usage
+
+_VERSION = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Recorded:
+    """Asks `backend` only what `folder` has no reply to. An outage is not kept."""
+
+    backend: Backend
+    folder: Path
+
+    @property
+    def name(self) -> str:
+        return self.backend.name
+
+    def ask(self, request: Request) -> Reply:
+        asked = hashlib.sha256(f"{self.name} {request.max_tokens}".encode()).hexdigest()[:8]
+        path = self.folder / f"{request.key}-{asked}.json"
+        if path.exists():
+            return _load(path)
+        reply = self.backend.ask(request)
+        if not reply.outcome.is_outage:
+            record = {"version": _VERSION, "backend": self.name, "reply": reply}
+            write_atomic(path, orjson.dumps(record))
+        return reply
+
+
+def _load(path: Path) -> Reply:
+    try:
+        saved = orjson.loads(path.read_bytes())["reply"]
+        usage = Usage(**saved["usage"])
+        return Reply(
+            Outcome(saved["outcome"]), saved["text"], saved["data"], usage, saved["detail"]
+        )
+    except (ValueError, KeyError, TypeError):
+        raise InputError(f"{path}: not a saved reply; delete it to ask again") from None
