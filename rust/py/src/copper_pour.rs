@@ -1,5 +1,25 @@
+//! Filling and stitching zones.
+
+use board::Board;
 use pyo3::prelude::*;
 
-pub fn register(_module: &Bound<'_, PyModule>) -> PyResult<()> {
-    Ok(())
+use crate::seam::{from_json, interruptible, to_json, value_error};
+
+/// Stitches each of `nets`, then fills. Returns the fills of each zone, and the
+/// new tracks and vias, which is far less to decode than the board.
+#[pyfunction]
+fn fill(py: Python<'_>, board: &[u8], nets: Vec<String>, pitch: i64) -> PyResult<Vec<u8>> {
+    let mut board: Board = from_json(board)?;
+    let (tracks, vias) = (board.tracks.len(), board.vias.len());
+    let poured = interruptible(py, |stop| {
+        nets.iter().try_for_each(|net| pour::stitch(&mut board, net, pitch, stop).map(drop))?;
+        pour::fill(&mut board, stop)
+    });
+    poured?.map_err(value_error)?;
+    let fills: Vec<_> = board.all_zones().map(|(zone, ..)| &zone.fills).collect();
+    to_json(&(fills, &board.tracks[tracks..], &board.vias[vias..]))
+}
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(fill, module)?)
 }

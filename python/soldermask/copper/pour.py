@@ -1,0 +1,35 @@
+"""Fills a board's zones with copper."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from soldermask.model.board import Board, Track, Via
+from soldermask.model.codec import decode, encode
+from soldermask.model.footprint import Fill, Nm, Zone, mm
+from soldermask_base._native import copper_pour
+
+STITCH_PITCH = mm(5)
+
+_Poured = tuple[tuple[tuple[Fill, ...], ...], tuple[Track, ...], tuple[Via, ...]]
+
+
+def fill(board: Board, *, stitch: Iterable[str] = (), pitch: Nm = STITCH_PITCH) -> Board:
+    """The board with every zone filled anew.
+
+    Each net in `stitch` first gets vias about `pitch` apart, where it is poured on two layers.
+    A pad with room for only one thermal spoke gets a short track into the fill as well.
+    """
+    nets = [stitch] if isinstance(stitch, str) else list(stitch)
+    fills, tracks, vias = decode(_Poured, copper_pour.fill(encode(board), nets, pitch))
+    remaining = iter(fills)
+
+    def filled(zones: tuple[Zone, ...]) -> tuple[Zone, ...]:
+        return tuple(replace(zone, fills=next(remaining)) for zone in zones)
+
+    return replace(
+        board,
+        zones=filled(board.zones),
+        footprints=tuple(replace(part, zones=filled(part.zones)) for part in board.footprints),
+        tracks=board.tracks + tracks,
+        vias=board.vias + vias,
+    )

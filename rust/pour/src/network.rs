@@ -1,0 +1,205 @@
+//! What the pieces of all the sheets would join, and so which are worth keeping.
+
+use board::{Connectivity, Kind};
+use geom::{Nm, Shape};
+
+use crate::relief::{Landing, Spoke};
+use crate::scene::Scene;
+use crate::sheet::Sheet;
+
+/// Two pieces of a field count as one within this many pens of each other, where the neck that
+/// the pen draws between them is still seven tenths of the minimum width.
+const NECK_PENS: f64 = 1.4;
+
+#[derive(Default)]
+pub struct Kept {
+    pub pieces: Vec<usize>,
+    pub spokes: Vec<Spoke>,
+    /// The relief whose pad is all that the sheet joins, if that is so.
+    pub alone: Option<usize>,
+}
+
+/// Disjoint sets, each named by its lowest member.
+struct Sets(Vec<usize>);
+
+impl Sets {
+    fn root(&mut self, mut node: usize) -> usize {
+        while self.0[node] != node {
+            self.0[node] = self.0[self.0[node]];
+            node = self.0[node];
+        }
+        node
+    }
+
+    /// Whether they were apart.
+    fn join(&mut self, a: usize, b: usize) -> bool {
+        let (a, b) = (self.root(a), self.root(b));
+        self.0[a.max(b)] = a.min(b);
+        a != b
+    }
+}
+
+/// Its nodes are the copper's items, and then each sheet's pieces.
+pub struct Network<'a> {
+    sheets: &'a [Sheet],
+    /// Each sheet's first node.
+    firsts: Vec<usize>,
+    /// What is joined electrically.
+    clusters: Sets,
+    /// The pieces that are drawn as one fragment.
+    fragments: Sets,
+    /// For each cluster, its pads.
+    pads: Vec<usize>,
+    /// For each fragment, one thing that it joins.
+    anchors: Vec<Option<usize>>,
+    /// For each fragment, whether it is more than a dead end on one pad's spokes.
+    useful: Vec<bool>,
+}
+
+impl<'a> Network<'a> {
+    pub fn new(scene: &Scene, sheets: &'a [Sheet]) -> Self {
+        let mut clusters = Connectivity::new(&scene.copper).piece;
+        let mut firsts = Vec::new();
+        for sheet in sheets {
+            firsts.push(clusters.len());
+            clusters.extend(clusters.len()..clusters.len() + sheet.field.pieces.len());
+        }
+        let nodes = clusters.len();
+        let mut pads = vec![0; nodes];
+        for (item, _) in scene.copper.items.iter().enumerate().filter(|(_, i)| i.kind == Kind::Pad)
+        {
+            pads[clusters[item]] += 1;
+        }
+        let mut network = Self {
+            sheets,
+            firsts,
+            clusters: Sets(clusters),
+            fragments: Sets((0..nodes).collect()),
+            pads,
+            anchors: vec![None; nodes],
+            useful: vec![false; nodes],
+        };
+        (0..sheets.len()).for_each(|sheet| network.join_necks(sheet));
+        (0..sheets.len()).for_each(|sheet| network.join_contacts(sheet));
+        network
+    }
+
+    pub fn node(&self, sheet: usize, piece: usize) -> usize {
+        self.firsts[sheet] + piece
+    }
+
+    pub fn cluster(&mut self, node: usize) -> usize {
+        self.clusters.root(node)
+    }
+
+    /// How many pads the node is joined to.
+    pub fn pads(&mut self, node: usize) -> usize {
+        self.pads[self.clusters.root(node)]
+    }
+
+    pub fn is_useful(&mut self, node: usize) -> bool {
+        self.useful[self.fragments.root(node)] && self.pads(node) > 0
+    }
+
+    /// Records that a piece covers `other`.
+    pub fn cover(&mut self, piece: usize, other: usize) {
+        self.useful[self.fragments.root(piece)] = true;
+        self.join(piece, other);
+    }
+
+    /// Whether they were apart.
+    fn join(&mut self, a: usize, b: usize) -> bool {
+        let pads = self.pads(a) + self.pads(b);
+        let apart = self.clusters.join(a, b);
+        if apart {
+            self.pads[self.clusters.root(a)] = pads;
+        }
+        apart
+    }
+
+    fn join_necks(&mut self, index: usize) {
+        let sheet = &self.sheets[index];
+        let neck = (NECK_PENS * sheet.pen as f64) as Nm;
+        for (piece, polygon) in sheet.field.pieces.iter().enumerate() {
+            for ring in &polygon.rings {
+                // Two pieces come closest at a corner that juts out.
+                let corners = geom::ring_edges(ring).zip(geom::ring_edges(ring).cycle().skip(1));
+                for (side, _) in corners.filter(|(a, b)| (a.b - a.a).cross(b.b - b.a) > 0) {
+                    for other in sheet.field.bordering(&Shape::disc(side.b, 0), neck) {
+                        self.fragments.join(self.node(index, piece), self.node(index, other));
+                        self.join(self.node(index, piece), self.node(index, other));
+                    }
+                }
+            }
+        }
+    }
+
+    fn join_contacts(&mut self, index: usize) {
+        let sheet = &self.sheets[index];
+        for &(piece, item) in &sheet.contacts {
+            self.cover(self.node(index, piece), item);
+        }
+        for spoke in &sheet.spokes {
+            if let Landing::Piece(piece) = spoke.landing {
+                let (node, pad) = (self.node(index, piece), sheet.reliefs[spoke.relief].pad);
+                let fragment = self.fragments.root(node);
+                self.useful[fragment] |= *self.anchors[fragment].get_or_insert(pad) != pad;
+                self.join(node, pad);
+            }
+        }
+        for (earlier, other) in self.sheets[..index].iter().enumerate() {
+            if other.layer != sheet.layer || other.item.net != sheet.item.net {
+                continue;
+            }
+            let grip = sheet.grip() + other.grip();
+            for (theirs, side) in other.field.sides(sheet.field.bounds.grown(grip)) {
+                for ours in sheet.field.bordering(&Shape::capsule(side.a, side.b, 0), grip) {
+                    let (ours, theirs) = (self.node(index, ours), self.node(earlier, theirs));
+                    self.cover(ours, theirs);
+                    self.cover(theirs, ours);
+                }
+            }
+        }
+    }
+
+    /// For each sheet, what is neither an island nor a dead end.
+    pub fn keep(mut self) -> Vec<Kept> {
+        (0..self.sheets.len()).map(|sheet| self.keep_of(sheet)).collect()
+    }
+
+    fn keep_of(&mut self, index: usize) -> Kept {
+        let (sheet, first) = (&self.sheets[index], self.firsts[index]);
+        let pieces = 0..sheet.field.pieces.len();
+        // A zone on no net joins nothing by design.
+        let wanted = |piece| sheet.item.net.is_none() || self.is_useful(first + piece);
+        let mut wanted: Vec<_> = pieces.clone().map(wanted).collect();
+        let landings = sheet.spokes.iter().filter_map(|spoke| match spoke.landing {
+            Landing::Piece(piece) => Some((piece, spoke.relief)),
+            Landing::Relief(_) => None,
+        });
+        let mut kept = Kept::default();
+        // A zone drawn for one pad, such as a heat spreader, is a dead end on purpose.
+        let area = |&(piece, _): &(usize, usize)| sheet.field.pieces[piece].area() as i64;
+        if !wanted.contains(&true)
+            && let Some((piece, relief)) = landings.clone().max_by_key(area)
+        {
+            (wanted[piece], kept.alone) = (true, Some(relief));
+        }
+        kept.pieces = pieces.filter(|&piece| wanted[piece]).collect();
+
+        let mut counts = vec![0; sheet.reliefs.len()];
+        landings.filter(|&(piece, _)| wanted[piece]).for_each(|(_, relief)| counts[relief] += 1);
+        let spokes = sheet.spokes.iter().filter(|spoke| match spoke.landing {
+            Landing::Piece(piece) => wanted[piece],
+            // Between two pads: where nothing else joins them, or as a real second spoke.
+            Landing::Relief(other) => {
+                let (ours, theirs) = (&sheet.reliefs[spoke.relief], &sheet.reliefs[other]);
+                let second = counts[spoke.relief] == 1 && counts[other] > 0;
+                self.join(ours.pad, theirs.pad)
+                    || (second && ours.distance(spoke.line.b) > ours.gap as f64)
+            }
+        });
+        kept.spokes = spokes.copied().collect();
+        kept
+    }
+}
