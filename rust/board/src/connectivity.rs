@@ -1,5 +1,6 @@
 //! What the copper really joins.
 
+use geom::DisjointSets;
 use rustc_hash::FxHashMap;
 
 use crate::{Copper, Kind, NetId};
@@ -20,15 +21,8 @@ pub struct OpenNet {
 
 impl Connectivity {
     pub fn new(copper: &Copper) -> Self {
-        fn root(parent: &mut [usize], mut item: usize) -> usize {
-            while parent[item] != item {
-                parent[item] = parent[parent[item]];
-                item = parent[item];
-            }
-            item
-        }
         let index = copper.index();
-        let mut piece: Vec<usize> = (0..copper.items.len()).collect();
+        let mut sets = DisjointSets::new(copper.items.len());
         let conductors = copper.items.iter().enumerate();
         for (i, item) in conductors.filter(|(_, item)| item.net.is_some() && item.kind.is_copper())
         {
@@ -42,14 +36,13 @@ impl Connectivity {
                     {
                         continue;
                     }
-                    let (a, b) = (root(&mut piece, i), root(&mut piece, j));
-                    if a != b && shape.near(&other.shapes[s], 0) {
-                        piece[a.max(b)] = a.min(b);
+                    if sets.root(i) != sets.root(j) && shape.near(&other.shapes[s], 0) {
+                        sets.join(i, j);
                     }
                 }
             }
         }
-        Self { piece: (0..piece.len()).map(|item| root(&mut piece, item)).collect() }
+        Self { piece: (0..copper.items.len()).map(|item| sets.root(item)).collect() }
     }
 
     pub fn open_nets(&self, copper: &Copper) -> Vec<OpenNet> {
