@@ -1,7 +1,8 @@
 //! Lettering, and the board as it is drawn in files.
 
-use board::Text;
+use board::{Board, Footprint, Layer, Text};
 use geom::{Nm, Transform};
+use plot::{drill_file, gerber_file, pad_middle, picture};
 use pyo3::prelude::*;
 
 use crate::seam::from_json;
@@ -18,7 +19,43 @@ fn text_strokes(text: &[u8]) -> PyResult<Vec<Vec<(Nm, Nm)>>> {
     Ok(strokes.iter().map(|stroke| stroke.iter().map(|p| (p.x, p.y)).collect()).collect())
 }
 
+/// The front and the back, in SVG.
+#[pyfunction]
+fn pictures(py: Python<'_>, board: &[u8]) -> PyResult<(Vec<u8>, Vec<u8>)> {
+    let board: Board = from_json(board)?;
+    Ok(py.detach(|| [false, true].map(|back| picture(&board, back).into_bytes()).into()))
+}
+
+/// The files for the layers and kinds of hole that are named, less those that may be left out.
+#[pyfunction(name = "plot")]
+fn plot_files(
+    py: Python<'_>,
+    board: &[u8],
+    names: Vec<String>,
+) -> PyResult<Vec<(String, Vec<u8>)>> {
+    let board: Board = from_json(board)?;
+    let file = |name: String| {
+        let text = match name.as_str() {
+            "plated" => drill_file(&board, Some(true)),
+            "unplated" => drill_file(&board, Some(false)),
+            "all" => drill_file(&board, None),
+            layer => gerber_file(&board, Layer::named(layer)?),
+        };
+        Some((name, text?.into_bytes()))
+    };
+    Ok(py.detach(|| names.into_iter().filter_map(file).collect()))
+}
+
+#[pyfunction]
+fn pad_middles(footprints: &[u8]) -> PyResult<Vec<(Nm, Nm)>> {
+    let footprints: Vec<Footprint> = from_json(footprints)?;
+    Ok(footprints.iter().map(pad_middle).map(|middle| (middle.x, middle.y)).collect())
+}
+
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(pad_middles, module)?)?;
+    module.add_function(wrap_pyfunction!(pictures, module)?)?;
+    module.add_function(wrap_pyfunction!(plot_files, module)?)?;
     module.add_function(wrap_pyfunction!(text_extent, module)?)?;
     module.add_function(wrap_pyfunction!(text_strokes, module)?)
 }

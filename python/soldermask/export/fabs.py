@@ -1,0 +1,98 @@
+"""How each fab wants its files."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from soldermask_base.errors import InputError
+
+DEFAULT_FAB = "jlcpcb"
+
+
+@dataclass(frozen=True, slots=True)
+class Fees:
+    """An assembler's charges for one order, in US dollars."""
+
+    setup: float
+    stencil: float
+    surface_joint: float
+    hand_soldering: float
+    through_hole_joint: float
+    extended_part: float
+
+
+@dataclass(frozen=True, slots=True)
+class Fab:
+    title: str
+    endings: Mapping[str, str]
+    """How each file's name ends, by layer or by holes: `plated`, `unplated` or `all`."""
+    inner_ending: str
+    """Of inner layer `{inner}`, which is copper layer `{number}` from the front."""
+    bom_columns: Mapping[str, str]
+    """Each heading's field of a BOM line."""
+    turns_parts: bool = False
+    """Whether a part's zero angle is that of the distributor's drawing."""
+    fees: Fees | None = None
+
+
+_PROTEL = {
+    "F.Cu": ".GTL",
+    "B.Cu": ".GBL",
+    "F.Mask": ".GTS",
+    "B.Mask": ".GBS",
+    "F.SilkS": ".GTO",
+    "B.SilkS": ".GBO",
+    "Edge.Cuts": ".GKO",
+}
+_PASTE = {"F.Paste": ".GTP", "B.Paste": ".GBP"}
+_BY_MAKER = {
+    "Item": "item",
+    "Designator": "designators",
+    "Qty": "quantity",
+    "Manufacturer": "maker",
+    "Mfr. Part #": "part_number",
+    "Description/Value": "value",
+    "Package/Footprint": "footprint",
+    "LCSC Part #": "lcsc",
+}
+
+FABS = {
+    "jlcpcb": Fab(
+        "JLCPCB",
+        _PROTEL | _PASTE | {"plated": "-PTH.XLN", "unplated": "-NPTH.XLN"},
+        ".G{number}L",
+        {
+            "Comment": "value",
+            "Designator": "designators",
+            "Footprint": "footprint",
+            "LCSC Part #": "lcsc",
+            "Quantity": "quantity",
+            "Manufacturer": "maker",
+            "MPN": "part_number",
+        },
+        turns_parts=True,
+        fees=Fees(
+            setup=8.0,
+            stencil=1.5,
+            surface_joint=0.0017,
+            hand_soldering=3.5,
+            through_hole_joint=0.0173,
+            extended_part=3.0,
+        ),
+    ),
+    # The names that PCBWay's own KiCad plug-in sends.
+    "pcbway": Fab(
+        "PCBWay",
+        {layer: f"-{layer.replace('.', '_')}.gbr" for layer in _PROTEL | _PASTE}
+        | {"plated": "-PTH.drl", "unplated": "-NPTH.drl"},
+        "-In{inner}_Cu.gbr",
+        _BY_MAKER,
+    ),
+    # OSH Park's pattern has one drill file and no paste.
+    "oshpark": Fab("OSH Park", _PROTEL | {"all": ".XLN"}, ".G{number}L", _BY_MAKER),
+}
+
+
+def fab_named(name: str) -> Fab:
+    if name not in FABS:
+        raise InputError(f"unknown fab {name!r}; choose one of {', '.join(FABS)}")
+    return FABS[name]

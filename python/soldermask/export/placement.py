@@ -1,0 +1,59 @@
+"""The component placement list (CPL), in the Gerbers' coordinates."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from soldermask.export.fabs import Fab
+from soldermask.export.rotation import fitted_correction, usual_correction
+from soldermask.export.sheet import sheet
+from soldermask.model.board import Board
+from soldermask.model.circuit import Part
+from soldermask.model.codec import encode
+from soldermask.model.footprint import to_mm
+from soldermask_base._native import artwork
+
+_HEADINGS = ("Designator", "Mid X", "Mid Y", "Layer", "Rotation", "Rotation Check")
+
+
+@dataclass(frozen=True, slots=True)
+class Placement:
+    part: Part
+    x_mm: float
+    y_mm: float
+    """Upwards."""
+    back: bool
+    angle: float
+    """Anticlockwise, seen from the part's own side."""
+    verified: bool
+    """Whether the angle comes from fitting our pads to the distributor's."""
+
+
+def placements(parts: Iterable[Part], board: Board, fab: Fab) -> list[Placement]:
+    middles = zip(board.footprints, artwork.pad_middles(encode(board.footprints)), strict=True)
+    placed = {footprint.reference: (footprint, middle) for footprint, middle in middles}
+    found = []
+    for part in parts:
+        footprint, (x, y) = placed[part.ref]
+        fitted = fitted_correction(part) if fab.turns_parts else None
+        usual = usual_correction(part) if fab.turns_parts else 0
+        angle = 180 - footprint.angle if footprint.back else footprint.angle
+        angle = round(angle + (usual if fitted is None else fitted), 3) % 360
+        found.append(
+            Placement(part, to_mm(x), to_mm(-y), footprint.back, angle, fitted is not None)
+        )
+    return found
+
+
+def cpl_csv(placed: Iterable[Placement]) -> bytes:
+    rows = (
+        (
+            at.part.ref,
+            round(at.x_mm, 4),
+            round(at.y_mm, 4),
+            "Bottom" if at.back else "Top",
+            int(at.angle) if at.angle % 1 == 0 else round(at.angle, 3),
+            "fitted" if at.verified else "unverified",
+        )
+        for at in placed
+    )
+    return sheet([_HEADINGS, *rows])

@@ -1,0 +1,67 @@
+"""`report.html`: one page, needing no other file, on which to review a board."""
+
+import base64
+from collections.abc import Mapping
+from functools import cache
+from typing import TYPE_CHECKING
+
+from soldermask.export.bom import assembled, bom_lines
+from soldermask.export.cost import order_cost
+from soldermask.export.fabs import DEFAULT_FAB, fab_named
+from soldermask.export.placement import placements
+from soldermask.export.rotation import is_reversible
+from soldermask.model.board import Board
+from soldermask.model.circuit import Circuit
+from soldermask.verdict import Verdict, honest_section, shortfalls
+
+if TYPE_CHECKING:
+    from jinja2 import Template
+
+_PICTURES = ("front", "back", "schematic")
+
+
+def report_page(
+    circuit: Circuit,
+    board: Board | None,
+    verdict: Verdict,
+    files: Mapping[str, bytes],
+    *,
+    fab: str = DEFAULT_FAB,
+) -> bytes:
+    """The page. Of `files`, it shows the pictures that `project_files` gave."""
+    profile = fab_named(fab)
+    parts = assembled(circuit, board)
+    lines = bom_lines(parts)
+    placed = placements(parts, board, profile) if board else []
+    page = _template().render(
+        design=circuit.design,
+        board=board,
+        verdict=verdict,
+        shortfalls=shortfalls(verdict),
+        honest=honest_section(verdict),
+        review=[finding for finding in verdict.findings if finding.code.startswith("review.")],
+        # As images, the drawings can neither run a script nor restyle the page.
+        pictures={
+            name: base64.b64encode(files[f"{name}.svg"]).decode()
+            for name in _PICTURES
+            if f"{name}.svg" in files
+        },
+        fab=profile,
+        bom=lines,
+        cost=order_cost(lines, board, profile) if board else None,
+        unverified=[at.part.ref for at in placed if not (at.verified or is_reversible(at.part))],
+    )
+    return page.encode()
+
+
+@cache
+def _template() -> "Template":
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    environment = Environment(
+        loader=PackageLoader("soldermask.export"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+    )
+    return environment.get_template("report.html")

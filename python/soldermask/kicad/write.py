@@ -1,0 +1,98 @@
+"""A board as a KiCad 9 `.kicad_pcb`. The same board always gives the same text."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+from soldermask.kicad.write_footprint import SymbolLink, footprint_text
+from soldermask.kicad.write_items import Nets, drawings, text_setting, zone_text
+from soldermask.kicad.write_values import layers, length, literal, pair, quoted, uuids
+from soldermask.model.board import Board, Track, Via
+
+FORMAT = 20241229
+_TECHNICAL_LAYERS = (
+    '(9 "F.Adhes" user "F.Adhesive")',
+    '(11 "B.Adhes" user "B.Adhesive")',
+    '(13 "F.Paste" user)',
+    '(15 "B.Paste" user)',
+    '(5 "F.SilkS" user "F.Silkscreen")',
+    '(7 "B.SilkS" user "B.Silkscreen")',
+    '(1 "F.Mask" user)',
+    '(3 "B.Mask" user)',
+    '(17 "Dwgs.User" user "User.Drawings")',
+    '(19 "Cmts.User" user "User.Comments")',
+    '(25 "Edge.Cuts" user)',
+    '(27 "Margin" user)',
+    '(31 "F.CrtYd" user "F.Courtyard")',
+    '(29 "B.CrtYd" user "B.Courtyard")',
+    '(35 "F.Fab" user)',
+    '(33 "B.Fab" user)',
+)
+
+
+def board_text(
+    board: Board, *, title: str = "", links: Mapping[str, SymbolLink] | None = None
+) -> str:
+    """The file's text. `links`, by reference, tie footprints to a schematic."""
+    nets = Nets()
+    items = [*_footprints(board, links or {}, nets), *_artwork(board, nets), *_copper(board, nets)]
+    table = [f"({_layer_number(name)} {quoted(name)} signal)" for name in board.layers]
+    lines = [
+        f'(kicad_pcb (version {FORMAT}) (generator "soldermask") (generator_version "9.0")',
+        "(general (thickness 1.6) (legacy_teardrops no))",
+        '(paper "A4")',
+        f"(title_block (title {quoted(literal(title))}))",
+        "\n\t\t".join(["(layers", *table, *_TECHNICAL_LAYERS]) + ")",
+        "(setup (pad_to_mask_clearance 0) (allow_soldermask_bridges_in_footprints no)"
+        " (tenting front back))",
+        *(f"(net {code} {quoted(name)})" for name, code in nets.items()),
+        *items,
+    ]
+    return "\n\t".join(lines) + "\n)\n"
+
+
+def _layer_number(name: str) -> int:
+    outer = {"F.Cu": 0, "B.Cu": 2}
+    return outer[name] if name in outer else 2 + 2 * int(name[2:].removesuffix(".Cu"))
+
+
+def _footprints(board: Board, links: Mapping[str, SymbolLink], nets: Nets) -> Iterator[str]:
+    seen = Counter[str]()
+    for footprint in board.footprints:
+        reference = footprint.reference
+        seen[reference] += 1
+        ids = uuids(f"footprint {seen[reference]} {reference}")
+        yield footprint_text(footprint, links.get(reference, SymbolLink()), nets, ids)
+
+
+def _artwork(board: Board, nets: Nets) -> Iterator[str]:
+    ids = uuids("artwork")
+    yield from drawings("gr", board.graphics, nets, ids)
+    for text in board.texts:
+        yield f"(gr_text {quoted(literal(text.text))} {text_setting(text)} {next(ids)})"
+
+
+def _copper(board: Board, nets: Nets) -> Iterator[str]:
+    ids = uuids("copper")
+    for track in board.tracks:
+        yield f"({_track(track)} (net {nets[track.net]}) {next(ids)})"
+    for via in board.vias:
+        yield f"({_via(via)} (net {nets[via.net]}) {next(ids)})"
+    for zone in board.zones:
+        yield zone_text(zone, nets, next(ids))
+
+
+def _track(track: Track) -> str:
+    head, mid = ("arc", f" (mid {pair(track.mid)})") if track.mid else ("segment", "")
+    return (
+        f"{head} (start {pair(track.start)}){mid} (end {pair(track.end)})"
+        f" (width {length(track.width)}) (layer {quoted(track.layer)})"
+    )
+
+
+def _via(via: Via) -> str:
+    through = ("F.Cu", "B.Cu")
+    ends = through if via.layers == ("*.Cu",) else (via.layers[0], via.layers[-1])
+    return (
+        f"via{'' if ends == through else ' blind'} (at {pair(via.at)})"
+        f" (size {length(via.diameter)}) (drill {length(via.drill)}) {layers(ends)}"
+    )

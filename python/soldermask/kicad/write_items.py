@@ -1,0 +1,104 @@
+"""The drawings, texts and zones that boards and footprints both hold."""
+
+import cmath
+import math
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from soldermask.kicad.write_values import layers, length, number, pair, points, quoted
+from soldermask.model.footprint import Graphic, Keepout, Point, Text, Zone
+
+_CONNECTIONS = {
+    "none": " no",
+    "thermal": "",
+    "solid": " yes",
+    "thru_hole_thermal": " thru_hole_only",
+}
+_HORIZONTAL = {"start": " left", "centre": "", "end": " right"}
+_VERTICAL = {"start": " top", "centre": "", "end": " bottom"}
+
+
+class Nets(dict[str, int]):
+    """Net numbers by name, given out in order of first use."""
+
+    def __init__(self) -> None:
+        super().__init__({"": 0})
+
+    def __missing__(self, name: str) -> int:
+        return self.setdefault(name, len(self))
+
+
+def figures(graphic: Graphic) -> list[str]:
+    """The graphic's keyword and geometry. KiCad has no line of several legs, so each is its own."""
+    corners, fill = graphic.points, f"(fill {'yes' if graphic.filled else 'no'})"
+    match graphic.figure:
+        case "line":
+            return [f"line (start {pair(a)}) (end {pair(b)})" for a, b in pairwise(corners)]
+        case "arc":
+            return ["arc (start {}) (mid {}) (end {})".format(*map(pair, corners))]
+        case "circle":
+            return [f"circle (center {pair(corners[0])}) (end {pair(corners[1])}) {fill}"]
+        case "polygon":
+            return [f"poly {points(corners)} {fill}"]
+
+
+def drawings(
+    prefix: str, graphics: Iterable[Graphic], nets: Nets, ids: Iterator[str]
+) -> Iterator[str]:
+    for graphic in graphics:
+        net = f" (net {nets[graphic.net]})" if graphic.net else ""
+        style = f"(stroke (width {length(graphic.width)}) (type solid))"
+        for figure in figures(graphic):
+            yield f"({prefix}_{figure} {style} (layer {quoted(graphic.layer)}){net} {next(ids)})"
+
+
+def text_setting(text: Text) -> str:
+    """Where and how a text is drawn."""
+    size = pair((text.size[1], text.size[0]))
+    italic = " (italic yes)" if text.italic else ""
+    sides = _HORIZONTAL[text.horizontal] + _VERTICAL[text.vertical] + " mirror" * text.mirrored
+    return (
+        f"(at {pair(text.at)} {number(text.angle)}) (layer {quoted(text.layer)}) "
+        f"(effects (font (size {size}) (thickness {length(text.thickness)}){italic})"
+        f"{f' (justify{sides})' if sides else ''})"
+    )
+
+
+def zone_text(zone: Zone, nets: Nets, uuid: str, at: Point = (0, 0), angle: float = 0.0) -> str:
+    """A zone. `at` and `angle` are its footprint's, since the file has board coordinates."""
+    turn = cmath.rect(1, -math.radians(angle))
+
+    def placed(ring: Iterable[Point]) -> str:
+        if at != (0, 0) or angle:
+            turned = (complex(*point) * turn for point in ring)
+            ring = ((at[0] + round(z.real), at[1] + round(z.imag)) for z in turned)
+        return points(ring)
+
+    where = layers(zone.layers)
+    if len(zone.layers) == 1 and "*" not in where:
+        where = f"(layer {quoted(zone.layers[0])})"
+    lines = [
+        f"(zone (net {nets[zone.net]}) (net_name {quoted(zone.net)}) {where} {uuid}",
+        f"(name {quoted(zone.name)}) (hatch edge 0.5) (priority {zone.priority})",
+        f"(connect_pads{_CONNECTIONS[zone.connection]} (clearance {length(zone.clearance)}))",
+        # Without the second setting KiCad takes a fill's ring for the way of a thick pen.
+        f"(min_thickness {length(zone.min_width)}) (filled_areas_thickness no)",
+        *([_keepout(zone.keepout)] if zone.keepout else []),
+        f"(fill{' yes' if zone.fills else ''} (thermal_gap {length(zone.thermal_gap)})"
+        f" (thermal_bridge_width {length(zone.spoke_width)}))",
+        *(f"(polygon {placed(ring)})" for ring in zone.rings),
+        *(f"(filled_polygon (layer {quoted(f.layer)}) {placed(f.points)})" for f in zone.fills),
+    ]
+    return "\n\t\t".join(lines) + ")"
+
+
+def _keepout(keepout: Keepout) -> str:
+    forbidden = {
+        "tracks": keepout.tracks,
+        "vias": keepout.vias,
+        "pads": keepout.pads,
+        "copperpour": keepout.pour,
+        "footprints": keepout.footprints,
+    }
+    rules = (f"({what} {'not_allowed' if no else 'allowed'})" for what, no in forbidden.items())
+    return f"(keepout {' '.join(rules)})"

@@ -1,0 +1,70 @@
+"""A board's rules as a KiCad 9 `.kicad_pro`. Every check keeps the severity that KiCad gives it."""
+
+import re
+from dataclasses import replace
+
+import orjson
+
+from soldermask.model.board import NetClass, Rules
+from soldermask.model.footprint import to_mm
+
+_DEFAULT_PRIORITY = 2**31 - 1
+_SPECIAL = re.compile(r"[.*+?^$|\\()\[\]{}]")
+
+
+def project_json(rules: Rules, name: str = "board") -> bytes:
+    limits = {
+        "min_clearance": rules.min_clearance,
+        "min_track_width": rules.min_track_width,
+        "min_via_diameter": rules.min_via_diameter,
+        "min_via_annular_width": rules.min_annular_ring,
+        "min_through_hole_diameter": rules.min_drill,
+        "min_hole_clearance": rules.hole_clearance,
+        "min_hole_to_hole": rules.hole_to_hole,
+        "min_copper_edge_clearance": rules.edge_clearance,
+    }
+    settings = {"meta": {"version": 2}, "rules": {k: to_mm(v) for k, v in limits.items()}}
+    project = {
+        "board": {"design_settings": settings},
+        "meta": {"filename": f"{name}.kicad_pro", "version": 3},
+        "net_settings": _net_settings(rules),
+    }
+    return orjson.dumps(project, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+
+
+def _net_settings(rules: Rules) -> dict[str, object]:
+    """Each net is assigned by its exact name.
+
+    KiCad's schematic editor discards such assignments and keeps patterns, which it reads as
+    regular expressions. So each net also has a pattern, escaped to match that net alone.
+    """
+    default = replace(rules.default_class, name="Default")
+    assigned = sorted(rules.net_classes.items())
+    names = {default: default.name}
+    for _, net_class in assigned:
+        if net_class not in names:
+            taken = net_class.name in names.values()
+            names[net_class] = f"{net_class.name} {len(names)}" if taken else net_class.name
+    return {
+        "classes": [
+            _class(net_class, name, rank - 1 if rank else _DEFAULT_PRIORITY)
+            for rank, (net_class, name) in enumerate(names.items())
+        ],
+        "meta": {"version": 4},
+        "netclass_assignments": {net: [names[net_class]] for net, net_class in assigned},
+        "netclass_patterns": [
+            {"netclass": names[net_class], "pattern": _SPECIAL.sub(r"\\\g<0>", net)}
+            for net, net_class in assigned
+        ],
+    }
+
+
+def _class(net_class: NetClass, name: str, priority: int) -> dict[str, object]:
+    return {
+        "name": name,
+        "priority": priority,
+        "clearance": to_mm(net_class.clearance),
+        "track_width": to_mm(net_class.track_width),
+        "via_diameter": to_mm(net_class.via_diameter),
+        "via_drill": to_mm(net_class.via_drill),
+    }

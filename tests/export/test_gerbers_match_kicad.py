@@ -1,0 +1,107 @@
+"""Our plot against KiCad's own plot of the same board, both drawn by gerbv."""
+
+import random
+import subprocess
+from dataclasses import replace
+
+import pytest
+from PIL import Image, ImageChops
+
+import judges
+from soldermask.kicad.read import read_board, read_footprint
+from soldermask.model.footprint import Graphic, mm
+
+pytestmark = [pytest.mark.judge("kicad"), pytest.mark.judge("gerbv")]
+
+LAYERS = "F.Cu,In1.Cu,In2.Cu,B.Cu,F.Mask,B.Mask,F.Paste,B.Paste,F.SilkS,B.SilkS,Edge.Cuts"
+DOTS_PER_MM = 40
+
+
+def drawn(path, window):
+    left, top, right, bottom = (edge / 25.4 for edge in window)
+    picture = path.with_name(path.name + ".png")
+    view = [f"--origin={left:f}x{-bottom:f}", f"--window_inch={right - left:f}x{bottom - top:f}"]
+    style = ["--border=0", f"--dpi={DOTS_PER_MM * 25.4}", "-b#000000", "-f#FFFFFFFF"]
+    done = subprocess.run(
+        ["gerbv", "-xpng", *view, *style, "-o", picture, path], capture_output=True
+    )
+    assert done.returncode == 0, done.stderr
+    if "ours" in path.parts:
+        # gerbv predates X2, and remarks on its attributes in KiCad's files too.
+        assert all(b"extension found %T" in line for line in done.stderr.splitlines() if line)
+    return Image.open(picture).getchannel("G")
+
+
+def mismatches(board_path, ours, window):
+    """A picture for each layer on which the plots differ by a patch of 0.05 mm square or more."""
+    folder = board_path.parent
+    # gerbv cannot hold the longest of KiCad's macros.
+    options = ["-o", f"{folder}/theirs/", board_path]
+    for command in (
+        ["gerbers", "--no-protel-ext", "--disable-aperture-macros", "-l", LAYERS],
+        ["drill", "--excellon-separate-th"],
+    ):
+        subprocess.run(
+            ["kicad-cli", "pcb", "export", *command, *options], check=True, capture_output=True
+        )
+    (folder / "ours").mkdir()
+    found, compared = [], set()
+    for path in sorted(folder.glob("theirs/*.[gd][br][rl]")):
+        name = path.name.replace("board", "sampler").replace("Silkscreen", "SilkS")
+        theirs = drawn(path, window)
+        mine = Image.new("L", theirs.size)
+        if name in ours:
+            compared.add(name)
+            (folder / "ours" / name).write_bytes(ours[name])
+            mine = drawn(folder / "ours" / name, window)
+            assert mine.getbbox() or "Mask" in name
+        patches = ImageChops.difference(mine, theirs)
+        for step in ((1, 0), (0, 1)):
+            patches = ImageChops.darker(patches, ImageChops.offset(patches, *step))
+        if patches.getbbox():
+            found.append(folder / f"red-is-ours-{name}.png")
+            Image.merge("RGB", (mine, theirs, theirs)).save(found[-1])
+    assert compared == set(ours)
+    return found
+
+
+def test_every_kind_of_item(sampler, saved, unzipped):
+    ours = unzipped(sampler, fab="pcbway")
+    assert len(ours) == 13
+    assert not mismatches(saved(sampler), ours, (9, 9, 73, 51))
+
+
+@pytest.mark.slow
+def test_a_wrong_plot_is_caught(sampler, saved, unzipped):
+    via = sampler.vias[0]
+    moved = replace(sampler, vias=(replace(via, at=(via.at[0] + mm(0.075), via.at[1])),))
+    board = saved(replace(sampler, vias=(via,)))
+    assert len(mismatches(board, unzipped(moved, fab="pcbway"), (9, 9, 73, 51))) == 5
+
+
+@pytest.mark.slow
+@pytest.mark.judge("kicad-libraries")
+@pytest.mark.parametrize("seed", range(3))
+def test_library_footprints(seed, sampler, saved, unzipped):
+    paths = sorted(judges.KICAD_LIBRARIES.glob("footprints/*/*.kicad_mod"))
+    chance = random.Random(seed)
+    chance.shuffle(paths)
+    footprints = []
+    while len(footprints) < 64:
+        footprint = read_footprint(paths.pop().read_text(encoding="utf-8"))
+        reach = [abs(n) for pad in footprint.pads for n in (*pad.at, *pad.size)]
+        if reach and max(reach) < mm(6):
+            row, column = divmod(len(footprints), 8)
+            at, angle = (mm(10 + 14 * column), mm(10 + 14 * row)), chance.choice([0, 90, 17])
+            footprints.append(replace(footprint, at=at, angle=angle, texts=()))
+    edge = Graphic("circle", ((mm(60), mm(60)), (mm(60), mm(2))), "Edge.Cuts", mm(0.1))
+    board = replace(sampler, footprints=tuple(footprints), graphics=(edge,))
+    assert not mismatches(saved(board), unzipped(board, fab="pcbway"), (0, 0, 120, 120))
+
+
+@pytest.mark.slow
+def test_a_board_that_kicad_saved(shared, tmp_path, unzipped):
+    path = tmp_path / "board.kicad_pcb"
+    text = (shared / "kicad-versions/9/ecc83-pp.kicad_pcb").read_text(encoding="utf-8")
+    path.write_text(text.replace(' "top_cu"', "").replace(' "bottom_cu"', ""), encoding="utf-8")
+    assert not mismatches(path, unzipped(read_board(path), fab="pcbway"), (118, 88, 177, 140))
