@@ -2,6 +2,8 @@
 
 from soldermask_base.command import command_line
 
-COMMANDS: dict[str, str] = {}
+COMMANDS: dict[str, str] = {
+    "gerber": "gerber",
+}
 
 app = command_line(__name__, "From a prompt to a circuit board that you can order.", COMMANDS)
