@@ -9,8 +9,8 @@ import pytest
 
 from soldermask.export import fab_files, project_files
 from soldermask.model.board import Board, NetClass, Rules, Track, Via
-from soldermask.model.circuit import Circuit
-from soldermask.model.design import Design
+from soldermask.model.circuit import Circuit, Part
+from soldermask.model.design import Design, PartRequest
 from soldermask.model.footprint import Drill, Fill, Footprint, Graphic, Keepout, Pad, Text, Zone, mm
 
 RULES = Rules(
@@ -164,3 +164,23 @@ def unzipped(blank):
             return {name: archive.read(name) for name in archive.namelist()}
 
     return unzipped
+
+
+@pytest.fixture(scope="session")
+def part():
+    def part(ref, footprint, value="", *, search="", kind="other", pins=(), **more):
+        return Part(PartRequest(ref, search), kind, "", value, pins, footprint, **more)
+
+    return part
+
+
+@pytest.fixture(scope="session")
+def assembly(blank, sampler):
+    """The circuit and the board of some parts, each of them anchored at (20, 30) mm."""
+
+    def assembly(*parts, **place):
+        at = (mm(20), mm(30))
+        placed = tuple(replace(p.footprint, reference=p.ref, at=at, **place) for p in parts)
+        return replace(blank, parts=parts), replace(sampler, footprints=placed)
+
+    return assembly
