@@ -117,6 +117,7 @@ def sampler():
             Graphic("arc", xy(68, 50, 70.828427, 48.828427, 72, 46), "Edge.Cuts", mm(0.1)),
             Graphic("circle", xy(67, 45, 69, 45), "Edge.Cuts", mm(0.1)),
             Graphic("polygon", xy(20, 43, 24, 43, 22, 47), "F.Mask", 0, True),
+            Graphic("arc", xy(53, 47, 51, 49, 51, 45), "F.SilkS", mm(0.2)),
             Graphic("line", xy(32, 48, 36, 49), "B.Cu", mm(0.3), net="GND"),
         ),
         texts=(

@@ -32,6 +32,9 @@ def figures(graphic: Graphic) -> list[str]:
     """The graphic's keyword and geometry. KiCad has no line of several legs, so each is its own."""
     corners, fill = graphic.points, f"(fill {'yes' if graphic.filled else 'no'})"
     match graphic.figure:
+        case "polygon" if len(set(corners)) < 3:
+            # A flat rectangle is read as such a polygon, which KiCad would not draw.
+            return [f"line (start {pair(min(corners))}) (end {pair(max(corners))})"]
         case "line":
             return [f"line (start {pair(a)}) (end {pair(b)})" for a, b in pairwise(corners)]
         case "arc":

@@ -16,12 +16,22 @@ pub fn arc_points(start: Point, mid: Point, end: Point, error: Nm) -> Vec<Point>
     if twice_area.abs() <= b.length() * error as f64 {
         return vec![start, mid, end];
     }
-    let (aa, bb) = (a.dot(a) as f64, b.dot(b) as f64);
-    let x = (aa * b.y as f64 - bb * a.y as f64) / (2.0 * twice_area);
-    let y = (bb * a.x as f64 - aa * b.x as f64) / (2.0 * twice_area);
+    let (x, y) = centre_offset(a, b);
     let turn = (b.y as f64 - y).atan2(b.x as f64 - x) - (-y).atan2(-x);
     let angle = if twice_area > 0.0 { turn.rem_euclid(TAU) } else { -(-turn).rem_euclid(TAU) };
     sweep((start.x as f64 + x, start.y as f64 + y), start, angle, error).chain([end]).collect()
+}
+
+/// The centre of the circle through three points that are not in line.
+pub fn arc_centre(start: Point, mid: Point, end: Point) -> Point {
+    let (x, y) = centre_offset(mid - start, end - start);
+    start + Point::rounded(x, y)
+}
+
+/// The centre of the circle through the origin, `a` and `b`.
+fn centre_offset(a: Point, b: Point) -> (f64, f64) {
+    let (aa, bb, scale) = (a.dot(a) as f64, b.dot(b) as f64, 2.0 * a.cross(b) as f64);
+    ((aa * b.y as f64 - bb * a.y as f64) / scale, (bb * a.x as f64 - aa * b.x as f64) / scale)
 }
 
 /// The corners of a polygon inscribed in the circle, to within `error`.

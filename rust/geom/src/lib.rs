@@ -10,7 +10,7 @@ mod shape;
 mod slit;
 mod transform;
 
-pub use arc::{arc_points, circle_points};
+pub use arc::{arc_centre, arc_points, circle_points};
 pub use boolean::{Cover, Polygon, Region};
 pub use index::Index;
 pub use offset::Curves;

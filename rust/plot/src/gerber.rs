@@ -1,11 +1,14 @@
 //! One layer as a Gerber X2 file.
 
 use board::{Board, Layer};
-use geom::{Nm, Point, Shape};
+use geom::{Nm, Point, Shape, arc_centre};
 
 use crate::SOFTWARE;
 use crate::aperture::{Apertures, fits_aperture};
 use crate::marks::{Ink, Mark, marks};
+
+/// An arc that fewer chords follow is nearly straight or tiny, and is drawn as those chords.
+const FEWEST_CHORDS: usize = 6;
 
 /// The file for `layer`. `None` if that is never made, or is silkscreen or paste and blank.
 pub fn gerber_file(board: &Board, layer: Layer) -> Option<String> {
@@ -24,7 +27,7 @@ pub fn gerber_file(board: &Board, layer: Layer) -> Option<String> {
     Some(format!(
         "%TF.GenerationSoftware,{SOFTWARE}*%\n%TF.SameCoordinates,Original*%\n\
          %TF.FileFunction,{function}*%\n%TF.FilePolarity,{polarity}*%\n\
-         %FSLAX46Y46*%\n%MOMM*%\n%LPD*%\nG01*\n{}{}M02*\n",
+         %FSLAX46Y46*%\n%MOMM*%\n%LPD*%\nG75*\nG01*\n{}{}M02*\n",
         plotter.apertures.definitions, plotter.body
     ))
 }
@@ -62,7 +65,12 @@ impl<'a> Plotter<'a> {
                 self.operate(*at, 3);
             }
             Ink::Flash(at, shapes) => shapes.iter().for_each(|s| self.paint(*at, s, mark.function)),
-            Ink::Stroke(path, width) => self.stroke(path, width / 2, mark.function),
+            Ink::Arc(path, width) if path.len() > FEWEST_CHORDS => {
+                self.arc(path, width / 2, mark.function);
+            }
+            Ink::Stroke(path, width) | Ink::Arc(path, width) => {
+                self.stroke(path, width / 2, mark.function)
+            }
             Ink::Area(ring) => self.region(ring, mark.function),
         }
     }
@@ -84,6 +92,21 @@ impl<'a> Plotter<'a> {
     fn stroke(&mut self, path: &[Point], radius: Nm, function: &'static str) {
         self.select(&[Shape::disc(Point::default(), radius)], function);
         self.trace(path.iter());
+    }
+
+    /// In two halves, so that neither can be taken for a full turn or for none.
+    fn arc(&mut self, path: &[Point], radius: Nm, function: &'static str) {
+        let point = |sixths: usize| path[(path.len() - 1) * sixths / 6];
+        let centre = arc_centre(point(0), point(2), point(4));
+        let clockwise = (point(2) - point(0)).cross(point(4) - point(0)) > 0;
+        self.select(&[Shape::disc(Point::default(), radius)], function);
+        self.operate(point(0), 2);
+        self.body += if clockwise { "G02*\n" } else { "G03*\n" };
+        for (from, to) in [(point(0), point(3)), (point(3), point(6))] {
+            let reach = centre - from;
+            put!(self.body, "X{}Y{}I{}J{}D01*\n", to.x, -to.y, reach.x, -reach.y);
+        }
+        self.body += "G01*\n";
     }
 
     fn region(&mut self, ring: &[Point], function: &str) {

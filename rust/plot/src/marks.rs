@@ -1,6 +1,6 @@
 //! What is drawn on one layer.
 
-use board::{Board, Footprint, Graphic, Layer, Pad, PadKind, Text};
+use board::{Board, Figure, Footprint, Graphic, Layer, Pad, PadKind, Text};
 use geom::{Nm, Point, Rect, Shape, Transform};
 
 use crate::CHORD_ERROR;
@@ -14,7 +14,15 @@ pub enum Ink {
     Flash(Point, Vec<Shape>),
     /// The way of a round pen, and its width.
     Stroke(Vec<Point>, Nm),
+    /// A stroke whose points all lie on one circle.
+    Arc(Vec<Point>, Nm),
     Area(Vec<Point>),
+}
+
+impl Ink {
+    fn pen(path: Vec<Point>, width: Nm, round: bool) -> Self {
+        if round { Self::Arc(path, width) } else { Self::Stroke(path, width) }
+    }
 }
 
 pub struct Mark<'a> {
@@ -46,7 +54,8 @@ pub fn marks(board: &Board, layer: Layer) -> Vec<Mark<'_>> {
         footprint.pads.iter().for_each(|pad| sheet.stamp(footprint, pad));
     }
     for track in board.tracks.iter().filter(|track| track.layer == layer) {
-        sheet.add(Ink::Stroke(track.path(CHORD_ERROR), track.width), "Conductor", &track.net);
+        let ink = Ink::pen(track.path(CHORD_ERROR), track.width, track.mid.is_some());
+        sheet.add(ink, "Conductor", &track.net);
     }
     for via in board.vias.iter().filter(|via| layer.is_copper() && via.layers.contains(layer)) {
         let land = Shape::disc(Point::default(), via.diameter / 2);
@@ -77,7 +86,8 @@ impl<'a> Sheet<'a> {
             }
             let width = graphic.width.max(if outline { THINNEST_OUTLINE } else { 0 });
             if width > 0 && path.len() > 1 {
-                self.add(Ink::Stroke(path, width), function, &graphic.net);
+                let round = matches!(graphic.figure, Figure::Arc | Figure::Circle);
+                self.add(Ink::pen(path, width, round), function, &graphic.net);
             }
         }
         for text in texts.iter().filter(|text| text.layer == layer) {

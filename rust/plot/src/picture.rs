@@ -67,7 +67,7 @@ fn layer_paths(board: &Board, layer: Layer) -> String {
                 let place = Transform::new(at, 0.0);
                 shapes.into_iter().for_each(|shape| paths.add_shape(shape.placed(&place)));
             }
-            Ink::Stroke(path, width) => paths.add(&path, width, false),
+            Ink::Stroke(path, width) | Ink::Arc(path, width) => paths.add(&path, width, false),
             Ink::Area(ring) => paths.add_shape(Shape::polygon(ring)),
         }
     }
