@@ -20,7 +20,12 @@ def fill(board: Board, *, stitch: Iterable[str] = (), pitch: Nm = STITCH_PITCH) 
     A pad with room for only one thermal spoke gets a short track into the fill as well.
     """
     nets = [stitch] if isinstance(stitch, str) else list(stitch)
-    fills, tracks, vias = decode(_Poured, copper_pour.fill(encode(board), nets, pitch))
+    return with_copper(board, copper_pour.fill(encode(board), nets, pitch))
+
+
+def with_copper(board: Board, copper: bytes) -> Board:
+    """The board with the fills, and the further tracks and vias, that the native core made."""
+    fills, tracks, vias = decode(_Poured, copper)
     remaining = iter(fills)
 
     def filled(zones: tuple[Zone, ...]) -> tuple[Zone, ...]:

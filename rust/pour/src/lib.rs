@@ -90,7 +90,7 @@ fn zones_mut(board: &mut Board) -> impl Iterator<Item = &mut Zone> {
     board.zones.iter_mut().chain(board.footprints.iter_mut().flat_map(|part| &mut part.zones))
 }
 
-fn empty_zones(board: &mut Board) {
+pub fn empty_zones(board: &mut Board) {
     zones_mut(board).for_each(|zone| zone.fills.clear());
 }
 

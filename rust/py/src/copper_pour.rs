@@ -16,6 +16,11 @@ fn fill(py: Python<'_>, board: &[u8], nets: Vec<String>, pitch: i64) -> PyResult
         pour::fill(&mut board, stop)
     });
     poured?.map_err(value_error)?;
+    new_copper(&board, tracks, vias)
+}
+
+/// The fills of each zone, and the tracks and vias past those that the board had.
+pub fn new_copper(board: &Board, tracks: usize, vias: usize) -> PyResult<Vec<u8>> {
     let fills: Vec<_> = board.all_zones().map(|(zone, ..)| &zone.fills).collect();
     to_json(&(fills, &board.tracks[tracks..], &board.vias[vias..]))
 }

@@ -1,1 +1,69 @@
 //! Joins a board's nets with tracks and vias.
+
+mod budget;
+mod grid;
+mod improve;
+mod lattice;
+mod layout;
+mod maze;
+mod negotiate;
+mod path;
+mod pen;
+mod problem;
+mod queue;
+mod search;
+mod strategy;
+mod terminals;
+mod tighten;
+mod tree;
+mod wiring;
+mod world;
+
+use std::collections::BTreeSet;
+
+use board::{Board, LayerSet, Track, Via};
+
+pub use budget::{Budget, Progress};
+pub use maze::MAX_NETS;
+
+#[derive(Clone, Debug)]
+pub struct Config {
+    pub seed: u64,
+    /// Scales the work spent on a board that does not come out.
+    pub effort: f64,
+    /// The nets to route, by name; all of them if `None`.
+    pub nets: Option<BTreeSet<String>>,
+    /// Layers that tracks should keep off.
+    pub planes: LayerSet,
+    /// Lets a via lie within any surface pad of its net, not only an exposed pad.
+    pub via_in_pad: bool,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self { seed: 0, effort: 1.0, nets: None, planes: LayerSet::default(), via_in_pad: false }
+    }
+}
+
+/// New copper, all of it legal.
+#[derive(Clone, Debug, Default)]
+pub struct Routing {
+    pub tracks: Vec<Track>,
+    pub vias: Vec<Via>,
+    /// Connections not made.
+    pub missing: usize,
+    /// The strategy that finished.
+    pub router: &'static str,
+    /// Nodes searched.
+    pub work: u64,
+}
+
+/// Routes around all that is on the board. A zone's fill conducts its own net and is in no other
+/// net's way, since it will be filled again.
+pub fn route(board: &Board, config: &Config, budget: &Budget) -> Routing {
+    let problem = problem::Problem::new(board, config);
+    if problem.tasks.is_empty() {
+        return Routing { router: "grid", ..Routing::default() };
+    }
+    strategy::solve(&problem, config, budget)
+}

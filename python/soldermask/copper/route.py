@@ -1,0 +1,28 @@
+"""Routes a board, and pours its zones."""
+
+from dataclasses import dataclass
+
+from soldermask.copper.pour import with_copper
+from soldermask.copper.settings import Outcome, Settings, Status
+from soldermask.model.board import Board
+from soldermask.model.codec import encode
+from soldermask_base._native import router
+
+
+@dataclass(frozen=True, slots=True)
+class Routed:
+    board: Board
+    open_nets: tuple[str, ...]
+    router: str
+    status: Status
+
+
+def route(board: Board, *, seed: int = 0, effort: float = 1.0, time_limit: float = 60.0) -> Routed:
+    """The board with legal tracks and vias added, and its zones stitched and filled."""
+    poured = tuple(dict.fromkeys(zone.net for zone in board.zones if zone.net))
+    settings = Settings(seed, effort, time_limit, stitch=poured)
+    answer, copper = router.route_board(encode(board), encode(settings), None)
+    outcome = Outcome.from_json(answer)
+    if outcome.status == "interrupted":
+        raise KeyboardInterrupt
+    return Routed(with_copper(board, copper), outcome.open_nets, outcome.router, outcome.status)

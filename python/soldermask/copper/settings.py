@@ -1,0 +1,55 @@
+"""What the router is asked for, and what it answers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import orjson
+
+from soldermask_base.errors import InputError
+
+MAX_SECONDS = 7 * 24 * 3600
+
+Status = Literal["complete", "incomplete", "time_limit", "interrupted"]
+Watch = Callable[[int, int, int], object]
+"""Told, 20 times a second: the connections, how many are not yet legal, and the rounds played."""
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    seed: int = 0
+    effort: float = 1.0
+    """Scales the work after which the router gives up on a board."""
+    time_limit: float = 60.0
+    """Seconds. Only a run that the clock cuts short can differ from the next."""
+    nets: tuple[str, ...] | None = None
+    """The nets to route; all of them if None."""
+    stitch: tuple[str, ...] = ()
+    """The nets whose zones get stitching vias."""
+    via_in_pad: bool = False
+    """Allows a via within any surface pad of its net, not only an exposed pad."""
+
+    def __post_init__(self) -> None:
+        if not 0 < self.time_limit <= MAX_SECONDS:
+            raise InputError(f"the time limit must be above 0 and at most {MAX_SECONDS} seconds")
+        if not 0 < self.effort <= 1000:
+            raise InputError("the effort must be above 0 and at most 1000")
+        if not 0 <= self.seed < 2**64:
+            raise InputError("the seed must be a whole number from 0 to 2^64 - 1")
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    status: Status
+    open_nets: tuple[str, ...]
+    """Measured on the copper, after the pour."""
+    router: str
+    """The strategy that finished."""
+    tracks: int
+    vias: int
+    length_mm: float
+
+    @classmethod
+    def from_json(cls, json: bytes) -> "Outcome":
+        fields = orjson.loads(json)
+        return cls(**fields | {"open_nets": tuple(fields["open_nets"])})

@@ -1,0 +1,179 @@
+//! Routes a board and pours its zones, until the copper joins every net.
+//!
+//! A pour on an outer layer is cut to pieces by the tracks, so its net is first routed like any
+//! other, and the tracks that the pour then makes needless are taken out. A plane is trusted, and
+//! so is any fill on a board that is partly routed. What is open in the end is always measured on
+//! the copper, never taken from the router's books.
+
+mod admit;
+mod planes;
+mod prune;
+
+use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use board::{Board, Connectivity, Copper};
+use geom::{Nm, mm};
+use serde::Serialize;
+
+pub use admit::{Refusal, admit};
+pub use route::{Budget, Config, Progress};
+
+const STITCH_PITCH: Nm = mm(5.0);
+/// How often nets that a refill has opened are routed again.
+const MENDS: usize = 2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Complete,
+    /// The router did all that it would, and nets are still open.
+    Incomplete,
+    TimeLimit,
+    Interrupted,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Outcome {
+    pub status: Status,
+    /// Of the nets asked for, and of those that were whole before.
+    pub open_nets: Vec<String>,
+    /// The strategy that finished.
+    pub router: &'static str,
+    pub tracks: usize,
+    pub vias: usize,
+    pub length_mm: f64,
+}
+
+/// Adds legal tracks and vias to the board, stitches the zones of `stitch`, and fills every zone.
+pub fn autoroute(
+    board: &mut Board,
+    config: &Config,
+    stitch: &[String],
+    budget: &Budget,
+) -> Outcome {
+    let job = Job::new(board, config, stitch, budget);
+    let mut best = job.attempt(true);
+    let blames_zones = best.router_finished && !best.open.is_empty() && job.trusts_something();
+    if blames_zones && !job.budget.is_cut_short() {
+        best = std::cmp::min_by_key(best, job.attempt(false), |attempt| attempt.open.len());
+    }
+    let status = match best.open.is_empty() {
+        true => Status::Complete,
+        false if budget.stop.load(Ordering::Relaxed) => Status::Interrupted,
+        false if job.budget.is_cut_short() => Status::TimeLimit,
+        false => Status::Incomplete,
+    };
+    let (tracks, vias) =
+        (&best.board.tracks[board.tracks.len()..], &best.board.vias[board.vias.len()..]);
+    let outcome = Outcome {
+        status,
+        open_nets: best.open.into_iter().collect(),
+        router: best.router,
+        tracks: tracks.len(),
+        vias: vias.len(),
+        length_mm: tracks.iter().map(|track| track.start.distance(track.end) / 1e6).sum(),
+    };
+    *board = best.board;
+    outcome
+}
+
+struct Job<'a> {
+    /// The board as given, with its zones empty.
+    bare: Board,
+    /// The same, with the fills that may be relied on.
+    trusting: Board,
+    config: Config,
+    /// Nets that were open and were not asked for.
+    ignored: BTreeSet<String>,
+    stitch: &'a [String],
+    budget: Budget<'a>,
+}
+
+struct Attempt {
+    board: Board,
+    open: BTreeSet<String>,
+    router: &'static str,
+    /// The router made every connection that it was given.
+    router_finished: bool,
+}
+
+impl<'a> Job<'a> {
+    fn new(board: &Board, config: &Config, stitch: &'a [String], budget: &Budget<'a>) -> Self {
+        let mut bare = board.clone();
+        pour::empty_zones(&mut bare);
+        let config = Config { planes: planes::layers(&bare), ..config.clone() };
+        let (mut trusting, mut budget, mut ignored) = (bare.clone(), *budget, BTreeSet::new());
+        if !bare.tracks.is_empty() || config.nets.is_some() {
+            let start = Instant::now();
+            fill(&mut trusting);
+            // The last pour comes after the router's time is up.
+            budget.deadline = budget.deadline.checked_sub(3 * start.elapsed()).unwrap_or(start);
+            ignored = open_nets(&trusting);
+            ignored.retain(|net| config.nets.as_ref().is_some_and(|nets| !nets.contains(net)));
+            trusting.tracks.truncate(bare.tracks.len());
+        }
+        planes::assume_filled(&mut trusting, config.planes);
+        Self { bare, trusting, config, ignored, stitch, budget }
+    }
+
+    fn trusts_something(&self) -> bool {
+        self.trusting.all_zones().any(|(zone, ..)| !zone.fills.is_empty())
+    }
+
+    fn attempt(&self, trust: bool) -> Attempt {
+        let start = if trust { &self.trusting } else { &self.bare };
+        let routing = route::route(start, &self.config, &self.budget);
+        let mut board = self.bare.clone();
+        board.tracks.extend(routing.tracks);
+        board.vias.extend(routing.vias);
+        for net in self.stitch {
+            pour::stitch(&mut board, net, STITCH_PITCH, self.budget.stop).ok();
+        }
+        let routed = board.tracks.len();
+        fill(&mut board);
+        let whole = board.clone();
+        board.tracks.truncate(routed);
+        prune::needless_tracks(&mut board, self.bare.tracks.len());
+        if board.tracks.len() < routed {
+            fill(&mut board);
+        } else {
+            board = whole;
+        }
+        let mut open = self.open(&board);
+        for _ in 0..MENDS {
+            let poured = |net: &&String| board.all_zones().any(|(zone, ..)| zone.net == **net);
+            let nets: BTreeSet<_> = open.iter().filter(poured).cloned().collect();
+            if nets.is_empty() || self.budget.is_cut_short() {
+                break;
+            }
+            let config = Config {
+                nets: Some(nets),
+                effort: 0.1 * self.config.effort,
+                ..self.config.clone()
+            };
+            let mending = route::route(&board, &config, &self.budget);
+            board.tracks.extend(mending.tracks);
+            board.vias.extend(mending.vias);
+            fill(&mut board);
+            open = self.open(&board);
+        }
+        Attempt { board, open, router: routing.router, router_finished: routing.missing == 0 }
+    }
+
+    fn open(&self, board: &Board) -> BTreeSet<String> {
+        &open_nets(board) - &self.ignored
+    }
+}
+
+/// A pour is never stopped: it is quick, and the board is not whole without it.
+fn fill(board: &mut Board) {
+    pour::fill(board, &AtomicBool::new(false)).ok();
+}
+
+fn open_nets(board: &Board) -> BTreeSet<String> {
+    let copper = Copper::new(board);
+    let open = Connectivity::new(&copper).open_nets(&copper);
+    open.iter().map(|open| copper.nets[open.net.index()].clone()).collect()
+}

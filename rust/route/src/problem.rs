@@ -1,0 +1,202 @@
+//! A board as the router sees it: obstacles, and the groups of copper that each net must join.
+
+use board::{Board, Connectivity, Copper, Item, Kind, Layer, LayerSet, NetId, PadKind, Source};
+use geom::{Nm, Point, Rect, Segment, mm};
+use rustc_hash::FxHashMap;
+
+use crate::Config;
+use crate::pen::{Kit, PenId, Pens};
+
+/// Rotating a pad rounds its corners; this much is forgiven, a fifth of what KiCad forgives.
+const ROUNDING: Nm = 100;
+/// KiCad checks outlines and artwork as chords that stray up to 5 µm from their curves.
+const CHORD_ERROR: Nm = 6_000;
+/// Solder mask between a via and its own pad, so that the via does not drink the solder.
+const VIA_TO_OWN_PAD: Nm = mm(0.1);
+/// The shorter side of the smallest pad that counts as an exposed pad.
+const EXPOSED_PAD: Nm = mm(1.2);
+
+/// A copper layer by its place in the stack; one past the last is where vias lie.
+pub type Plane = usize;
+
+/// A net to route.
+pub struct Task {
+    pub net: NetId,
+    /// Indices into the copper's items; those of a group are joined already.
+    pub groups: Vec<Vec<usize>>,
+}
+
+/// One side of an item's outline. Its inside matters only to the grid.
+#[derive(Clone, Copy)]
+pub struct Obstacle {
+    pub segment: Segment,
+    pub radius: Nm,
+    pub item: usize,
+    pub net: Option<NetId>,
+    /// A bit for each plane, that of the vias included.
+    pub planes: u64,
+}
+
+pub struct Problem {
+    pub copper: Copper,
+    pub layers: Vec<Layer>,
+    /// The layers given over to planes, which other nets should keep off.
+    pub reserved: LayerSet,
+    pub tasks: Vec<Task>,
+    pub pens: Pens,
+    /// The pens of the class with the most pads.
+    pub main: Kit,
+    pub obstacles: Vec<Obstacle>,
+    pub outline: Vec<Vec<Point>>,
+    pub bounds: Rect,
+    /// By item: whether a via of its own net may lie wholly within it.
+    pub takes_vias: Vec<bool>,
+    plane_nets: Vec<NetId>,
+    /// By item and pen: the reach from a foreign net, and from the item's own.
+    reaches: Vec<[Option<Nm>; 2]>,
+}
+
+impl Problem {
+    pub fn new(board: &Board, config: &Config) -> Self {
+        let copper = Copper::new(board);
+        let tasks = tasks(&copper, config);
+        let pens = Pens::new(&copper, tasks.iter().map(|task| task.net));
+        let weight = |kit: Kit| -> usize {
+            tasks.iter().filter(|t| pens.kit(t.net) == kit).map(|t| t.groups.len().min(8)).sum()
+        };
+        let mut kits: Vec<Kit> = tasks.iter().map(|task| pens.kit(task.net)).collect();
+        kits.sort_by_key(|kit| (kit.track, kit.via));
+        kits.dedup();
+        let outline = board.outline(board::ARC_ERROR).rings;
+        let is_plane =
+            |item: &&Item| item.kind == Kind::Fill && item.layers.intersects(config.planes);
+        let planes = copper.items.iter().filter(is_plane);
+        let mut problem = Self {
+            layers: copper.layers.iter().collect(),
+            reserved: config.planes,
+            plane_nets: planes.filter_map(|item| item.net).collect(),
+            main: kits.into_iter().max_by_key(|&kit| weight(kit)).unwrap_or_default(),
+            takes_vias: copper.items.iter().map(|item| takes_vias(board, item, config)).collect(),
+            bounds: bounds(&copper, &outline),
+            obstacles: Vec::new(),
+            reaches: Vec::new(),
+            outline,
+            copper,
+            tasks,
+            pens,
+        };
+        problem.reaches = problem.measure_reaches();
+        problem.obstacles = problem.list_obstacles();
+        problem
+    }
+
+    pub fn via_plane(&self) -> Plane {
+        self.layers.len()
+    }
+
+    /// Whether the net has a plane, which each of its pads should reach by a via of its own.
+    pub fn has_plane(&self, net: NetId) -> bool {
+        self.plane_nets.contains(&net)
+    }
+
+    pub fn planes_of(&self, item: &Item) -> impl Iterator<Item = Plane> {
+        let layers = item.layers;
+        (0..self.layers.len()).filter(move |&plane| layers.contains(self.layers[plane]))
+    }
+
+    /// How far the centre line of `pen`, drawing `net`, keeps from the obstacle's segment.
+    pub fn reach(&self, obstacle: &Obstacle, pen: PenId, net: Option<NetId>) -> Option<Nm> {
+        let own = net.is_some() && net == obstacle.net;
+        Some(self.item_reach(obstacle.item, pen, own)? + obstacle.radius)
+    }
+
+    pub fn item_reach(&self, item: usize, pen: PenId, own: bool) -> Option<Nm> {
+        self.reaches[item * self.pens.all.len() + pen][usize::from(own)]
+    }
+
+    fn measure_reaches(&self) -> Vec<[Option<Nm>; 2]> {
+        let mut reaches = Vec::new();
+        for (index, item) in self.copper.items.iter().enumerate() {
+            let margin = match item.kind {
+                Kind::Edge | Kind::Artwork | Kind::Keepout(_) => CHORD_ERROR,
+                _ => -ROUNDING,
+            };
+            for (id, pen) in self.pens.all.iter().enumerate() {
+                let reach = |own| self.pens.reach(&self.copper, id, item, own).map(|r| r + margin);
+                let round = item.shapes[0].core.len() < 3;
+                reaches.push(match item.kind {
+                    Kind::Fill => [None, None],
+                    Kind::Pad if pen.drill.is_some() && !(self.takes_vias[index] && round) => {
+                        let off_pad = pen.width / 2 + VIA_TO_OWN_PAD.min(pen.clearance / 2);
+                        [reach(false), Some(off_pad)]
+                    }
+                    _ => [reach(false), reach(true)],
+                });
+            }
+        }
+        reaches
+    }
+
+    fn list_obstacles(&self) -> Vec<Obstacle> {
+        let items = self.copper.items.iter().enumerate();
+        let mut obstacles = Vec::new();
+        for (index, item) in items.filter(|(_, item)| item.kind != Kind::Fill) {
+            let planes = self.planes_of(item).fold(1 << self.via_plane(), |bits, p| bits | 1 << p);
+            for shape in &item.shapes {
+                let (radius, net) = (shape.radius, item.net);
+                obstacles.extend(shape.edges().map(|segment| Obstacle {
+                    segment,
+                    radius,
+                    item: index,
+                    net,
+                    planes,
+                }));
+            }
+        }
+        obstacles
+    }
+}
+
+/// The chosen nets that are in several pieces.
+fn tasks(copper: &Copper, config: &Config) -> Vec<Task> {
+    let piece = Connectivity::new(copper).piece;
+    let mut groups: Vec<Vec<Vec<usize>>> = vec![Vec::new(); copper.nets.len()];
+    let mut places = FxHashMap::default();
+    for (index, item) in copper.items.iter().enumerate() {
+        if let Some(net) = item.net.filter(|_| item.kind.is_copper()) {
+            let groups = &mut groups[net.index()];
+            let place = *places.entry(piece[index]).or_insert_with(|| {
+                groups.push(Vec::new());
+                groups.len() - 1
+            });
+            groups[place].push(index);
+        }
+    }
+    let tasks = groups.into_iter().zip(0..).map(|(groups, net)| Task { net: NetId(net), groups });
+    let chosen = |name| config.nets.as_ref().is_none_or(|nets| nets.contains(name));
+    tasks.filter(|task| task.groups.len() > 1 && chosen(&copper.nets[task.net.index()])).collect()
+}
+
+fn bounds(copper: &Copper, outline: &[Vec<Point>]) -> Rect {
+    let pads = copper.items.iter().filter(|item| item.kind == Kind::Pad).map(Item::bounds);
+    let around_pads = pads.reduce(Rect::union).unwrap_or_default().grown(mm(5.0));
+    Rect::around(outline.iter().flatten().copied()).unwrap_or(around_pads)
+}
+
+/// An exposed pad is a large one under a package, with the leads to both sides of it.
+fn takes_vias(board: &Board, item: &Item, config: &Config) -> bool {
+    let (Kind::Pad, Source::Pad { footprint, pad }) = (item.kind, item.source) else {
+        return false;
+    };
+    let pads = &board.footprints[footprint].pads;
+    let pad = &pads[pad];
+    let between_leads = || {
+        let leads = pads.iter().filter(|lead| lead.has_copper() && lead.number != pad.number);
+        let half = pad.size.x.min(pad.size.y) / 2;
+        let field = Rect::around(leads.clone().map(|lead| lead.at)).unwrap_or_default();
+        let smaller = leads.filter(|lead| 4 * lead.size.x.min(lead.size.y) < 5 * half).count();
+        smaller >= 6 && field.grown(-half / 2).contains(pad.at)
+    };
+    let exposed = || pad.size.x.min(pad.size.y) >= EXPOSED_PAD && between_leads();
+    pad.kind == PadKind::Smd && (config.via_in_pad || exposed())
+}

@@ -1,0 +1,347 @@
+//! The cheapest way between two sets of nodes: A* from both ends at once.
+//!
+//! Both sides use the same potential, half the difference of the distances to the two aims (Ikeda
+//! and others, 1994), so they may stop as soon as their least keys add up to the best meeting. The
+//! side with the shorter queue moves, so a walled-in pad costs only the inside of its wall.
+
+use board::NetId;
+
+use crate::grid::{Node, STEPS};
+use crate::maze::{Cell, Maze, Shadow};
+use crate::pen::Kit;
+use crate::problem::{Plane, Problem};
+use crate::queue::Queue;
+
+/// The weight of a free node. A straight step onto it costs [`STEP`], a diagonal one 7/5 of that.
+pub const UNIT: u32 = 16;
+pub const STEP: u32 = 20;
+/// Keeps keys small enough for the bucket queue.
+const MAX_WEIGHT: u32 = 60_000;
+/// Keys are costs without their lowest bits.
+const KEY_SHIFT: u32 = 2;
+
+/// How a node was reached: one of the eight steps, from a seed, or from the plane `way - HOP`.
+const SEED: u8 = 8;
+const HOP: u8 = 9;
+
+/// What the search pays. Weights are in sixteenths of a free node's.
+#[derive(Clone, Debug)]
+pub struct Prices {
+    /// A via, in the cost of steps.
+    pub via: u32,
+    /// Added weight of a track below its class's width.
+    pub neck: u32,
+    /// A 45-degree bend; a right angle costs four.
+    pub bend: u32,
+    /// Added weight of running across a layer's direction; half that on a diagonal.
+    pub across: u32,
+    /// Each path in the way adds this many sixteenths of the node's weight. `None` forbids it.
+    pub crowd: Option<u32>,
+    /// Whether past conflicts add their weight.
+    pub history: bool,
+    /// The potential in sixteenths. Above 16 it is quicker, and may miss the cheapest way.
+    pub greed: i32,
+}
+
+impl Prices {
+    /// A neck weighs more the more of the width it gives up.
+    pub fn neck_weight(&self, problem: &Problem, kit: Kit) -> u32 {
+        let [wide, narrow] = kit.track.map(|pen| problem.pens.all[pen].width);
+        self.neck * (wide / narrow).min(4) as u32
+    }
+}
+
+/// The weight of a free node. Tracks cut up a plane, so they go there only as a last resort.
+pub fn plane_weight(problem: &Problem, plane: Plane) -> u32 {
+    if problem.reserved.contains(problem.layers[plane]) { 8 * UNIT } else { UNIT }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Step {
+    pub node: u32,
+    /// Drawn with the smaller pen.
+    pub narrow: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Label {
+    cost: [u32; 2],
+    /// The search in which each side reached the node, and in the lowest bit whether it is done.
+    epoch: [u16; 2],
+    /// The way, with the top bit set for the smaller pen.
+    way: [u8; 2],
+    /// By pen, the part of the crowd that is the net's own.
+    own: [u8; 2],
+}
+
+/// One thread's working memory.
+#[derive(Default)]
+pub struct Searcher {
+    labels: Vec<Label>,
+    queues: [Queue; 2],
+    epoch: u16,
+    /// Nodes expanded so far: the router's measure of work.
+    pub work: u64,
+    pub seen: Vec<u64>,
+}
+
+/// One connection to find.
+pub struct Query<'a> {
+    pub net: NetId,
+    pub prices: &'a Prices,
+    /// Each side's nodes, with what it costs to start from them.
+    pub seeds: [&'a [(u32, u32)]; 2],
+    /// A node of each side, near the other.
+    pub aims: [Node; 2],
+    /// Only a way cheaper than this is wanted.
+    pub limit: u32,
+}
+
+impl Searcher {
+    /// Adds `change`, 1 or -1, to what the searcher knows to be the net's own share of the crowd.
+    pub fn own(&mut self, maze: &Maze, kit: Kit, shadow: &Shadow, change: i8) {
+        self.labels.resize(maze.grid.nodes(), Label::default());
+        for (size, pen) in [kit.track, kit.via].into_iter().flat_map(|p| p.into_iter().enumerate())
+        {
+            for &node in &shadow[pen] {
+                let own = &mut self.labels[node as usize].own[size];
+                *own = own.wrapping_add_signed(change);
+            }
+        }
+    }
+
+    pub fn find(&mut self, maze: &Maze, query: &Query) -> Option<Vec<Step>> {
+        self.labels.resize(maze.grid.nodes(), Label::default());
+        self.epoch = self.epoch.checked_add(2).unwrap_or_else(|| {
+            self.labels.iter_mut().for_each(|label| label.epoch = [0; 2]);
+            2
+        });
+        self.queues.iter_mut().for_each(Queue::clear);
+        let mut search = Search::new(maze, query, self);
+        search.seed::<0>();
+        search.seed::<1>();
+        while let [Some(a), Some(b)] = search.memory.queues.each_mut().map(Queue::least_key) {
+            if ((a + b) << KEY_SHIFT) as u64 >= u64::from(search.best) + 2 * search.lift as u64 {
+                break;
+            }
+            match search.memory.queues.each_ref().map(Queue::waiting) {
+                [a, b] if a <= b => search.expand::<0>(),
+                _ => search.expand::<1>(),
+            }
+        }
+        search.trace()
+    }
+}
+
+struct Search<'a> {
+    maze: &'a Maze<'a>,
+    query: &'a Query<'a>,
+    memory: &'a mut Searcher,
+    tracks: [&'a [Cell]; 2],
+    vias: [&'a [Cell]; 2],
+    /// Added weight of the smaller track.
+    neck: u32,
+    /// By plane and step, the weight of a free node.
+    grain: Vec<[u32; 8]>,
+    aims: [(i32, i32); 2],
+    /// Added to potentials to keep them positive.
+    lift: i32,
+    best: u32,
+    /// Each side's last node on the best way, and whether the step between them is narrow.
+    meeting: Option<([Node; 2], bool)>,
+}
+
+impl<'a> Search<'a> {
+    fn new(maze: &'a Maze, query: &'a Query, memory: &'a mut Searcher) -> Self {
+        let (problem, prices) = (maze.problem, query.prices);
+        let kit = problem.pens.kit(query.net);
+        let grain = (0..problem.layers.len()).map(|plane| {
+            let base = plane_weight(problem, plane);
+            let across = |step: usize| [0, 1, 2, 1][(step + 2 * plane) % 4] * prices.across / 2;
+            std::array::from_fn(|step| base + across(step))
+        });
+        let aims = query.aims.map(|node| place(maze, node));
+        Self {
+            tracks: kit.track.map(|pen| maze.cells(pen)),
+            vias: kit.via.map(|pen| maze.cells(pen)),
+            neck: prices.neck_weight(problem, kit),
+            grain: grain.collect(),
+            lift: octile(aims[0], aims[1]) * prices.greed / 32 + 1,
+            best: query.limit,
+            meeting: None,
+            aims,
+            maze,
+            query,
+            memory,
+        }
+    }
+
+    fn seed<const SIDE: usize>(&mut self) {
+        for &(node, cost) in self.query.seeds[SIDE] {
+            let node = node as usize;
+            let toll = match self.maze.grid.plane(node) == self.grain.len() {
+                true => Some((UNIT, false)),
+                false => self.weigh(
+                    node,
+                    self.tracks.map(|cells| cells[node]),
+                    UNIT,
+                    self.neck,
+                    [true; 2],
+                ),
+            };
+            if let Some((weight, narrow)) = toll {
+                let cost = cost + weight - UNIT;
+                self.reach::<SIDE>(node, place(self.maze, node), cost, SEED, narrow);
+                self.meet::<SIDE>(node, node, cost, narrow);
+            }
+        }
+    }
+
+    /// The node's weight with the cheaper of the `open` pens, and whether that is the smaller.
+    #[inline(always)]
+    fn weigh(
+        &self,
+        node: Node,
+        cells: [Cell; 2],
+        base: u32,
+        neck: u32,
+        open: [bool; 2],
+    ) -> Option<(u32, bool)> {
+        let (net, prices) = (self.query.net, self.query.prices);
+        if !(open[1] && cells[1].admits(net)) {
+            return None;
+        }
+        let past = if prices.history { u32::from(self.maze.history[node]) } else { 0 };
+        let own = self.memory.labels[node].own;
+        let weight = |size: usize| match u32::from(cells[size].crowd.wrapping_sub(own[size])) {
+            0 => Some(base + past),
+            crowd => Some(
+                base + past + (crowd.min(4) * prices.crowd? * (UNIT + past) / UNIT).min(MAX_WEIGHT),
+            ),
+        };
+        let narrow = weight(1)? + neck;
+        match weight(0).filter(|_| open[0] && cells[0].admits(net)) {
+            Some(wide) if wide <= narrow => Some((wide, false)),
+            _ => Some((narrow, true)),
+        }
+    }
+
+    #[inline(always)]
+    fn reach<const SIDE: usize>(
+        &mut self,
+        node: Node,
+        at: (i32, i32),
+        cost: u32,
+        way: u8,
+        narrow: bool,
+    ) {
+        let (label, epoch) = (&mut self.memory.labels[node], self.memory.epoch);
+        if label.epoch[SIDE] > epoch || (label.epoch[SIDE] == epoch && label.cost[SIDE] <= cost) {
+            return;
+        }
+        (label.epoch[SIDE], label.cost[SIDE]) = (epoch, cost);
+        label.way[SIDE] = way | u8::from(narrow) << 7;
+        let ahead = octile(at, self.aims[1 - SIDE]) - octile(at, self.aims[SIDE]);
+        let key = cost + (((ahead * self.query.prices.greed) >> 5) + self.lift) as u32;
+        self.memory.queues[SIDE].push((key >> KEY_SHIFT) as usize, node as u32);
+    }
+
+    /// Notes a way that comes as far as `next` for `cost`, if the other side has reached `next`.
+    #[inline(always)]
+    fn meet<const SIDE: usize>(&mut self, node: Node, next: Node, cost: u32, narrow: bool) {
+        let label = &self.memory.labels[next];
+        if label.epoch[1 - SIDE] >= self.memory.epoch && cost + label.cost[1 - SIDE] < self.best {
+            self.best = cost + label.cost[1 - SIDE];
+            self.meeting = Some((if SIDE == 0 { [node, next] } else { [next, node] }, narrow));
+        }
+    }
+
+    fn expand<const SIDE: usize>(&mut self) {
+        let Some(node) = self.memory.queues[SIDE].pop().map(|node| node as usize) else { return };
+        let label = &mut self.memory.labels[node];
+        if label.epoch[SIDE] > self.memory.epoch {
+            return;
+        }
+        label.epoch[SIDE] += 1;
+        self.memory.work += 1;
+        let (cost, way) = (label.cost[SIDE], label.way[SIDE] & 0x7f);
+        let (grid, prices) = (&self.maze.grid, self.query.prices);
+        let (plane, cell, at) = (grid.plane(node), grid.cell(node), place(self.maze, node));
+        if plane == self.grain.len() {
+            return self.leave_via::<SIDE>(node, at, cost);
+        }
+        let cuts = self.tracks.map(|cells| cells[node].cuts);
+        let turns = if way < SEED { &[0, 1, 7, 2, 6][..] } else { &[1, 3, 5, 7, 0, 2, 4, 6] };
+        for &turn in turns {
+            let step = if way < SEED { (usize::from(way) + turn) % 8 } else { turn };
+            let next = node.wrapping_add_signed(grid.strides[step]);
+            if self.memory.labels[next].epoch[SIDE] > self.memory.epoch {
+                continue;
+            }
+            let (cells, open) = (self.tracks.map(|c| c[next]), cuts.map(|c| c >> step & 1 == 0));
+            let Some((weight, narrow)) =
+                self.weigh(next, cells, self.grain[plane][step], self.neck, open)
+            else {
+                continue;
+            };
+            let bend = if way < SEED { [0, 1, 4, 0, 0, 0, 4, 1][turn] * prices.bend } else { 0 };
+            let (length, cost) = (5 + 2 * (step as u32 & 1), cost + bend);
+            let to = (at.0 + STEPS[step].0 as i32, at.1 + STEPS[step].1 as i32);
+            self.meet::<SIDE>(node, next, cost + length * self.grain[plane][step] / 4, narrow);
+            self.reach::<SIDE>(next, to, cost + length * weight / 4, step as u8, narrow);
+        }
+        let via = self.grain.len() * grid.cells + cell;
+        let cells = self.vias.map(|cells| cells[cell]);
+        if let Some((weight, narrow)) = self.weigh(via, cells, 0, prices.via / 8, [true; 2]) {
+            // A via is in the way of about as much as four steps of track.
+            self.meet::<SIDE>(node, via, cost, false);
+            self.reach::<SIDE>(via, at, cost + prices.via + 4 * weight, HOP + plane as u8, narrow);
+        }
+    }
+
+    fn leave_via<const SIDE: usize>(&mut self, via: Node, at: (i32, i32), cost: u32) {
+        let (grid, planes) = (&self.maze.grid, self.grain.len());
+        for next in (0..planes).map(|plane| plane * grid.cells + grid.cell(via)) {
+            let cells = self.tracks.map(|cells| cells[next]);
+            if let Some((weight, narrow)) = self.weigh(next, cells, 0, self.neck, [true; 2]) {
+                self.meet::<SIDE>(via, next, cost, false);
+                self.reach::<SIDE>(next, at, cost + weight, HOP + planes as u8, narrow);
+            }
+        }
+    }
+
+    fn trace(&self) -> Option<Vec<Step>> {
+        let (ends, narrow) = self.meeting?;
+        let grid = &self.maze.grid;
+        let [mut steps, mut rest] = [0, 1].map(|side| {
+            let (mut steps, mut node) = (Vec::new(), ends[side]);
+            loop {
+                let way = self.memory.labels[node].way[side];
+                steps.push(Step { node: node as u32, narrow: way >> 7 == 1 });
+                node = match way & 0x7f {
+                    SEED => return steps,
+                    step @ ..SEED => node.wrapping_add_signed(-grid.strides[usize::from(step)]),
+                    hop => usize::from(hop - HOP) * grid.cells + grid.cell(node),
+                };
+            }
+        });
+        rest[0].narrow |= narrow;
+        steps.reverse();
+        steps.append(&mut rest);
+        steps.dedup_by_key(|step| step.node);
+        Some(steps)
+    }
+}
+
+/// A node's column and row.
+pub fn place(maze: &Maze, node: Node) -> (i32, i32) {
+    let (cell, columns) = (maze.grid.cell(node) as u32, maze.grid.lattice.columns as u32);
+    ((cell % columns) as i32, (cell / columns) as i32)
+}
+
+/// The cost of the shortest way between two places on an empty board.
+#[inline(always)]
+pub fn octile(a: (i32, i32), b: (i32, i32)) -> i32 {
+    let (x, y) = ((a.0 - b.0).abs(), (a.1 - b.1).abs());
+    STEP as i32 * x.max(y) + 8 * x.min(y)
+}

@@ -1,0 +1,120 @@
+//! Exact geometry, which has the last word on every track and via.
+
+use board::NetId;
+use geom::{Nm, Segment, mm};
+
+use crate::lattice::Lattice;
+use crate::pen::PenId;
+use crate::problem::{Obstacle, Plane, Problem};
+
+const BIN: Nm = mm(1.2);
+/// The most bins a side, so that a vast board does not take vast memory.
+const MAX_BINS: Nm = 400;
+
+/// A straight track, or on the via plane a via.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Piece {
+    pub segment: Segment,
+    pub plane: Plane,
+    pub net: NetId,
+    pub pen: PenId,
+    /// Added to the pen's radius, for a neck that has room to be wider.
+    pub swell: Nm,
+}
+
+/// The obstacles and the pieces laid so far, sorted into bins. Two things that are too close always
+/// share a bin, since each is entered with a halo of its radius and its largest clearance.
+pub struct World<'a> {
+    pub problem: &'a Problem,
+    bins: Lattice,
+    obstacles: Vec<Vec<u32>>,
+    pieces: Vec<Vec<Piece>>,
+    halos: Vec<Nm>,
+}
+
+impl<'a> World<'a> {
+    pub fn new(problem: &'a Problem) -> Self {
+        let (pens, bounds) = (&problem.pens, problem.bounds);
+        let bins = Lattice::over(bounds, BIN.max(bounds.width().max(bounds.height()) / MAX_BINS));
+        let ids = 0..pens.all.len();
+        let radius = |pen: PenId| pens.all[pen].width / 2;
+        let halo = |a| {
+            let gaps = ids.clone().map(|b| pens.spacing(a, b) - radius(a) - radius(b));
+            radius(a) + gaps.max().unwrap_or(0) / 2 + 1
+        };
+        let halos: Vec<Nm> = ids.clone().map(halo).collect();
+        let mut obstacles = vec![Vec::new(); bins.cells()];
+        for (obstacle, index) in problem.obstacles.iter().zip(0..) {
+            let beyond = |pen| Some(problem.reach(obstacle, pen, None)? - halos[pen]);
+            let halo = ids.clone().filter_map(beyond).max().unwrap_or(0).max(0);
+            for bin in bins.cover(obstacle.segment, halo + bins.pitch / 2 + 1).flatten() {
+                obstacles[bin].push(index);
+            }
+        }
+        Self { problem, bins, obstacles, pieces: vec![Vec::new(); bins.cells()], halos }
+    }
+
+    pub fn insert(&mut self, piece: &Piece) {
+        for bin in self.bins_of(piece, 0) {
+            self.pieces[bin].push(*piece);
+        }
+    }
+
+    pub fn remove(&mut self, piece: &Piece) {
+        for bin in self.bins_of(piece, 0) {
+            if let Some(place) = self.pieces[bin].iter().position(|other| other == piece) {
+                self.pieces[bin].swap_remove(place);
+            }
+        }
+    }
+
+    /// The obstacles on the piece's plane that may be within `margin` of too close; some twice.
+    pub fn obstacles_near(&self, piece: &Piece, margin: Nm) -> impl Iterator<Item = &'a Obstacle> {
+        let (all, plane) = (&self.problem.obstacles, piece.plane);
+        let near = self.bins_of(piece, margin).flat_map(|bin| &self.obstacles[bin]);
+        near.map(move |&index| &all[index as usize]).filter(move |o| o.planes >> plane & 1 == 1)
+    }
+
+    /// The pieces that may be within `margin` of too close, each with its spacing; some twice.
+    pub fn pieces_near(&self, piece: &Piece, margin: Nm) -> impl Iterator<Item = (&Piece, Nm)> {
+        let near = self.bins_of(piece, margin).flat_map(|bin| &self.pieces[bin]);
+        near.filter_map(move |other| Some((other, self.spacing(piece, other)?)))
+    }
+
+    /// The least distance between two pieces' centre lines, if they must keep apart.
+    pub fn spacing(&self, a: &Piece, b: &Piece) -> Option<Nm> {
+        let (pens, vias) = (&self.problem.pens, self.problem.via_plane());
+        if a.net != b.net {
+            let meet = a.plane == b.plane || a.plane == vias || b.plane == vias;
+            return meet.then(|| pens.spacing(a.pen, b.pen) + a.swell + b.swell);
+        }
+        if a.plane != vias || b.plane != vias || a.segment == b.segment {
+            return None;
+        }
+        let drills = pens.all[a.pen].drill? + pens.all[b.pen].drill?;
+        Some(drills / 2 + self.problem.copper.rules.hole_to_hole + 1)
+    }
+
+    /// The obstacles that the piece is too close to, as (segment, reach).
+    pub fn struck(&self, piece: &Piece) -> impl Iterator<Item = (Segment, Nm)> {
+        self.obstacles_near(piece, 0).filter_map(|obstacle| {
+            let reach = self.problem.reach(obstacle, piece.pen, Some(piece.net))? + piece.swell;
+            obstacle.segment.near(piece.segment, reach).then_some((obstacle.segment, reach))
+        })
+    }
+
+    /// The laid pieces that this one is too close to, each with its spacing.
+    pub fn rivals(&self, piece: &Piece) -> impl Iterator<Item = (&Piece, Nm)> {
+        let near = self.pieces_near(piece, 0);
+        near.filter(|(other, spacing)| other.segment.near(piece.segment, *spacing))
+    }
+
+    pub fn is_legal(&self, piece: &Piece) -> bool {
+        self.rivals(piece).next().is_none() && self.struck(piece).next().is_none()
+    }
+
+    fn bins_of(&self, piece: &Piece, margin: Nm) -> impl Iterator<Item = usize> + use<> {
+        let reach = self.halos[piece.pen] + piece.swell + margin + self.bins.pitch / 2 + 1;
+        self.bins.cover(piece.segment, reach).flatten()
+    }
+}
