@@ -71,7 +71,8 @@ def test_one_drill_file_holds_the_holes_of_two(sampler, unzipped):
 
 def test_blank_layers_are_left_out_but_copper_and_masks_stay(sampler, unzipped):
     bare = replace(sampler, layers=("F.Cu", "B.Cu"), footprints=(), texts=(), vias=())
-    assert {name[-3:] for name in unzipped(bare)} == {"GTL", "GBL", "GTS", "GBS", "GKO"}
+    files = unzipped(replace(bare, graphics=sampler.graphics[:5]))
+    assert {name[-3:] for name in files} == {"GTL", "GBL", "GTS", "GBS", "GKO"}
 
 
 def test_the_zip_holds_no_trace_of_when_it_was_made(blank, sampler):
@@ -194,6 +195,26 @@ def test_a_diode_is_fitted_by_pole_and_not_by_number(part, assembly, names, expe
     pins = (Pin("K", ("1",)), Pin("A", ("2",)))
     led = part("D1", CHIP, kind="led", pins=pins, offer=drawn(CHIP, *names))
     assert rotation(assembly, led) == expected
+
+
+def test_pins_that_are_numbered_otherwise_verify_nothing(part, assembly):
+    pins = drawn(THREE, "G", "S", "D").drawing.pins
+    same, other = (part("Q1", THREE, pins=pins, offer=drawn(THREE, *n)) for n in ("GSD", "SGD"))
+    assert rotation(assembly, same) == ("0", "fitted")
+    assert rotation(assembly, other) == ("0", "unverified")
+
+
+def test_mounting_pads_overrule_a_connectors_numbers(part, assembly):
+    ours = land("Samples:Socket", (-1, 0), (1, 0), (0, 4))
+    theirs = land("", (1, 0), (-1, 0), (0, 4))
+    theirs = replace(theirs, pads=(*theirs.pads[:2], replace(theirs.pads[2], number="MP")))
+    socket = part("J1", ours, kind="connector", offer=drawn(theirs))
+    assert rotation(assembly, socket) == ("0", "unverified")
+
+
+def test_one_row_of_pins_does_not_show_which_way_a_housing_opens(part, assembly):
+    terminal = part("J1", HEADER, kind="connector", offer=drawn(HEADER))
+    assert rotation(assembly, terminal) == ("0", "unverified")
 
 
 def test_with_no_drawing_the_package_gives_an_unverified_guess(part, assembly):

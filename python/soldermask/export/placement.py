@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from soldermask.export.fabs import Fab
-from soldermask.export.rotation import fitted_correction, usual_correction
+from soldermask.export.rotation import Correction, correction
 from soldermask.export.sheet import sheet
 from soldermask.model.board import Board
 from soldermask.model.circuit import Part
@@ -34,13 +34,10 @@ def placements(parts: Iterable[Part], board: Board, fab: Fab) -> list[Placement]
     found = []
     for part in parts:
         footprint, (x, y) = placed[part.ref]
-        fitted = fitted_correction(part) if fab.turns_parts else None
-        usual = usual_correction(part) if fab.turns_parts else 0
+        degrees, verified = correction(part) if fab.turns_parts else Correction()
         angle = 180 - footprint.angle if footprint.back else footprint.angle
-        angle = round(angle + (usual if fitted is None else fitted), 3) % 360
-        found.append(
-            Placement(part, to_mm(x), to_mm(-y), footprint.back, angle, fitted is not None)
-        )
+        angle = round(angle + degrees, 3) % 360
+        found.append(Placement(part, to_mm(x), to_mm(-y), footprint.back, angle, verified))
     return found
 
 

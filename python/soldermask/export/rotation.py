@@ -1,27 +1,36 @@
 """The degrees to add to a footprint's angle so that the assembler turns the part the right way.
 
 JLCPCB holds each part at angle 0 as EasyEDA draws it, and that differs even within one package.
+Points here are complex numbers, with y down.
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
-from soldermask.model.circuit import Part, Pin
+from soldermask.model.circuit import Drawing, Part, Pin
 from soldermask.model.footprint import Footprint, mm
+
+Pads = Mapping[str, list[complex]]
+"""Centres by pad number."""
 
 _REVERSIBLE = frozenset({"resistor", "capacitor", "inductor", "ferrite", "fuse"})
 _POLARISED = frozenset({"diode", "zener", "tvs", "led", "polarised_capacitor", "buzzer", "battery"})
 _POLES = dict.fromkeys(("A", "+", "ANODE"), "+") | dict.fromkeys(("K", "C", "-", "CATHODE"), "-")
-_QUARTER_TURNS = {0: 1, 90: -1j, 180: -1, 270: 1j}  # anticlockwise on screen, where y points down
-# Two drawings of one package differ in how far their pads reach: by this, or this share of it.
+_TURNS = {0: 1, 90: -1j, 180: -1, 270: 1j}
+# Two drawings of one package place a pad differently: by this much, or this share of their radius.
 _SLACK = mm(0.3)
 _SLACK_SHARE = 0.25
-# The next best turn has to miss by this many times as much as the best.
-_MARGIN = 2
+_PLAIN_HEADER = re.compile(r"Pin(Header|Socket)_.*_Vertical$")
 _USUAL = (
-    (re.compile(r"SOT-223|SOT-89"), 180),
-    (re.compile(r"(SOIC|SOP|SO|SSOP|TSSOP|HTSSOP|MSOP|VSSOP|LQFP|TQFP)-"), 270),
+    (re.compile(r"T?SOT-(23|89|143|223)|CP_(Elec|EIA)"), 180),
+    (re.compile(r"(DIP|SOIC|SOP|SSOP|H?TSSOP|MSOP|VSSOP|[LT]QFP)-|Pin(Header|Socket)_"), 270),
 )
+
+
+class Correction(NamedTuple):
+    degrees: int = 0
+    verified: bool = False
 
 
 def is_reversible(part: Part) -> bool:
@@ -29,54 +38,96 @@ def is_reversible(part: Part) -> bool:
     return part.kind in _REVERSIBLE and len(part.pins) == 2
 
 
-def usual_correction(part: Part) -> int:
-    """What most parts in the package need. It is a guess."""
+def correction(part: Part) -> Correction:
+    """Verified if one quarter turn lays the distributor's pads on ours, pin for pin.
+
+    Otherwise a guess: a turn at which the pads meet whatever their numbers, or the package's usual.
+    """
     name = part.footprint.name.split(":")[-1]
-    return next((degrees for family, degrees in _USUAL if family.match(name)), 0)
-
-
-def fitted_correction(part: Part) -> int | None:
-    """The quarter turn that lays the distributor's pads on ours, or None if no one turn does."""
+    usual = next((degrees for family, degrees in _USUAL if family.match(name)), 0)
     drawing = part.offer.drawing
-    if drawing is None:
-        return None
-    ours, theirs = _pad_centres(part.footprint), _pad_centres(drawing.footprint)
+    if drawing is None or not (ours := _cloud(part.footprint)):
+        return Correction(usual)
+    if not (theirs := _cloud(drawing.footprint)):
+        return Correction(usual)
+    meeting = [degrees for degrees, turn in _TURNS.items() if _meet(ours, theirs, turn)]
+    fitted = _pin_for_pin(part, drawing)
+    if fitted is None or fitted not in meeting:
+        return Correction(usual if usual in meeting or not meeting else meeting[0])
+    # One row of pins does not show which way a housing opens, and libraries number it either way.
+    housed = part.kind == "connector" and not _PLAIN_HEADER.match(name)
+    return Correction(fitted, not (housed and len(meeting) > 1))
+
+
+def _pin_for_pin(part: Part, drawing: Drawing) -> int | None:
+    ours, theirs = _pads(part.footprint), _pads(drawing.footprint)
     if part.kind in _POLARISED and len(ours) == 2:
         # Libraries disagree on which end of a diode is pad 1.
         ours, theirs = _by_pole(ours, part.pins), _by_pole(theirs, drawing.pins)
-    shared = sorted(ours.keys() & theirs.keys())
+    elif _numbered_apart(part.pins, drawing.pins):
+        return None
+    # A tab has its pin's number in one library and its own in another: leave both out.
+    shared = [key for key, group in ours.items() if len(group) == len(theirs.get(key, ()))]
     if len(shared) < max(2, min(len(ours), len(theirs)) / 2):
         return None
-    here, there = _centred(ours[key] for key in shared), _centred(theirs[key] for key in shared)
-    misses = sorted(
-        (max(abs(a - b * turn) for a, b in zip(here, there, strict=True)), degrees)
-        for degrees, turn in _QUARTER_TURNS.items()
-    )
-    (best, degrees), (second, _) = misses[:2]
-    fits = best <= max(_SLACK, _SLACK_SHARE * max(map(abs, here)))
-    return degrees if fits and second > _MARGIN * best else None
+    here, there = (_centred([sum(p[key]) / len(p[key]) for key in shared]) for p in (ours, theirs))
+    fitting = [
+        degrees
+        for degrees, turn in _TURNS.items()
+        if max(abs(a - b * turn) for a, b in zip(here, there, strict=True)) <= _slack(here)
+    ]
+    return fitting[0] if len(fitting) == 1 else None
 
 
-def _pad_centres(footprint: Footprint) -> dict[str, complex]:
-    """By number. A number on several pads, such as a pin and its tab, stands at their mean."""
+def _numbered_apart(ours: Iterable[Pin], theirs: Iterable[Pin]) -> bool:
+    """Whether a pin that both name has no pad number in common."""
+    here, there = _numbers_by_name(ours), _numbers_by_name(theirs)
+    return any(here[name].isdisjoint(there[name]) for name in here if name and name in there)
+
+
+def _numbers_by_name(pins: Iterable[Pin]) -> dict[str, set[str]]:
+    numbers: dict[str, set[str]] = {}
+    for pin in pins:
+        numbers.setdefault(pin.name.upper(), set()).update(pin.pads)
+    return numbers
+
+
+def _meet(ours: Sequence[complex], theirs: Sequence[complex], turn: complex) -> bool:
+    """Whether each pad of the drawing with fewer lies on a pad of the other."""
+    fewer, more = sorted([ours, [point * turn for point in theirs]], key=len)
+    slack = _slack(ours)
+    return all(any(abs(a - b) <= slack for b in more) for a in fewer)
+
+
+def _slack(centred: Iterable[complex]) -> float:
+    return max(_SLACK, _SLACK_SHARE * max(map(abs, centred)))
+
+
+def _pads(footprint: Footprint) -> Pads:
     groups: dict[str, list[complex]] = {}
     for pad in footprint.pads:
-        if pad.number and any(layer.endswith(".Cu") for layer in pad.layers):
+        if pad.kind != "np_thru_hole" and any(layer.endswith(".Cu") for layer in pad.layers):
             groups.setdefault(pad.number, []).append(complex(*pad.at))
-    return {number: sum(group) / len(group) for number, group in groups.items()}
+    return groups
 
 
-def _by_pole(centres: Mapping[str, complex], pins: Iterable[Pin]) -> dict[str, complex]:
+def _by_pole(pads: Pads, pins: Iterable[Pin]) -> Pads:
     return {
-        _POLES[name.upper()]: centres[pad]
+        _POLES[name.upper()]: pads[number]
         for pin in pins
         for name in (pin.name, *pin.alternates)
-        for pad in pin.pads
-        if name.upper() in _POLES and pad in centres
+        for number in pin.pads
+        if name.upper() in _POLES and number in pads
     }
 
 
-def _centred(points: Iterable[complex]) -> list[complex]:
-    listed = list(points)
-    middle = sum(listed) / len(listed)
-    return [point - middle for point in listed]
+def _cloud(footprint: Footprint) -> list[complex]:
+    centres = [centre for group in _pads(footprint).values() for centre in group]
+    return _centred(centres) if centres else []
+
+
+def _centred(points: Sequence[complex]) -> list[complex]:
+    """About the middle of the box around them."""
+    xs, ys = [point.real for point in points], [point.imag for point in points]
+    middle = complex(min(xs) + max(xs), min(ys) + max(ys)) / 2
+    return [point - middle for point in points]
