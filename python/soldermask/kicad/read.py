@@ -25,15 +25,18 @@ def refusing(path: Path | None = None) -> Iterator[None]:
         raise InputError(f"{path}: {error}" if path else str(error)) from None
 
 
-def board_texts(path: Path) -> tuple[str, str | None]:
-    """The text of a `.kicad_pcb`, and of the `.kicad_pro` beside it if there is one."""
-    board = read_text(path, kicad_files.MAX_BYTES)
-    project = path.with_suffix(".kicad_pro")
-    return board, read_text(project, kicad_files.MAX_BYTES) if project.exists() else None
+def board_texts(path: Path) -> tuple[str, str | None, str | None]:
+    """The text of a `.kicad_pcb`, and of any `.kicad_pro` and `.kicad_dru` of the same name."""
+
+    def beside(suffix: str) -> str | None:
+        other = path.with_suffix(suffix)
+        return read_text(other, kicad_files.MAX_BYTES) if other.exists() else None
+
+    return read_text(path, kicad_files.MAX_BYTES), beside(".kicad_pro"), beside(".kicad_dru")
 
 
 def read_board(path: Path | str) -> "Board":
-    """A `.kicad_pcb`, under the rules of the `.kicad_pro` beside it or else KiCad's defaults."""
+    """A `.kicad_pcb`, under the rules of the project beside it or else KiCad's defaults."""
     from soldermask.model.board import Board
     from soldermask.model.codec import decode
 

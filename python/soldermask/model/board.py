@@ -1,8 +1,9 @@
 """A laid-out board, field for field as the Rust core's `board` crate has it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from soldermask.model.checks import Checks
 from soldermask.model.footprint import Footprint, Graphic, Nm, Point, Text, Zone
 
 
@@ -30,6 +31,7 @@ class Rules:
     hole_clearance: Nm
     hole_to_hole: Nm
     edge_clearance: Nm
+    checks: Checks = field(default_factory=Checks)
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,27 +21,13 @@ pub struct OpenNet {
 
 impl Connectivity {
     pub fn new(copper: &Copper) -> Self {
-        let index = copper.index();
-        let mut sets = DisjointSets::new(copper.items.len());
-        let conductors = copper.items.iter().enumerate();
-        for (i, item) in conductors.filter(|(_, item)| item.net.is_some() && item.kind.is_copper())
-        {
-            for shape in &item.shapes {
-                for &(j, s) in index.query(shape.bounds()) {
-                    let other = &copper.items[j];
-                    if j >= i
-                        || other.net != item.net
-                        || !other.kind.is_copper()
-                        || !other.layers.intersects(item.layers)
-                    {
-                        continue;
-                    }
-                    if sets.root(i) != sets.root(j) && shape.near(&other.shapes[s], 0) {
-                        sets.join(i, j);
-                    }
-                }
-            }
-        }
+Self::from_contacts(copper, &copper.contacts(&copper.scene()))
+}
+
+/// From the pairs that [`Copper::contacts`] gives.
+pub fn from_contacts(copper: &Copper, contacts: &[(usize, usize)]) -> Self {
+let mut sets = DisjointSets::new(copper.items.len());
+for &(a, b) in contacts { sets.join(a, b); }
         Self { piece: (0..copper.items.len()).map(|item| sets.root(item)).collect() }
     }
 

@@ -1,8 +1,9 @@
-//! The one flattening of a board into shapes, and the one answer to "what clearance applies?".
+//! The one flattening of a board into shapes.
 
 use geom::{Index, Nm, Point, Rect, Shape, Transform};
 use rustc_hash::FxHashMap;
 
+use crate::clearance::NetTie;
 use crate::graphic::stroke;
 use crate::{Board, Footprint, Graphic, Keepout, Layer, LayerSet, Rules, Text, Track, Via};
 
@@ -82,6 +83,7 @@ pub struct Item {
     /// The item is their union. Never empty.
     pub shapes: Vec<Shape>,
     /// A pad's own clearance, which replaces the class's; or a zone's, which can only raise it.
+    /// A text, which is in no class, has zero.
     pub clearance: Option<Nm>,
 }
 
@@ -99,6 +101,7 @@ pub struct Copper {
     pub rules: Rules,
     ids: FxHashMap<String, NetId>,
     class_clearances: Vec<Nm>,
+    pub(crate) ties: Vec<NetTie>,
 }
 
 impl Copper {
@@ -110,11 +113,14 @@ impl Copper {
             rules: board.rules.clone(),
             ids: FxHashMap::default(),
             class_clearances: Vec::new(),
+            ties: Vec::new(),
         };
         for (index, footprint) in board.footprints.iter().enumerate() {
+            let first = copper.items.len();
             copper.add_pads(index, footprint);
             let place = footprint.transform();
             copper.add_drawings(&footprint.graphics, &footprint.texts, &place, Some(index));
+            copper.ties.extend(NetTie::all(index, footprint, &copper.items[first..]));
         }
         copper.add_drawings(&board.graphics, &board.texts, &Transform::IDENTITY, None);
         board.tracks.iter().enumerate().for_each(|(index, track)| copper.add_track(index, track));
@@ -138,43 +144,6 @@ impl Copper {
     pub fn class_clearance(&self, net: Option<NetId>) -> Nm {
         let class = net.map(|net| self.class_clearances[net.index()]);
         class.unwrap_or(self.rules.default_class.clearance).max(self.rules.min_clearance)
-    }
-
-    /// The gap that two items must keep on a layer they share, or `None` if they may overlap.
-    pub fn clearance(&self, a: &Item, b: &Item) -> Option<Nm> {
-        let (a, b) = if a.kind.is_copper() { (a, b) } else { (b, a) };
-        let same_net = a.net.is_some() && a.net == b.net;
-        match (a.kind, b.kind) {
-            _ if a.source == b.source && !matches!(a.source, Source::Drawing { .. }) => None,
-            (Kind::Hole { .. }, Kind::Hole { .. }) => Some(self.rules.hole_to_hole),
-            (kind, _) if !kind.is_copper() => None,
-            (_, Kind::Edge) => Some(self.rules.edge_clearance),
-            (kind, Kind::Keepout(keepout)) => match kind {
-                Kind::Track => keepout.tracks,
-                Kind::Via => keepout.vias,
-                Kind::Pad => keepout.pads,
-                Kind::Fill => keepout.pour,
-                _ => false,
-            }
-            .then_some(0),
-            (_, Kind::Hole { plated: false }) if b.shapes[0].core.len() > 1 => {
-                Some(self.rules.hole_clearance.max(self.rules.edge_clearance))
-            }
-            _ if same_net => None,
-            (_, Kind::Hole { .. }) => Some(self.rules.hole_clearance),
-            _ => Some(self.copper_clearance(a, b)),
-        }
-    }
-
-    fn copper_clearance(&self, a: &Item, b: &Item) -> Nm {
-        let own = |item: &Item, kind| item.clearance.filter(|_| item.kind == kind);
-        match own(a, Kind::Pad).max(own(b, Kind::Pad)) {
-            Some(clearance) => clearance.max(self.rules.min_clearance),
-            None => {
-                let zone = own(a, Kind::Fill).max(own(b, Kind::Fill)).unwrap_or(0);
-                self.class_clearance(a.net).max(self.class_clearance(b.net)).max(zone)
-            }
-        }
     }
 
     fn intern(&mut self, name: &str) -> Option<NetId> {
@@ -240,7 +209,7 @@ impl Copper {
             self.add((kind, source), &graphic.net, layers, shapes, None);
         }
         for text in texts.iter().filter(|text| text.layer.is_copper()) {
-            self.add((Kind::Artwork, source), "", text.layer.into(), text.shapes(place), None);
+            self.add((Kind::Artwork, source), "", text.layer.into(), text.shapes(place), Some(0));
         }
     }
 

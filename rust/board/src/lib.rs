@@ -3,6 +3,8 @@
 //! [`Board`] is plain data, and has the same fields as `soldermask.model.Board`. [`Copper`] is the
 //! one flattening of it into shapes that the router, the pour and the checks all work on.
 
+mod checks;
+mod clearance;
 mod connectivity;
 mod copper;
 mod font;
@@ -13,8 +15,10 @@ mod model;
 mod outline;
 mod pad;
 mod rules;
+mod scene;
 mod text;
 
+pub use checks::{Checks, CustomRule, Severity};
 pub use connectivity::{Connectivity, OpenNet};
 pub use copper::{ARC_ERROR, Copper, Item, Kind, NetId, Source};
 pub use footprint::Footprint;
@@ -24,4 +28,5 @@ pub use model::{Board, Fill, Keepout, Track, Via, Zone, ZoneConnection};
 pub use outline::Outline;
 pub use pad::{Drill, Pad, PadKind, PadShape};
 pub use rules::{NetClass, Rules};
+pub use scene::{Scene, Solid};
 pub use text::{Align, Text};

@@ -56,7 +56,7 @@ pub struct Via {
     pub at: Point,
     pub diameter: Nm,
     pub drill: Nm,
-    /// Every copper layer for a through via.
+    /// Every copper layer for a through via; and each mask layer where it is not tented.
     pub layers: LayerSet,
 }
 

@@ -5,8 +5,7 @@ use rustc_hash::FxHashSet;
 
 use crate::{Board, Layer};
 
-/// Ends this close are one corner, as in KiCad.
-const JOINT: Nm = mm(0.01);
+
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Outline {
@@ -15,9 +14,22 @@ pub struct Outline {
     pub rings: Vec<Vec<Point>>,
     /// The drawings that are part of no ring: none on a well-formed board.
     pub loose: Vec<Vec<Point>>,
+/// The start of each drawing that repeats another, and was left out.
+pub doubled: Vec<Point>,
 }
 
 impl Outline {
+/// Ends of the board's edges this close are one corner, as in KiCad.
+pub const JOINT: Nm = mm(0.01);
+
+/// The rings that paths make, in no order, where ends within `joint` are one corner.
+pub fn chain(paths: impl IntoIterator<Item = Vec<Point>>, joint: Nm) -> Self {
+let mut edges = Edges { joint, ..Edges::default() };
+paths.into_iter().for_each(|path| edges.add(path));
+edges.chain()
+}
+
+
     pub fn bounds(&self) -> Option<Rect> {
         Rect::around(self.rings.iter().flatten().copied())
     }
@@ -36,7 +48,7 @@ impl Board {
     /// The outline, with the edges in footprints; curves to within `error`.
     pub fn outline(&self, error: Nm) -> Outline {
         let placed = self.footprints.iter().map(|part| (&part.graphics, part.transform()));
-        let mut edges = Edges::default();
+        let mut edges = Edges { joint: Outline::JOINT, ..Edges::default() };
         for (graphics, place) in [(&self.graphics, Transform::IDENTITY)].into_iter().chain(placed) {
             for graphic in graphics.iter().filter(|graphic| graphic.layer == Layer::EDGE_CUTS) {
                 edges.add(graphic.path(error).into_iter().map(|p| place.apply(p)).collect());
@@ -63,6 +75,8 @@ struct Edge {
 /// The drawings, as a graph of the corners that they join.
 #[derive(Default)]
 struct Edges {
+joint: Nm,
+doubled: Vec<Point>,
     edges: Vec<Edge>,
     corners: Index<usize>,
     /// For each corner, the edges there that are not yet used.
@@ -74,19 +88,19 @@ impl Edges {
     fn add(&mut self, path: Vec<Point>) {
         let Some(bounds) = Rect::around(path.iter().copied()) else { return };
         let ends = [path[0], path[path.len() - 1]].map(|end| self.corner(end));
-        let speck = ends[0] == ends[1] && bounds.width().max(bounds.height()) <= 2 * JOINT;
+        let speck = ends[0] == ends[1] && bounds.width().max(bounds.height()) <= 2 * self.joint;
         // A line drawn twice would close on itself.
         let (min, max) =
             if path.len() == 2 { Default::default() } else { (bounds.min, bounds.max) };
         if !speck && self.seen.insert(([ends[0].min(ends[1]), ends[0].max(ends[1])], min, max)) {
             ends.iter().for_each(|&end| self.meeting[end].push(self.edges.len()));
             self.edges.push(Edge { ends, path });
-        }
+} else if !speck { self.doubled.push(path[0]); }
     }
 
     fn corner(&mut self, at: Point) -> usize {
         let spot = Rect::spanning(at, at);
-        let known = self.corners.query(spot.grown(JOINT)).min().copied();
+        let known = self.corners.query(spot.grown(self.joint)).min().copied();
         known.unwrap_or_else(|| {
             self.corners.insert(spot, self.meeting.len());
             self.meeting.push(Vec::new());
@@ -107,7 +121,7 @@ impl Edges {
     }
 
     fn chain(mut self) -> Outline {
-        let mut outline = Outline::default();
+        let mut outline = Outline { doubled: std::mem::take(&mut self.doubled), ..Outline::default() };
         // Dead ends go first, so that a stray line cannot lead a ring astray.
         for mut corner in 0..self.meeting.len() {
             while self.meeting[corner].len() == 1

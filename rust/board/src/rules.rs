@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use geom::{Nm, mm};
 use serde::{Deserialize, Serialize};
 
+use crate::Checks;
+
 /// The clearance is a rule; the sizes are what a router should use where they fit.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct NetClass {
@@ -28,6 +30,8 @@ pub struct Rules {
     pub hole_clearance: Nm,
     pub hole_to_hole: Nm,
     pub edge_clearance: Nm,
+    #[serde(default)]
+    pub checks: Checks,
 }
 
 impl Rules {
@@ -56,6 +60,7 @@ impl Default for Rules {
             hole_clearance: mm(0.25),
             hole_to_hole: mm(0.25),
             edge_clearance: mm(0.5),
+            checks: Checks::default(),
         }
     }
 }

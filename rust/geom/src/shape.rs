@@ -61,6 +61,12 @@ impl Segment {
         straddles(self, other) && straddles(other, self)
     }
 
+    /// Whether it cuts the level ray to the right of `point`, a shared corner counting once.
+    pub fn passes_right_of(self, point: Point) -> bool {
+        let Self { a, b } = self;
+        (a.y > point.y) != (b.y > point.y) && ((b - a).cross(point - a) > 0) == (b.y > a.y)
+    }
+
     /// Exactly whether the two are less than `gap` (positive) apart.
     pub fn near(self, other: Self, gap: Nm) -> bool {
         self.bounds().grown(gap).overlaps(other.bounds())
@@ -71,7 +77,19 @@ impl Segment {
                 || self.crosses(other))
     }
 
-    pub fn distance(self, other: Self) -> f64 {
+    /// The point of each that is nearest to the other, rounded.
+pub fn closest(self, other: Self) -> (Point, Point) {
+if self.crosses(other) {
+let (along, across) = (self.b - self.a, other.b - other.a);
+let share = (other.a - self.a).cross(across) as f64 / along.cross(across) as f64;
+return (self.a + along.scaled(share), self.a + along.scaled(share));
+}
+let ours = [self.a, self.b].map(|end| (end, other.nearest(end)));
+let theirs = [other.a, other.b].map(|end| (self.nearest(end), end));
+ours.into_iter().chain(theirs).min_by_key(|&(p, q)| (p - q).dot(p - q)).unwrap_or_default()
+}
+
+pub fn distance(self, other: Self) -> f64 {
         if self.crosses(other) {
             return 0.0;
         }
@@ -88,10 +106,7 @@ pub fn ring_edges(ring: &[Point]) -> impl Iterator<Item = Segment> + Clone + '_ 
 
 /// Whether `point` is inside the ring by the even-odd rule; on a side it may be either.
 pub fn ring_contains(ring: &[Point], point: Point) -> bool {
-    let passes_right = |Segment { a, b }: &Segment| {
-        (a.y > point.y) != (b.y > point.y) && ((*b - *a).cross(point - *a) > 0) == (b.y > a.y)
-    };
-    ring_edges(ring).filter(passes_right).count() % 2 == 1
+    ring_edges(ring).filter(|side| side.passes_right_of(point)).count() % 2 == 1
 }
 
 /// The ring's area in nm², positive when it runs clockwise on screen.

@@ -52,12 +52,13 @@ impl<'a> Artwork<'a> {
                 };
                 self.add_text(node, &words, layer, true)?;
             }
-            "gr_text_box" | "fp_text_box" | "table" | "barcode" | "dimension" => {
-                if layer.is_copper() {
-                    self.add_composite(node, layer)?;
-                }
+            "gr_text_box" | "fp_text_box" | "table" | "barcode" | "dimension"
+                if layer.is_copper() =>
+            {
+                self.add_composite(node, layer)?;
             }
-            head if head.starts_with("gr_") || head.starts_with("fp_") => {
+            "dimension" if layer == Layer::EDGE_CUTS => node.all("gr_text").try_for_each(|label| self.add(label))?,
+head if head.starts_with("gr_") || head.starts_with("fp_") => {
                 let net = if layer.is_copper() { self.file.net(node) } else { String::new() };
                 self.graphics.extend(drawing::graphic(node, layer)?.map(|g| Graphic { net, ..g }));
             }

@@ -1,5 +1,7 @@
 //! Reads the boards, footprints and projects of KiCad 6 to 10, and adds copper to a board file.
 
+mod add_copper;
+mod custom_rules;
 mod drawing;
 mod error;
 mod footprint;
@@ -8,10 +10,13 @@ mod net_classes;
 mod pad;
 mod project;
 mod reader;
+mod setup;
 mod sexpr;
 mod values;
 mod zone;
 
+pub use add_copper::add_copper;
+pub use custom_rules::read_custom_rules;
 pub use error::Error;
 pub use reader::{read_board, read_footprint};
 pub use sexpr::{MAX_BYTES, MAX_DEPTH, Node, Tree};

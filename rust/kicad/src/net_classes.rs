@@ -9,16 +9,17 @@ use serde_json::Value;
 use crate::error::Result;
 use crate::project::length;
 
-const SIZES: [&str; 4] = ["clearance", "track_width", "via_diameter", "via_drill"];
+const SIZES: [&str; 5] = ["clearance", "track_width", "via_diameter", "via_drill", "diff_pair_gap"];
 
 /// A class as the project has it: a size that it leaves out falls to the net's next class.
 struct Declared<'a> {
     name: &'a str,
-    sizes: [Option<Nm>; 4],
+    sizes: [Option<Nm>; SIZES.len()],
 }
 
 pub(crate) struct NetClasses<'a> {
     pub default: NetClass,
+    default_pair_gap: Option<Nm>,
     /// The others, the most binding first.
     classes: Vec<Declared<'a>>,
     /// Indices into `classes`, by a net's exact name and by pattern.
@@ -32,18 +33,24 @@ fn list(value: &Value) -> impl Iterator<Item = &Value> {
 
 impl<'a> NetClasses<'a> {
     pub fn new(settings: &'a Value, default: NetClass) -> Result<Self> {
-        let mut all =
-            Self { default, classes: vec![], named: FxHashMap::default(), patterns: vec![] };
+        let mut all = Self {
+            default,
+            default_pair_gap: None,
+            classes: vec![],
+            named: FxHashMap::default(),
+            patterns: vec![],
+        };
         let mut entries: Vec<&Value> = list(&settings["classes"]).collect();
         entries.sort_by_key(|entry| entry["priority"].as_i64());
         for entry in entries {
             let mut class =
-                Declared { name: entry["name"].as_str().unwrap_or(""), sizes: [None; 4] };
+                Declared { name: entry["name"].as_str().unwrap_or(""), sizes: [None; SIZES.len()] };
             for (size, name) in class.sizes.iter_mut().zip(SIZES) {
                 *size = length(entry, name)?.map(|size| size.max(0));
             }
             if class.name == all.default.name {
                 all.default = merged(&[&class], &all.default);
+                all.default_pair_gap = class.sizes[4];
                 continue;
             }
             for net in list(&entry["nets"]).filter_map(Value::as_str) {
@@ -74,13 +81,24 @@ impl<'a> NetClasses<'a> {
 
     /// The net's class, unless it is the default one.
     pub fn of(&self, net: &str) -> Option<NetClass> {
+        let classes = self.declared(net);
+        (!classes.is_empty()).then(|| merged(&classes, &self.default))
+    }
+
+    /// The gap between the net and its partner in a pair, if that is below its clearance.
+    pub fn pair_gap(&self, net: &str) -> Option<Nm> {
+        let classes = self.declared(net);
+        let gap = classes.iter().find_map(|class| class.sizes[4]).or(self.default_pair_gap);
+        gap.filter(|&gap| gap < merged(&classes, &self.default).clearance)
+    }
+
+    fn declared(&self, net: &str) -> Vec<&Declared<'a>> {
         let matched = self.patterns.iter().filter(|(regex, _)| regex.is_match(net));
         let mut indices: Vec<usize> = matched.map(|&(_, class)| class).collect();
         indices.extend(self.named.get(net).into_iter().flatten());
         indices.sort_unstable();
         indices.dedup();
-        let classes: Vec<&Declared> = indices.iter().map(|&index| &self.classes[index]).collect();
-        (!classes.is_empty()).then(|| merged(&classes, &self.default))
+        indices.iter().map(|&index| &self.classes[index]).collect()
     }
 }
 
@@ -93,14 +111,19 @@ fn expressions(pattern: &str) -> impl Iterator<Item = Regex> {
 }
 
 /// The regular expression for a pattern with `*` and `?`.
-pub(crate) fn wildcard(pattern: &str) -> String {
+fn wildcard(pattern: &str) -> String {
     format!("^{}$", regex_lite::escape(pattern).replace(r"\*", ".*").replace(r"\?", "."))
 }
 
 fn merged(classes: &[&Declared], default: &NetClass) -> NetClass {
     let size = |index: usize| classes.iter().find_map(|class| class.sizes[index]);
+    let mut names: Vec<&str> = classes.iter().map(|class| class.name).collect();
+    // As KiCad names it for the conditions of custom rules.
+    if (0..SIZES.len()).any(|index| size(index).is_none()) && !names.contains(&&*default.name) {
+        names.push(&default.name);
+    }
     NetClass {
-        name: classes.iter().map(|class| class.name).collect::<Vec<_>>().join(","),
+        name: names.join(","),
         clearance: size(0).unwrap_or(default.clearance),
         track_width: size(1).unwrap_or(default.track_width),
         via_diameter: size(2).unwrap_or(default.via_diameter),

@@ -61,7 +61,7 @@ pub(crate) fn unstack(node: Node, pad: Pad) -> Result<Vec<Pad>> {
     let Some(stack) = node.get("padstack").filter(|_| pad.kind == PadKind::ThruHole) else {
         return Ok(vec![pad]);
     };
-    let contact = Pad { kind: PadKind::Connect, ..pad.clone() };
+    let contact = Pad { kind: PadKind::Smd, ..pad.clone() };
     let (mut pads, mut rest) = (Vec::new(), pad.layers);
     for entry in stack.all("layer") {
         let layers = match &*entry.word(0) {

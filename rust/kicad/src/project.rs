@@ -1,11 +1,12 @@
 //! The design rules in a `.kicad_pro`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use board::Rules;
+use board::{Checks, Rules, Severity};
 use geom::{Nm, mm};
 use serde_json::Value;
 
+use crate::custom_rules::severity;
 use crate::error::{Error, Result};
 use crate::net_classes::NetClasses;
 
@@ -13,6 +14,13 @@ use crate::net_classes::NetClasses;
 const LARGEST_RULE: f64 = 25.0;
 /// No net class has a use for more millimetres than this.
 const LARGEST_SIZE: f64 = 500.0;
+
+/// Where KiCad's own severities are milder than those of our checks.
+const KICAD_SEVERITIES: [(&str, Severity); 3] = [
+    ("hole_to_hole", Severity::Warning),
+    ("pth_inside_courtyard", Severity::Ignore),
+    ("npth_inside_courtyard", Severity::Ignore),
+];
 
 pub(crate) struct Project(Value);
 
@@ -31,6 +39,19 @@ impl Project {
         variables.filter_map(|(name, value)| Some((name.as_str(), value.as_str()?)))
     }
 
+    fn severities(&self) -> BTreeMap<String, Severity> {
+        let given = self.0["board"]["design_settings"]["rule_severities"].as_object();
+        let given = given.into_iter().flatten().filter_map(|(name, value)| {
+            let name = if name == "hole_near_hole" { "hole_to_hole" } else { name };
+            Some((name, severity(value.as_str()?)?))
+        });
+        KICAD_SEVERITIES
+            .into_iter()
+            .chain(given)
+            .map(|(name, level)| (name.into(), level))
+            .collect()
+    }
+
     pub fn rules(&self, nets: &BTreeSet<&str>) -> Result<Rules> {
         let given = &self.0["board"]["design_settings"]["rules"];
         let rule = |name, default| {
@@ -40,7 +61,25 @@ impl Project {
         };
         let default = Rules::default();
         let classes = NetClasses::new(&self.0["net_settings"], default.default_class)?;
+        let checks = Checks {
+            severities: self.severities(),
+            mask_to_copper: rule("solder_mask_to_copper_clearance", 0)?,
+            min_spokes: given["min_resolved_spokes"]
+                .as_u64()
+                .map_or(default.checks.min_spokes, |n| n as u32),
+            min_microvia_diameter: rule(
+                "min_microvia_diameter",
+                default.checks.min_microvia_diameter,
+            )?,
+            min_microvia_drill: rule("min_microvia_drill", default.checks.min_microvia_drill)?,
+            pair_gaps: nets
+                .iter()
+                .filter_map(|&net| Some((net.into(), classes.pair_gap(net)?)))
+                .collect(),
+            ..default.checks
+        };
         Ok(Rules {
+            checks,
             net_classes: nets
                 .iter()
                 .filter_map(|&net| Some((net.into(), classes.of(net)?)))

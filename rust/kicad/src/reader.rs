@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use crate::error::Result;
 use crate::footprint::Artwork;
 use crate::project::Project;
+use crate::setup::read_setup;
 use crate::{Node, Tree, drawing};
 
 /// KiCad 6's first format with today's arcs. Older boards also keep their rules elsewhere.
@@ -39,6 +40,7 @@ pub fn read_board(text: &str, project_json: Option<&str>) -> Result<Board> {
     for via in board.vias.iter_mut().filter(|via| via.drill == 0) {
         via.drill = board.rules.class(&via.net).via_drill;
     }
+    read_setup(tree.root(), &mut board)?;
     Ok(board)
 }
 
@@ -94,7 +96,7 @@ impl<'a> File<'a> {
         }
     }
 
-    fn items(&'a self, root: Node<'a>) -> Result<Board> {
+    pub fn items(&'a self, root: Node<'a>) -> Result<Board> {
         let mut board = Board { layers: copper_layers(root)?, ..Board::default() };
         let mut artwork = Artwork::new(self, None);
         for item in root.items() {

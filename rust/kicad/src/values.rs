@@ -25,9 +25,10 @@ impl<'a> Node<'a> {
 
     /// Whether a flag is on, in any of its spellings: `name`, `(name)` or `(name yes)`.
     pub(crate) fn flag(self, name: &str) -> bool {
-        self.items()
-            .skip(1)
-            .any(|item| item.source() == name || (item.head() == name && item.word(0) != "no"))
+        self.items().skip(1).any(|item| {
+            item.source() == name
+                || (item.head() == name && !matches!(&*item.word(0), "no" | "false"))
+        })
     }
 
     pub(crate) fn number(self, index: usize) -> Result<f64> {

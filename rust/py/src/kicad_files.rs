@@ -1,14 +1,33 @@
-//! Reading KiCad's files.
+//! Reading KiCad's files, and adding copper to a board's.
 
+use board::Board;
 use kicad::{Node, Tree};
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString};
 
-use crate::seam::{to_json, value_error};
+use crate::seam::{from_json, to_json, value_error};
+
+/// The board in the texts of a `.kicad_pcb`, its `.kicad_pro` and its `.kicad_dru`.
+pub fn board_from(text: &str, project: Option<&str>, custom: Option<&str>) -> PyResult<Board> {
+    let mut board = kicad::read_board(text, project).map_err(value_error)?;
+    board.rules.checks.custom =
+        kicad::read_custom_rules(custom.unwrap_or("")).map_err(value_error)?;
+    Ok(board)
+}
 
 #[pyfunction]
-fn read_board(py: Python<'_>, text: &str, project: Option<&str>) -> PyResult<Vec<u8>> {
-    py.detach(|| to_json(&kicad::read_board(text, project).map_err(value_error)?))
+fn read_board(
+    py: Python<'_>,
+    text: &str,
+    project: Option<&str>,
+    custom: Option<&str>,
+) -> PyResult<Vec<u8>> {
+    py.detach(|| to_json(&board_from(text, project, custom)?))
+}
+
+#[pyfunction]
+fn add_copper(py: Python<'_>, text: &str, board: &[u8]) -> PyResult<String> {
+    py.detach(|| kicad::add_copper(text, &from_json(board)?).map_err(value_error))
 }
 
 #[pyfunction]
@@ -32,6 +51,7 @@ fn nested<'py>(py: Python<'py>, node: Node) -> PyResult<Bound<'py, PyAny>> {
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("MAX_BYTES", kicad::MAX_BYTES)?;
     module.add_function(wrap_pyfunction!(read_board, module)?)?;
+    module.add_function(wrap_pyfunction!(add_copper, module)?)?;
     module.add_function(wrap_pyfunction!(read_footprint, module)?)?;
     module.add_function(wrap_pyfunction!(parse, module)?)
 }

@@ -1,0 +1,63 @@
+"""`soldermask drc`."""
+
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from soldermask_base.command import command
+
+if TYPE_CHECKING:
+    from soldermask.model.finding import Finding
+
+REPORT_VERSION = 1
+
+app = command()
+
+
+@app.command()
+def drc(
+    board: Annotated[Path, typer.Argument(help="A .kicad_pcb of KiCad 6 to 10.")],
+    json: Annotated[bool, typer.Option("--json", help="Print the findings as JSON.")] = False,
+) -> None:
+    """Check a KiCad board against its design rules.
+
+    The rules are those of the .kicad_pro and .kicad_dru beside the board. Exits 0 if the board is
+    clean, 1 if it has an error, an open net or a custom rule that could not be checked.
+    """
+    import orjson
+
+    from soldermask.copper.drc import check_file, is_clean
+
+    findings = check_file(board)
+    clean = is_clean(findings)
+    project = board.with_suffix(".kicad_pro")
+    if not project.exists():
+        typer.echo(f"note: there is no {project.name}, so KiCad's default rules apply", err=True)
+    if json:
+        report = {"version": REPORT_VERSION, "clean": clean, "findings": findings}
+        typer.echo(orjson.dumps(report, option=orjson.OPT_INDENT_2))
+    else:
+        typer.echo("\n".join([*map(_line, findings), _summary(findings, clean)]))
+    raise typer.Exit(0 if clean else 1)
+
+
+def _line(finding: "Finding") -> str:
+    line = f"{finding.severity.replace('_', ' ')}: {finding.code}: {finding.message}"
+    if finding.place is not None:
+        x, y = (f"{round(length / 1e6, 3):.10g}" for length in finding.place)
+        line += f" (at {x}, {y}{f' on {finding.layer}' if finding.layer else ''})"
+    return "".join(letter if letter.isprintable() else " " for letter in line)
+
+
+def _summary(findings: "tuple[Finding, ...]", clean: bool) -> str:
+    counts = Counter(
+        "open" if (f.code, f.severity) == ("drc.unconnected", "error") else f.severity
+        for f in findings
+    )
+    nouns = {"error": "violation", "open": "open net", "warning": "warning"}
+    if counts["not_checked"]:
+        nouns["not_checked"] = "unchecked rule"
+    parts = (f"{counts[key]} {noun}{'s' * (counts[key] != 1)}" for key, noun in nouns.items())
+    return f"{'clean' if clean else 'not clean'}: {', '.join(parts)}"

@@ -1,0 +1,38 @@
+"""The design rule check: what KiCad's would report, without KiCad."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import orjson
+
+from soldermask.kicad.read import board_texts, refusing
+from soldermask.model.finding import Finding
+from soldermask_base._native import rule_check
+
+if TYPE_CHECKING:
+    from soldermask.model.board import Board
+
+
+def check(board: "Board") -> tuple[Finding, ...]:
+    """What is wrong with a board, errors first. An open net is `drc.unconnected`, the net first."""
+    return _findings(rule_check.check(orjson.dumps(board)))
+
+
+def check_file(path: Path | str) -> tuple[Finding, ...]:
+    """`check` on a `.kicad_pcb`, under the rules and severities of the project beside it."""
+    with refusing(Path(path)):
+        return _findings(rule_check.check_texts(*board_texts(Path(path))))
+
+
+def is_clean(findings: Iterable[Finding]) -> bool:
+    """Whether there is no error, and no rule that could give one was left unchecked."""
+    return not any(finding.severity in ("error", "not_checked") for finding in findings)
+
+
+def _findings(json: bytes) -> tuple[Finding, ...]:
+    """Built by hand, because loading the model's codec takes longer than checking a board."""
+    rows = orjson.loads(json)
+    for row in rows:
+        row.update(subjects=tuple(row["subjects"]), place=row["place"] and tuple(row["place"]))
+    return tuple(Finding(**row) for row in rows)

@@ -1,0 +1,45 @@
+"""The settings that only the design rule check reads, as the Rust core's `board` crate has them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from soldermask.model.footprint import Nm, Point
+
+Level = Literal["ignore", "warning", "error"]
+
+
+@dataclass(frozen=True, slots=True)
+class CustomRule:
+    """One constraint of a rule in a `.kicad_dru`."""
+
+    name: str
+    constraint: str
+    condition: str = ""
+    layer: str = ""
+    severity: Level | None = None
+    min: Nm | None = None
+    max: Nm | None = None
+    words: tuple[str, ...] = ()
+    """What else the constraint says: the kinds that it disallows, or a limit that is no length."""
+
+
+@dataclass(frozen=True, slots=True)
+class Checks:
+    severities: Mapping[str, Level] = field(default_factory=dict)
+    """By KiCad's name for a check, where the check's own severity is not wanted."""
+    mask_margin: Nm = 0
+    """How far a mask opening reaches past its pad, unless the pad or footprint says."""
+    min_mask_web: Nm = 0
+    mask_to_copper: Nm = 0
+    mask_bridges_in_footprints: bool = False
+    min_spokes: int = 2
+    min_microvia_diameter: Nm = 200_000
+    min_microvia_drill: Nm = 100_000
+    microvias: tuple[Point, ...] = ()
+    """Where the vias lie that are held to those two limits."""
+    optional_rings: tuple[tuple[Point, tuple[str, ...]], ...] = ()
+    """Plated holes, and the layers where they have a ring only if something connects to it."""
+    pair_gaps: Mapping[str, Nm] = field(default_factory=dict)
+    """By net name, the gap of a differential pair where it is below the class's clearance."""
+    custom: tuple[CustomRule, ...] = ()

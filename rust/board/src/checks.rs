@@ -1,0 +1,76 @@
+//! The settings that only the design rule check reads.
+
+use std::collections::BTreeMap;
+
+use geom::{Nm, Point, mm};
+use serde::{Deserialize, Serialize};
+
+use crate::LayerSet;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Severity {
+    Ignore,
+    Warning,
+    Error,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Checks {
+    /// By KiCad's name for a check, where the check's own severity is not wanted.
+    pub severities: BTreeMap<String, Severity>,
+    /// How far a mask opening reaches past its pad, unless the pad or footprint says.
+    pub mask_margin: Nm,
+    pub min_mask_web: Nm,
+    /// From a mask opening to the copper of another net.
+    pub mask_to_copper: Nm,
+    pub mask_bridges_in_footprints: bool,
+    /// Of a thermal relief.
+    pub min_spokes: u32,
+    pub min_microvia_diameter: Nm,
+    pub min_microvia_drill: Nm,
+    /// Where the vias lie that are held to those two limits.
+    pub microvias: Vec<Point>,
+    /// Plated holes, and the layers where they have a ring only if something connects to it.
+    pub optional_rings: Vec<(Point, LayerSet)>,
+    /// By net name, the gap of a differential pair where it is below the class's clearance.
+    pub pair_gaps: BTreeMap<String, Nm>,
+    /// Of those that apply, the last one holds.
+    pub custom: Vec<CustomRule>,
+}
+
+impl Default for Checks {
+    fn default() -> Self {
+        Self {
+            severities: BTreeMap::new(),
+            mask_margin: 0,
+            min_mask_web: 0,
+            mask_to_copper: 0,
+            mask_bridges_in_footprints: false,
+            min_spokes: 2,
+            min_microvia_diameter: mm(0.2),
+            min_microvia_drill: mm(0.1),
+            microvias: Vec::new(),
+            optional_rings: Vec::new(),
+            pair_gaps: BTreeMap::new(),
+            custom: Vec::new(),
+        }
+    }
+}
+
+/// One constraint of a rule in a `.kicad_dru`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CustomRule {
+    pub name: String,
+    /// In KiCad's expression language; empty for always.
+    pub condition: String,
+    /// A layer's name, `outer` or `inner`; empty for all.
+    pub layer: String,
+    pub severity: Option<Severity>,
+    /// Such as `clearance` or `disallow`.
+    pub constraint: String,
+    pub min: Option<Nm>,
+    pub max: Option<Nm>,
+    /// What else the constraint says: the kinds that it disallows, or a limit that is no length.
+    pub words: Vec<String>,
+}

@@ -1,0 +1,52 @@
+//! What a board's own file says about its checks: the solder mask, and how holes are made.
+
+use board::{Board, Layer, LayerSet};
+
+use crate::Node;
+use crate::error::Result;
+
+/// Adds those settings to the board that was read from `root`.
+pub(crate) fn read_setup(root: Node, board: &mut Board) -> Result<()> {
+    let setup = root.get("setup").unwrap_or(root);
+    let checks = &mut board.rules.checks;
+    checks.mask_margin = setup.length_of("pad_to_mask_clearance")?.unwrap_or(0);
+    checks.min_mask_web = setup.length_of("solder_mask_min_width")?.unwrap_or(0);
+    checks.mask_bridges_in_footprints = setup.flag("allow_soldermask_bridges_in_footprints");
+
+    let bare = setup.get("pcbplotparams").is_some_and(|plot| plot.flag("viasonmask"));
+    for (node, via) in root.all("via").zip(&mut board.vias) {
+        checks.microvias.extend(node.flag("micro").then_some(via.at));
+        checks.optional_rings.extend(optional_rings(node, via.layers).map(|set| (via.at, set)));
+        for (side, copper, mask) in
+            [("front", Layer::F_CU, Layer::F_MASK), ("back", Layer::B_CU, Layer::B_MASK)]
+        {
+            if via.layers.contains(copper)
+                && !tented(node, side).or(tented(setup, side)).unwrap_or(!bare)
+            {
+                via.layers = via.layers | mask.into();
+            }
+        }
+    }
+    for (node, part) in root.all("footprint").zip(&board.footprints) {
+        for pad in node.all("pad").filter(|pad| pad.word(1) == "thru_hole") {
+            if let Some(layers) = optional_rings(pad, LayerSet::ALL_COPPER) {
+                checks.optional_rings.push((part.transform().apply(pad.position()?.0), layers));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// From `(tenting front back)`, or KiCad 10's `(tenting (front yes) (back none))`.
+fn tented(node: Node, side: &str) -> Option<bool> {
+    let tenting = node.get("tenting")?;
+    (tenting.word_of(side) != "none").then(|| tenting.flag(side))
+}
+
+fn optional_rings(node: Node, layers: LayerSet) -> Option<LayerSet> {
+    node.flag("remove_unused_layers").then(|| {
+        let ends = [layers.iter().next(), layers.iter().last()];
+        let ends = if node.flag("keep_end_layers") { ends } else { [None; 2] };
+        layers.iter().filter(|&layer| !ends.contains(&Some(layer))).collect()
+    })
+}
