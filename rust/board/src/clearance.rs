@@ -51,11 +51,11 @@ impl Item {
     }
 
     /// Whether it is copper of a net. As in KiCad, a footprint's drawings join nothing.
-pub fn conducts(&self) -> bool {
-self.net.is_some() && self.kind.is_copper() && self.has_class()
-}
+    pub fn conducts(&self) -> bool {
+        self.net.is_some() && self.kind.is_copper() && self.has_class()
+    }
 
-/// Texts and a footprint's drawings are in no net class, not even the default one.
+    /// Texts and a footprint's drawings are in no net class, not even the default one.
     pub fn has_class(&self) -> bool {
         !self.is_text() && !matches!(self.source, Source::Drawing { footprint: Some(_) })
     }

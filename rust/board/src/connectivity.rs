@@ -21,13 +21,15 @@ pub struct OpenNet {
 
 impl Connectivity {
     pub fn new(copper: &Copper) -> Self {
-Self::from_contacts(copper, &copper.contacts(&copper.scene()))
-}
+        Self::from_contacts(copper, &copper.contacts(&copper.scene()))
+    }
 
-/// From the pairs that [`Copper::contacts`] gives.
-pub fn from_contacts(copper: &Copper, contacts: &[(usize, usize)]) -> Self {
-let mut sets = DisjointSets::new(copper.items.len());
-for &(a, b) in contacts { sets.join(a, b); }
+    /// From the pairs that [`Copper::contacts`] gives.
+    pub fn from_contacts(copper: &Copper, contacts: &[(usize, usize)]) -> Self {
+        let mut sets = DisjointSets::new(copper.items.len());
+        for &(a, b) in contacts {
+            sets.join(a, b);
+        }
         Self { piece: (0..copper.items.len()).map(|item| sets.root(item)).collect() }
     }
 

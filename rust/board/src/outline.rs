@@ -5,8 +5,6 @@ use rustc_hash::FxHashSet;
 
 use crate::{Board, Layer};
 
-
-
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Outline {
     /// Outlines and cut-outs, largest first; the board is what they enclose by the even-odd rule.
@@ -14,21 +12,20 @@ pub struct Outline {
     pub rings: Vec<Vec<Point>>,
     /// The drawings that are part of no ring: none on a well-formed board.
     pub loose: Vec<Vec<Point>>,
-/// The start of each drawing that repeats another, and was left out.
-pub doubled: Vec<Point>,
+    /// The start of each drawing that repeats another, and was left out.
+    pub doubled: Vec<Point>,
 }
 
 impl Outline {
-/// Ends of the board's edges this close are one corner, as in KiCad.
-pub const JOINT: Nm = mm(0.01);
+    /// Ends of the board's edges this close are one corner, as in KiCad.
+    pub const JOINT: Nm = mm(0.01);
 
-/// The rings that paths make, in no order, where ends within `joint` are one corner.
-pub fn chain(paths: impl IntoIterator<Item = Vec<Point>>, joint: Nm) -> Self {
-let mut edges = Edges { joint, ..Edges::default() };
-paths.into_iter().for_each(|path| edges.add(path));
-edges.chain()
-}
-
+    /// The rings that paths make, in no order, where ends within `joint` are one corner.
+    pub fn chain(paths: impl IntoIterator<Item = Vec<Point>>, joint: Nm) -> Self {
+        let mut edges = Edges { joint, ..Edges::default() };
+        paths.into_iter().for_each(|path| edges.add(path));
+        edges.chain()
+    }
 
     pub fn bounds(&self) -> Option<Rect> {
         Rect::around(self.rings.iter().flatten().copied())
@@ -75,8 +72,8 @@ struct Edge {
 /// The drawings, as a graph of the corners that they join.
 #[derive(Default)]
 struct Edges {
-joint: Nm,
-doubled: Vec<Point>,
+    joint: Nm,
+    doubled: Vec<Point>,
     edges: Vec<Edge>,
     corners: Index<usize>,
     /// For each corner, the edges there that are not yet used.
@@ -95,7 +92,9 @@ impl Edges {
         if !speck && self.seen.insert(([ends[0].min(ends[1]), ends[0].max(ends[1])], min, max)) {
             ends.iter().for_each(|&end| self.meeting[end].push(self.edges.len()));
             self.edges.push(Edge { ends, path });
-} else if !speck { self.doubled.push(path[0]); }
+        } else if !speck {
+            self.doubled.push(path[0]);
+        }
     }
 
     fn corner(&mut self, at: Point) -> usize {
@@ -121,7 +120,8 @@ impl Edges {
     }
 
     fn chain(mut self) -> Outline {
-        let mut outline = Outline { doubled: std::mem::take(&mut self.doubled), ..Outline::default() };
+        let mut outline =
+            Outline { doubled: std::mem::take(&mut self.doubled), ..Outline::default() };
         // Dead ends go first, so that a stray line cannot lead a ring astray.
         for mut corner in 0..self.meeting.len() {
             while self.meeting[corner].len() == 1

@@ -149,7 +149,7 @@ impl Copper {
     ///
     /// As in KiCad, two fills join only where a corner of one lies on the other.
     pub fn contacts(&self, scene: &Scene) -> Vec<(usize, usize)> {
-let conducts = |solid: &&Solid| self.items[solid.owner].conducts();
+        let conducts = |solid: &&Solid| self.items[solid.owner].conducts();
         let mut contacts = Vec::new();
         for ours in scene.solids.iter().filter(conducts) {
             let item = &self.items[ours.owner];

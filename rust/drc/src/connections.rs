@@ -17,14 +17,20 @@ pub(crate) fn check(snapshot: &Snapshot, report: &mut Report) {
     open_nets(snapshot, report);
     for (index, item) in snapshot.items.iter().enumerate().filter(|(_, item)| item.net.is_some()) {
         match (item.kind, item.source) {
-            (_, Source::Track(track)) if dangles(snapshot, index, &snapshot.board.tracks[track]) => {
-                report.add("track_dangling", snapshot.fault(index, "has an end that joins nothing"));
+            (_, Source::Track(track))
+                if dangles(snapshot, index, &snapshot.board.tracks[track]) =>
+            {
+                report
+                    .add("track_dangling", snapshot.fault(index, "has an end that joins nothing"));
             }
             (Kind::Via, _) if joins_one_layer(snapshot, index) => {
                 report.add("via_dangling", snapshot.fault(index, "joins fewer than two layers"));
             }
             (Kind::Fill, _) if !has_pad[snapshot.connectivity.piece[index]] => {
-                report.add("isolated_copper", snapshot.fault(index, "has an island that reaches no pad"));
+                report.add(
+                    "isolated_copper",
+                    snapshot.fault(index, "has an island that reaches no pad"),
+                );
             }
             _ => {}
         }
@@ -41,7 +47,9 @@ fn open_nets(snapshot: &Snapshot, report: &mut Report) {
         }
     }
     for (net, pieces) in nets.into_iter().filter(|(_, pieces)| pieces.len() > 1) {
-        let name = |&item: &usize| snapshot.pin(item).unwrap_or_else(|| format!("a stray {}", snapshot.name(item)));
+        let name = |&item: &usize| {
+            snapshot.pin(item).unwrap_or_else(|| format!("a stray {}", snapshot.name(item)))
+        };
         let mut names: Vec<String> = pieces.iter().take(PIECES_NAMED).map(name).collect();
         names.extend((pieces.len() > PIECES_NAMED).then(|| "others".into()));
         let message = format!("net {net} is in {} pieces, at {}", pieces.len(), names.join(", "));
@@ -54,12 +62,15 @@ fn dangles(snapshot: &Snapshot, index: usize, track: &Track) -> bool {
     let ends = [track.start, track.end].map(|end| Shape::disc(end, track.width / 2));
     let mut held = [false; 2];
     for &other in &snapshot.joined[index] {
-        let touches = |end| snapshot.scene.of(other).iter().any(|solid| solid.near(&Solid::new(index, end), 0));
+        let touches = |end| {
+            snapshot.scene.of(other).iter().any(|solid| solid.near(&Solid::new(index, end), 0))
+        };
         let mut touched = ends.each_ref().map(touches);
         // A track that covers both ends holds only the one that is nearer to its own ends.
         if let ([true, true], Source::Track(other)) = (touched, snapshot.items[other].source) {
             let other = &snapshot.board.tracks[other];
-            let [start, end] = [track.start, track.end].map(|end| end.distance(other.start).min(end.distance(other.end)));
+            let [start, end] = [track.start, track.end]
+                .map(|end| end.distance(other.start).min(end.distance(other.end)));
             touched = [start < end, start >= end];
         }
         held = [held[0] || touched[0], held[1] || touched[1]];

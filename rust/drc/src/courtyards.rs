@@ -26,7 +26,8 @@ pub(crate) struct Courtyard {
 impl Courtyard {
     pub fn of(footprint: &Footprint) -> [Self; 2] {
         SIDES.map(|layer| {
-            let outline = Outline::chain(paths(&footprint.graphics, layer, footprint.transform()), JOINT);
+            let outline =
+                Outline::chain(paths(&footprint.graphics, layer, footprint.transform()), JOINT);
             let closed = outline.loose.is_empty() && !outline.rings.is_empty();
             let shapes = if closed { shrunk(&outline.rings, RIM) } else { Vec::new() };
             Self { shapes, flaw: flaws(&outline, JOINT).first().copied() }
@@ -39,17 +40,27 @@ pub(crate) fn check(snapshot: &Snapshot, report: &mut Report) {
     for (footprint, sides) in snapshot.board.footprints.iter().zip(&snapshot.courtyards) {
         let part = reference(footprint);
         if let Some((flaw, place)) = sides.iter().find_map(|side| side.flaw) {
-            report.add("malformed_courtyard", Finding::new(format!("the courtyard of {part} {flaw}"), vec![part.into()], place));
+            report.add(
+                "malformed_courtyard",
+                Finding::new(format!("the courtyard of {part} {flaw}"), vec![part.into()], place),
+            );
         } else if wants_one
             && sides.iter().all(|side| side.shapes.is_empty())
             && !footprint.attributes.iter().any(|word| word == "allow_missing_courtyard")
         {
-            report.add("missing_courtyard", Finding::new(format!("{part} has no courtyard"), vec![part.into()], footprint.at));
+            report.add(
+                "missing_courtyard",
+                Finding::new(format!("{part} has no courtyard"), vec![part.into()], footprint.at),
+            );
         }
     }
     for (side, layer) in SIDES.into_iter().enumerate() {
         let parts = snapshot.courtyards.iter().enumerate();
-        let scene = parts.flat_map(|(part, sides)| sides[side].shapes.iter().map(move |shape| Solid::new(part, shape))).collect();
+        let scene = parts
+            .flat_map(|(part, sides)| {
+                sides[side].shapes.iter().map(move |shape| Solid::new(part, shape))
+            })
+            .collect();
         overlaps(snapshot, &scene, layer, report);
         holes(snapshot, &scene, layer, report);
     }
@@ -60,18 +71,31 @@ fn overlaps(snapshot: &Snapshot, scene: &Scene, layer: Layer, report: &mut Repor
     let reach = snapshot.widest_custom(&["courtyard_clearance"]);
     for ours in scene.solids.iter().take_while(|_| !snapshot.stopped()) {
         let mut found = BTreeMap::new();
-        for theirs in scene.within(ours.bounds.grown(reach)).filter(|theirs| theirs.owner < ours.owner) {
+        for theirs in
+            scene.within(ours.bounds.grown(reach)).filter(|theirs| theirs.owner < ours.owner)
+        {
             let parts = [theirs.owner, ours.owner];
-            let limit = snapshot.limit("courtyard_clearance", parts.map(Subject::Part), Some(copper), 0);
-            found.extend(ours.approach(theirs, limit.min).filter(|_| limit.min >= 0).map(|met| (parts, (met, limit))));
+            let limit =
+                snapshot.limit("courtyard_clearance", parts.map(Subject::Part), Some(copper), 0);
+            found.extend(
+                ours.approach(theirs, limit.min)
+                    .filter(|_| limit.min >= 0)
+                    .map(|met| (parts, (met, limit))),
+            );
         }
         for (parts, ((gap, place), limit)) in found {
             let [a, b] = parts.map(|part| reference(&snapshot.board.footprints[part]));
             let fault = match limit.min {
                 0 => "overlap".into(),
-                min => format!("are {} apart; {} needed{}", spelled(gap), spelled(min), limit.source()),
+                min => {
+                    format!("are {} apart; {} needed{}", spelled(gap), spelled(min), limit.source())
+                }
             };
-            let finding = Finding::new(format!("the courtyards of {a} and {b} {fault}"), vec![a.into(), b.into()], place);
+            let finding = Finding::new(
+                format!("the courtyards of {a} and {b} {fault}"),
+                vec![a.into(), b.into()],
+                place,
+            );
             report.add_ruled("courtyards_overlap", limit.severity(), finding.on(Some(layer)));
         }
     }
@@ -79,12 +103,22 @@ fn overlaps(snapshot: &Snapshot, scene: &Scene, layer: Layer, report: &mut Repor
 
 fn holes(snapshot: &Snapshot, scene: &Scene, layer: Layer, report: &mut Report) {
     for (plated, check) in [(true, "pth_inside_courtyard"), (false, "npth_inside_courtyard")] {
-        let is_lead = |&hole: &usize| snapshot.pad(hole).is_some_and(|(_, pad)| pad.property != "pad_prop_heatsink");
-        for hole in snapshot.all(Kind::Hole { plated }).filter(is_lead).flat_map(|hole| snapshot.scene.of(hole)) {
+        let is_lead = |&hole: &usize| {
+            snapshot.pad(hole).is_some_and(|(_, pad)| pad.property != "pad_prop_heatsink")
+        };
+        for hole in snapshot
+            .all(Kind::Hole { plated })
+            .filter(is_lead)
+            .flat_map(|hole| snapshot.scene.of(hole))
+        {
             let own = snapshot.items[hole.owner].source.footprint();
-            for courtyard in scene.within(hole.bounds).filter(|other| Some(other.owner) != own && other.near(hole, 0)) {
+            for courtyard in scene
+                .within(hole.bounds)
+                .filter(|other| Some(other.owner) != own && other.near(hole, 0))
+            {
                 let part = reference(&snapshot.board.footprints[courtyard.owner]);
-                let mut finding = snapshot.fault(hole.owner, &format!("is in the courtyard of {part}"));
+                let mut finding =
+                    snapshot.fault(hole.owner, &format!("is in the courtyard of {part}"));
                 finding.subjects.push(part.into());
                 report.add(check, finding.on(Some(layer)));
             }

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use board::{ARC_ERROR, Footprint, Graphic, Kind, Layer, LayerSet, Pad, PadKind, Solid, Source, Text};
+use board::{
+    ARC_ERROR, Footprint, Graphic, Kind, Layer, LayerSet, Pad, PadKind, Solid, Source, Text,
+};
 use geom::{Nm, Point, Shape, Transform};
 
 use crate::report::Report;
@@ -25,7 +27,8 @@ pub(crate) fn check(snapshot: &Snapshot, report: &mut Report) {
         return;
     }
     for (copper, mask) in [(Layer::F_CU, Layer::F_MASK), (Layer::B_CU, Layer::B_MASK)] {
-        let margins: Vec<_> = (0..snapshot.items.len()).map(|item| margin(snapshot, item, mask)).collect();
+        let margins: Vec<_> =
+            (0..snapshot.items.len()).map(|item| margin(snapshot, item, mask)).collect();
         let widest_margin = margins.iter().flatten().fold(0, |widest, &margin| margin.max(widest));
         let face = Face { snapshot, copper, mask, margins, widest_margin };
         face.check_pads(report);
@@ -33,10 +36,14 @@ pub(crate) fn check(snapshot: &Snapshot, report: &mut Report) {
         for opening in face.drawn(&board.graphics, &board.texts, Transform::IDENTITY) {
             face.check_drawn(&opening, None, report);
         }
-        for (index, part) in board.footprints.iter().enumerate().filter(|(_, part)| !allows_bridges(part)) {
-            let windows = part.pads.iter().filter(|pad| pad.layers.contains(mask) && is_window(pad));
+        for (index, part) in
+            board.footprints.iter().enumerate().filter(|(_, part)| !allows_bridges(part))
+        {
+            let windows =
+                part.pads.iter().filter(|pad| pad.layers.contains(mask) && is_window(pad));
             let windows = windows.map(|pad| placed(pad.shapes(ARC_ERROR), part.pad_transform(pad)));
-            for opening in face.drawn(&part.graphics, &part.texts, part.transform()).chain(windows) {
+            for opening in face.drawn(&part.graphics, &part.texts, part.transform()).chain(windows)
+            {
                 face.check_drawn(&opening, Some(index), report);
             }
         }
@@ -50,7 +57,9 @@ fn margin(snapshot: &Snapshot, index: usize, mask: Layer) -> Option<Nm> {
             let margin = pad.mask_margin.or(part.mask_margin).unwrap_or(usual);
             Some(margin.max(-pad.size.x.min(pad.size.y) / 2))
         }
-        (Kind::Via, Source::Via(via), _) => snapshot.board.vias[via].layers.contains(mask).then_some(usual),
+        (Kind::Via, Source::Via(via), _) => {
+            snapshot.board.vias[via].layers.contains(mask).then_some(usual)
+        }
         _ => None,
     }
 }
@@ -58,7 +67,8 @@ fn margin(snapshot: &Snapshot, index: usize, mask: Layer) -> Option<Nm> {
 /// A pad that is only an opening, and more than the bare hole.
 fn is_window(pad: &Pad) -> bool {
     let with_copper = || Pad { layers: LayerSet::ALL_COPPER, ..pad.clone() };
-    !pad.layers.intersects(LayerSet::ALL_COPPER) && (pad.kind != PadKind::NpThruHole || with_copper().has_copper())
+    !pad.layers.intersects(LayerSet::ALL_COPPER)
+        && (pad.kind != PadKind::NpThruHole || with_copper().has_copper())
 }
 
 fn allows_bridges(part: &Footprint) -> bool {
@@ -71,26 +81,41 @@ fn placed(shapes: Vec<Shape>, place: Transform) -> Vec<Shape> {
 
 impl Face<'_> {
     /// The openings that drawings and texts make.
-    fn drawn(&self, graphics: &[Graphic], texts: &[Text], place: Transform) -> impl Iterator<Item = Vec<Shape>> {
+    fn drawn(
+        &self,
+        graphics: &[Graphic],
+        texts: &[Text],
+        place: Transform,
+    ) -> impl Iterator<Item = Vec<Shape>> {
         let graphics = graphics.iter().filter(|graphic| graphic.layer == self.mask);
         let texts = texts.iter().filter(|text| text.layer == self.mask);
-        graphics.map(move |graphic| placed(graphic.shapes(ARC_ERROR), place)).chain(texts.map(move |text| text.shapes(&place)))
+        graphics
+            .map(move |graphic| placed(graphic.shapes(ARC_ERROR), place))
+            .chain(texts.map(move |text| text.shapes(&place)))
     }
 
     /// The items that an opening of `margin` around `shapes` lays bare or merges with, and where.
-    fn reached(&self, shapes: &[Shape], margin: Nm, wanted: impl Fn(usize) -> bool) -> BTreeMap<usize, Point> {
+    fn reached(
+        &self,
+        shapes: &[Shape],
+        margin: Nm,
+        wanted: impl Fn(usize) -> bool,
+    ) -> BTreeMap<usize, Point> {
         let (snapshot, checks) = (self.snapshot, &self.snapshot.board.rules.checks);
         let reach = margin + checks.mask_to_copper.max(checks.min_mask_web + self.widest_margin);
         let mut reached = BTreeMap::new();
         for opening in shapes.iter().map(|shape| Solid::new(0, shape)) {
             for solid in snapshot.scene.within(opening.bounds.grown(reach.max(0))) {
-                let covered = snapshot.items[solid.owner].kind.is_copper() && snapshot.layers[solid.owner].contains(self.copper);
+                let covered = snapshot.items[solid.owner].kind.is_copper()
+                    && snapshot.layers[solid.owner].contains(self.copper);
                 let gap = match self.margins[solid.owner] {
                     Some(theirs) => margin + theirs + checks.min_mask_web,
                     None if covered => margin + checks.mask_to_copper,
                     None => continue,
                 };
-                if wanted(solid.owner) && let Some((_, place)) = opening.approach(solid, gap.max(0)) {
+                if wanted(solid.owner)
+                    && let Some((_, place)) = opening.approach(solid, gap.max(0))
+                {
                     reached.insert(snapshot.whole[solid.owner], place);
                 }
             }
@@ -102,10 +127,19 @@ impl Face<'_> {
         let snapshot = self.snapshot;
         for (index, margin) in self.margins.iter().enumerate().take_while(|_| !snapshot.stopped()) {
             let &Some(margin) = margin else { continue };
-            let wanted = |other| (self.margins[other].is_none() || other < index) && !self.may_bridge(index, other);
+            let wanted = |other: usize| {
+                (self.margins[other].is_none() || other < index) && !self.may_bridge(index, other)
+            };
             for (other, place) in self.reached(&snapshot.items[index].shapes, margin, wanted) {
-                let message = format!("the mask opening of {} reaches {}", snapshot.name(index), snapshot.name(other));
-                report.add(CHECK, snapshot.finding(message, &[index, other], place).on(Some(self.mask)));
+                let message = format!(
+                    "the mask opening of {} reaches {}",
+                    snapshot.name(index),
+                    snapshot.name(other)
+                );
+                report.add(
+                    CHECK,
+                    snapshot.finding(message, &[index, other], place).on(Some(self.mask)),
+                );
             }
         }
     }
@@ -114,31 +148,43 @@ impl Face<'_> {
         let (snapshot, copper) = (self.snapshot, self.snapshot.copper);
         let [a, b] = [opened, other].map(|item| &snapshot.items[item]);
         let allows = |item| snapshot.pad(item).is_some_and(|(part, _)| allows_bridges(part));
-        let same_part = a.source.footprint().is_some() && a.source.footprint() == b.source.footprint();
+        let same_part =
+            a.source.footprint().is_some() && a.source.footprint() == b.source.footprint();
         let excused = (a.net.is_some() && a.net == b.net) || snapshot.same_pin(opened, other);
-        excused || (b.kind != Kind::Fill && (
-            (same_part && snapshot.board.rules.checks.mask_bridges_in_footprints)
-            || (allows(opened) && (self.margins[other].is_none() || allows(other)))
-            || copper.ties_net(a, b.net)
-            || copper.ties_net(b, a.net)))
+        excused
+            || (b.kind != Kind::Fill
+                && ((same_part && snapshot.board.rules.checks.mask_bridges_in_footprints)
+                    || (allows(opened) && (self.margins[other].is_none() || allows(other)))
+                    || copper.ties_net(a, b.net)
+                    || copper.ties_net(b, a.net)))
     }
 
     /// An opening with no copper of its own may lay bare one net.
     fn check_drawn(&self, opening: &[Shape], part: Option<usize>, report: &mut Report) {
         let snapshot = self.snapshot;
         let excused = |item: usize| {
-            part.is_some() && snapshot.items[item].source.footprint() == part && snapshot.board.rules.checks.mask_bridges_in_footprints
+            part.is_some()
+                && snapshot.items[item].source.footprint() == part
+                && snapshot.board.rules.checks.mask_bridges_in_footprints
         };
         let mut reached = self.reached(opening, 0, |item| !excused(item)).into_iter();
         let Some((first, _)) = reached.next() else { return };
         let apart = |&(other, _): &(usize, Point)| {
             let [a, b] = [first, other].map(|item| &snapshot.items[item]);
             let one_net = a.net == b.net && a.has_class() && b.has_class();
-            !(one_net || snapshot.same_pin(first, other) || snapshot.copper.ties_net(a, b.net) || snapshot.copper.ties_net(b, a.net))
+            !(one_net
+                || snapshot.same_pin(first, other)
+                || snapshot.copper.ties_net(a, b.net)
+                || snapshot.copper.ties_net(b, a.net))
         };
         if let Some((other, place)) = reached.find(apart) {
-            let message = format!("one mask opening lays bare {} and {}", snapshot.name(first), snapshot.name(other));
-            report.add(CHECK, snapshot.finding(message, &[first, other], place).on(Some(self.mask)));
+            let message = format!(
+                "one mask opening lays bare {} and {}",
+                snapshot.name(first),
+                snapshot.name(other)
+            );
+            report
+                .add(CHECK, snapshot.finding(message, &[first, other], place).on(Some(self.mask)));
         }
     }
 }

@@ -72,7 +72,12 @@ impl Finding {
     }
 
     pub(crate) fn lengths(self, measured: Nm, required: Nm) -> Self {
-        Self { measured: Some(to_mm(measured)), required: Some(to_mm(required)), unit: "mm", ..self }
+        Self {
+            measured: Some(to_mm(measured)),
+            required: Some(to_mm(required)),
+            unit: "mm",
+            ..self
+        }
     }
 
     pub(crate) fn counts(self, measured: usize, required: usize, unit: &'static str) -> Self {
@@ -127,19 +132,29 @@ impl<'a> Report<'a> {
 
     /// Says something about the check itself.
     pub fn remark(&mut self, name: &str, severity: Level, message: String, subjects: Vec<String>) {
-        self.findings.push(Finding { code: code(name), severity, message, subjects, ..Finding::default() });
+        self.findings.push(Finding {
+            code: code(name),
+            severity,
+            message,
+            subjects,
+            ..Finding::default()
+        });
     }
 
     pub fn finish(mut self, stopped: bool) -> Vec<Finding> {
         for ((name, _), count) in std::mem::take(&mut self.counts) {
             if count > MOST_OF_A_KIND && name != "unconnected_items" {
-                let message = format!("{} more of {} are not listed", count - MOST_OF_A_KIND, code(name));
+                let message =
+                    format!("{} more of {} are not listed", count - MOST_OF_A_KIND, code(name));
                 self.remark("more", Level::Note, message, Vec::new());
             }
         }
         let raised = NOT_MADE.into_iter().filter(|name| self.severity(name) == Severity::Error);
         if let names @ [_, ..] = &raised.collect::<Vec<_>>()[..] {
-            let message = format!("only KiCad makes these checks, which the project counts as errors: {}", names.join(", "));
+            let message = format!(
+                "only KiCad makes these checks, which the project counts as errors: {}",
+                names.join(", ")
+            );
             self.remark("left_to_kicad", Level::Note, message, Vec::new());
         }
         if stopped {

@@ -22,19 +22,23 @@ pub(crate) fn check(snapshot: &Snapshot, report: &mut Report) {
         let mut measure = |size, [least, most]: [Nm; 2], usual| {
             let (check, constraint, noun): Size = size;
             let layer = snapshot.layer(index).filter(|_| item.kind == Kind::Track);
-            let limit = snapshot.limit(constraint, [Subject::Item(index), Subject::Absent], layer, usual);
+            let limit =
+                snapshot.limit(constraint, [Subject::Item(index), Subject::Absent], layer, usual);
             let (measured, required, bound) = match limit.max {
                 _ if least < limit.min => (least, limit.min, "least"),
                 Some(max) if most > max => (most, max, "most"),
                 _ => return,
             };
             let [has, wanted] = [measured, required].map(spelled);
-            let fault = format!("has a {noun} of {has}; the {bound} allowed is {wanted}{}", limit.source());
+            let fault =
+                format!("has a {noun} of {has}; the {bound} allowed is {wanted}{}", limit.source());
             let finding = snapshot.fault(snapshot.whole[index], &fault).lengths(measured, required);
             report.add_ruled(check, limit.severity(), finding);
         };
         match (item.kind, item.source, snapshot.pad(index)) {
-            (_, Source::Track(track), _) => measure(WIDTH, [board.tracks[track].width; 2], rules.min_track_width),
+            (_, Source::Track(track), _) => {
+                measure(WIDTH, [board.tracks[track].width; 2], rules.min_track_width)
+            }
             (Kind::Via, Source::Via(via), _) => {
                 let (via, checks) = (&board.vias[via], &rules.checks);
                 let (diameter, drill, min_drill) = match snapshot.is_microvia(index) {
@@ -79,14 +83,22 @@ fn ring(footprint: &Footprint, pad: &Pad, drill: Drill, enough: Nm) -> Nm {
     own
 }
 
-fn ring_within<'a>(footprint: &Footprint, pad: &Pad, pads: impl IntoIterator<Item = &'a Pad>) -> Nm {
+fn ring_within<'a>(
+    footprint: &Footprint,
+    pad: &Pad,
+    pads: impl IntoIterator<Item = &'a Pad>,
+) -> Nm {
     let place = footprint.pad_transform(pad);
     let Some(hole) = pad.hole().map(|hole| hole.placed(&place)) else { return 0 };
     let placed = |pad: &Pad| {
         let place = footprint.pad_transform(pad);
         pad.shapes(ARC_ERROR).into_iter().map(move |shape| shape.placed(&place))
     };
-    let copper = Region::from_shapes(&pads.into_iter().flat_map(placed).collect::<Vec<Shape>>(), 0, ARC_ERROR);
+    let copper = Region::from_shapes(
+        &pads.into_iter().flat_map(placed).collect::<Vec<Shape>>(),
+        0,
+        ARC_ERROR,
+    );
     let sides = copper.rings().flat_map(|ring| ring_edges(ring));
     let gaps = sides.flat_map(|side| hole.edges().map(move |axis| axis.distance(side) as Nm));
     gaps.min().filter(|_| copper.contains(hole.core[0])).map_or(0, |gap| gap - hole.radius)
@@ -97,13 +109,26 @@ fn check_pads(footprint: &Footprint, report: &mut Report) {
         let drilled = matches!(pad.kind, PadKind::ThruHole | PadKind::NpThruHole);
         let pieces = || Region::from_shapes(&pad.shapes(ARC_ERROR), 1, ARC_ERROR).polygons.len();
         let (check, fault) = match pad.primitives[..] {
-            _ if drilled && pad.hole().is_none() => ("through_hole_pad_without_hole", "has no hole"),
-            [] if pad.size.x <= 0 || (pad.size.y <= 0 && pad.shape != PadShape::Circle) => ("padstack_invalid", "has no size"),
-            [_, ..] if report.wants("padstack_invalid") && pieces() > 1 => ("padstack_invalid", "falls into several pieces"),
+            _ if drilled && pad.hole().is_none() => {
+                ("through_hole_pad_without_hole", "has no hole")
+            }
+            [] if pad.size.x <= 0 || (pad.size.y <= 0 && pad.shape != PadShape::Circle) => {
+                ("padstack_invalid", "has no size")
+            }
+            [_, ..] if report.wants("padstack_invalid") && pieces() > 1 => {
+                ("padstack_invalid", "falls into several pieces")
+            }
             _ => continue,
         };
         let pin = format!("{}.{}", reference(footprint), pad.number);
-        report.add(check, Finding::new(format!("pad {pin} {fault}"), vec![pin], footprint.transform().apply(pad.at)));
+        report.add(
+            check,
+            Finding::new(
+                format!("pad {pin} {fault}"),
+                vec![pin],
+                footprint.transform().apply(pad.at),
+            ),
+        );
     }
 }
 
@@ -116,18 +141,39 @@ fn check_layers(snapshot: &Snapshot, report: &mut Report) {
     };
     let mut found: Vec<(&str, Layer, Point)> = Vec::new();
     found.extend(board.tracks.iter().map(|track| ("track", track.layer, track.start)));
-    found.extend(board.vias.iter().flat_map(|via| ends(via.layers).map(|layer| ("via", layer, via.at))));
+    found.extend(
+        board.vias.iter().flat_map(|via| ends(via.layers).map(|layer| ("via", layer, via.at))),
+    );
     found.extend(board.texts.iter().map(|text| ("text", text.layer, text.at)));
-    found.extend(board.graphics.iter().filter_map(|drawn| Some(("drawing", drawn.layer, *drawn.points.first()?))));
+    found.extend(
+        board
+            .graphics
+            .iter()
+            .filter_map(|drawn| Some(("drawing", drawn.layer, *drawn.points.first()?))),
+    );
     for part in &board.footprints {
-        let surface = part.pads.iter().filter(|pad| matches!(pad.kind, PadKind::Smd | PadKind::Connect));
-        found.extend(surface.filter_map(|pad| Some(("footprint's pad", ends(pad.layers).next().filter(|_| !pad.layers.intersects(snapshot.copper.layers))?, part.at))));
-        found.extend(part.graphics.iter().map(|drawn| ("footprint's drawing", drawn.layer, part.at)));
+        let surface =
+            part.pads.iter().filter(|pad| matches!(pad.kind, PadKind::Smd | PadKind::Connect));
+        found.extend(surface.filter_map(|pad| {
+            Some((
+                "footprint's pad",
+                ends(pad.layers)
+                    .next()
+                    .filter(|_| !pad.layers.intersects(snapshot.copper.layers))?,
+                part.at,
+            ))
+        }));
+        found.extend(
+            part.graphics.iter().map(|drawn| ("footprint's drawing", drawn.layer, part.at)),
+        );
     }
     for (noun, layer, place) in found {
         if layer.is_copper() && !snapshot.copper.layers.contains(layer) {
             let message = format!("a {noun} is on {layer}, which the board does not have");
-            report.add("item_on_disabled_layer", Finding::new(message, Vec::new(), place).on(Some(layer)));
+            report.add(
+                "item_on_disabled_layer",
+                Finding::new(message, Vec::new(), place).on(Some(layer)),
+            );
         }
     }
 }

@@ -2,7 +2,9 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use board::{Board, Connectivity, Copper, Footprint, Item, Kind, Layer, LayerSet, Pad, Scene, Source, Zone};
+use board::{
+    Board, Connectivity, Copper, Footprint, Item, Kind, Layer, LayerSet, Pad, Scene, Source, Zone,
+};
 use geom::{Nm, Point, Transform};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -46,7 +48,9 @@ impl<'a> Snapshot<'a> {
         }
         let mut whole: Vec<usize> = (0..items.len()).collect();
         for (index, item) in items.iter().enumerate().skip(1) {
-            if item.source == items[index - 1].source && !matches!(item.source, Source::Drawing { .. }) {
+            if item.source == items[index - 1].source
+                && !matches!(item.source, Source::Drawing { .. })
+            {
                 whole[index] = whole[index - 1];
             }
         }
@@ -70,12 +74,17 @@ impl<'a> Snapshot<'a> {
     }
 
     fn drop_unused_rings(&mut self) {
-        let optional: FxHashMap<_, _> = self.board.rules.checks.optional_rings.iter().copied().collect();
+        let optional: FxHashMap<_, _> =
+            self.board.rules.checks.optional_rings.iter().copied().collect();
         for (index, item) in self.items.iter().enumerate().filter(|_| !optional.is_empty()) {
-            let ringed = matches!(item.kind, Kind::Pad | Kind::Via) && item.layers.iter().count() > 1;
+            let ringed =
+                matches!(item.kind, Kind::Pad | Kind::Via) && item.layers.iter().count() > 1;
             if let Some(optional) = optional.get(&self.place(index)).filter(|_| ringed) {
-                let used = |layer| self.joined[index].iter().any(|&other| self.items[other].layers.contains(layer));
-                let kept = item.layers.iter().filter(|&layer| !optional.contains(layer) || used(layer));
+                let used = |layer| {
+                    self.joined[index].iter().any(|&other| self.items[other].layers.contains(layer))
+                };
+                let kept =
+                    item.layers.iter().filter(|&layer| !optional.contains(layer) || used(layer));
                 self.layers[index] = kept.collect();
             }
         }
@@ -87,7 +96,11 @@ impl<'a> Snapshot<'a> {
 
     /// The indices of the items of one kind.
     pub fn all(&self, kind: Kind) -> impl Iterator<Item = usize> + use<'a> {
-        self.items.iter().enumerate().filter(move |(_, item)| item.kind == kind).map(|(index, _)| index)
+        self.items
+            .iter()
+            .enumerate()
+            .filter(move |(_, item)| item.kind == kind)
+            .map(|(index, _)| index)
     }
 
     /// The pad that an item is the copper or the hole of.
@@ -103,13 +116,17 @@ impl<'a> Snapshot<'a> {
     }
 
     pub fn is_microvia(&self, item: usize) -> bool {
-        matches!(self.items[item].source, Source::Via(_)) && self.microvias.contains(&self.place(item))
+        matches!(self.items[item].source, Source::Via(_))
+            && self.microvias.contains(&self.place(item))
     }
 
     /// Whether two pads are one pin of one footprint.
     pub fn same_pin(&self, a: usize, b: usize) -> bool {
         self.items[a].source.footprint() == self.items[b].source.footprint()
-            && self.pad(a).zip(self.pad(b)).is_some_and(|((_, a), (_, b))| !a.number.is_empty() && a.number == b.number)
+            && self
+                .pad(a)
+                .zip(self.pad(b))
+                .is_some_and(|((_, a), (_, b))| !a.number.is_empty() && a.number == b.number)
     }
 
     /// Empty for none.
@@ -153,7 +170,11 @@ impl<'a> Snapshot<'a> {
             (Kind::Edge, _) => "board edge",
             (Kind::Keepout(_), _) => "keep-out",
         });
-        name.extend(self.zone(index).filter(|zone| !zone.name.is_empty()).map(|zone| format!(" '{}'", zone.name)));
+        name.extend(
+            self.zone(index)
+                .filter(|zone| !zone.name.is_empty())
+                .map(|zone| format!(" '{}'", zone.name)),
+        );
         let of = if self.pad(index).is_some() { "" } else { " of" };
         name.extend(self.pin(index).map(|pin| format!("{of} {pin}")));
         name.extend(item.net.map(|_| format!(" [{}]", self.net(index))));
@@ -162,8 +183,10 @@ impl<'a> Snapshot<'a> {
 
     /// A finding whose subjects are the items' nets, then their pads or footprints.
     pub fn finding(&self, message: String, items: &[usize], place: Point) -> Finding {
-        let nets = items.iter().map(|&item| self.net(item).to_owned()).filter(|net| !net.is_empty());
-        let mut subjects: Vec<String> = nets.chain(items.iter().filter_map(|&item| self.pin(item))).collect();
+        let nets =
+            items.iter().map(|&item| self.net(item).to_owned()).filter(|net| !net.is_empty());
+        let mut subjects: Vec<String> =
+            nets.chain(items.iter().filter_map(|&item| self.pin(item))).collect();
         subjects.dedup();
         Finding::new(message, subjects, place)
     }

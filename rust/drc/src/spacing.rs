@@ -31,7 +31,8 @@ struct Breach<'a> {
 
 pub(crate) fn check(snapshot: &Snapshot, report: &mut Report) {
     let custom = snapshot.widest_custom_gap();
-    let reaches: Vec<Nm> = snapshot.items.iter().map(|item| reach(snapshot, item).max(custom)).collect();
+    let reaches: Vec<Nm> =
+        snapshot.items.iter().map(|item| reach(snapshot, item).max(custom)).collect();
     let mut breaches = BTreeMap::new();
     for ours in &snapshot.scene.solids {
         if breaches.len() > MOST_BREACHES || snapshot.stopped() {
@@ -100,7 +101,8 @@ fn demands<'a>(snapshot: &'a Snapshot, [a, b]: [usize; 2]) -> [Option<Demand<'a>
         Demand { check, limit, layer: snapshot.layer(a) }
     };
     let edge = || {
-        let check = if first.kind == Kind::Fill { "fill_edge_clearance" } else { "copper_edge_clearance" };
+        let check =
+            if first.kind == Kind::Fill { "fill_edge_clearance" } else { "copper_edge_clearance" };
         let demand = anywhere(check, "edge_clearance", rules.edge_clearance);
         Some(demand).filter(|demand| demand.limit.min >= 0 && !may_meet_edge(snapshot, a))
     };
@@ -115,7 +117,11 @@ fn demands<'a>(snapshot: &'a Snapshot, [a, b]: [usize; 2]) -> [Option<Demand<'a>
                 () => "hole_to_hole",
             };
             let demand = anywhere(check, "hole_to_hole", rules.hole_to_hole);
-            [Some(demand).filter(|demand| demand.limit.min > TOLERANCE || check == "holes_co_located"), None]
+            [
+                Some(demand)
+                    .filter(|demand| demand.limit.min > TOLERANCE || check == "holes_co_located"),
+                None,
+            ]
         }
         _ if both_idle(snapshot, a, b) => [None; 2],
         (_, Kind::Hole { plated }) => {
@@ -123,7 +129,11 @@ fn demands<'a>(snapshot: &'a Snapshot, [a, b]: [usize; 2]) -> [Option<Demand<'a>
             let ring = Some(snapshot.whole[b]).filter(|&ring| ring != b);
             let has_ring = |layer| ring.is_some_and(|ring| snapshot.layers[ring].contains(layer));
             let also = match plated {
-                true => copper_demand(snapshot, [a, b], shared.iter().filter(|&l| !has_ring(l)).collect()),
+                true => copper_demand(
+                    snapshot,
+                    [a, b],
+                    shared.iter().filter(|&l| !has_ring(l)).collect(),
+                ),
                 false => is_slot(second).then(edge).flatten(),
             };
             let usual = snapshot.copper.hole_clearance(first, second);
@@ -133,7 +143,11 @@ fn demands<'a>(snapshot: &'a Snapshot, [a, b]: [usize; 2]) -> [Option<Demand<'a>
     }
 }
 
-fn copper_demand<'a>(snapshot: &'a Snapshot, items: [usize; 2], layers: LayerSet) -> Option<Demand<'a>> {
+fn copper_demand<'a>(
+    snapshot: &'a Snapshot,
+    items: [usize; 2],
+    layers: LayerSet,
+) -> Option<Demand<'a>> {
     let [first, second] = items.map(|item| &snapshot.items[item]);
     let mut usual = snapshot.copper.copper_clearance(first, second);
     if let Some(&gap) = snapshot.board.rules.checks.pair_gaps.get(snapshot.net(items[0]))
@@ -153,18 +167,35 @@ fn layered<'a>(
     layers: LayerSet,
     usual: Nm,
 ) -> Option<Demand<'a>> {
-    if snapshot.rules.is_empty() || items.iter().any(|&item| snapshot.items[item].own_clearance().is_some()) {
-        return Some(Demand { check, limit: Limit::at_least(usual), layer: Some(layers.iter().next()?) });
+    if snapshot.rules.is_empty()
+        || items.iter().any(|&item| snapshot.items[item].own_clearance().is_some())
+    {
+        return Some(Demand {
+            check,
+            limit: Limit::at_least(usual),
+            layer: Some(layers.iter().next()?),
+        });
     }
-    let on = |layer| Demand { check, limit: snapshot.limit(check, items.map(Subject::Item), layer, usual), layer };
-    layers.iter().map(Some).map(on).filter(|demand| demand.limit.min >= 0).min_by_key(|demand| -demand.limit.min)
+    let on = |layer| Demand {
+        check,
+        limit: snapshot.limit(check, items.map(Subject::Item), layer, usual),
+        layer,
+    };
+    layers
+        .iter()
+        .map(Some)
+        .map(on)
+        .filter(|demand| demand.limit.min >= 0)
+        .min_by_key(|demand| -demand.limit.min)
 }
 
 /// Whether KiCad lets the two overlap because neither carries a signal.
 fn both_idle(snapshot: &Snapshot, a: usize, b: usize) -> bool {
     let [first, second] = [a, b].map(|item| &snapshot.items[item]);
     if snapshot.same_pin(a, b) {
-        let idle = |item| matches!(snapshot.net(item), "") || snapshot.net(item).starts_with("unconnected-(");
+        let idle = |item| {
+            matches!(snapshot.net(item), "") || snapshot.net(item).starts_with("unconnected-(")
+        };
         return idle(a) && idle(b);
     }
     if first.net.or(second.net).is_some() || first.kind == Kind::Fill || second.kind == Kind::Fill {
@@ -182,17 +213,23 @@ fn both_idle(snapshot: &Snapshot, a: usize, b: usize) -> bool {
 
 /// Edge connectors and castellated pads reach the edge on purpose.
 fn may_meet_edge(snapshot: &Snapshot, item: usize) -> bool {
-    snapshot.pad(item).is_some_and(|(_, pad)| pad.kind == PadKind::Connect || pad.property == "pad_prop_castellated")
+    snapshot.pad(item).is_some_and(|(_, pad)| {
+        pad.kind == PadKind::Connect || pad.property == "pad_prop_castellated"
+    })
 }
 
 /// Whether a track meets the edge inside the hole of a castellated pad that it joins.
 fn in_castellation(snapshot: &Snapshot, [track, edge]: [usize; 2], place: Point) -> bool {
     let hole_of = |&pad: &usize| {
-        let (footprint, pad) = snapshot.pad(pad).filter(|(_, pad)| pad.property == "pad_prop_castellated")?;
+        let (footprint, pad) =
+            snapshot.pad(pad).filter(|(_, pad)| pad.property == "pad_prop_castellated")?;
         Some(pad.hole()?.placed(&footprint.pad_transform(pad)))
     };
     (snapshot.items[track].kind, snapshot.items[edge].kind) == (Kind::Track, Kind::Edge)
-        && snapshot.joined[track].iter().filter_map(hole_of).any(|hole| hole.near(&Shape::disc(place, 0), 0))
+        && snapshot.joined[track]
+            .iter()
+            .filter_map(hole_of)
+            .any(|hole| hole.near(&Shape::disc(place, 0), 0))
 }
 
 fn tolerance(snapshot: &Snapshot, items: [usize; 2], demand: Demand) -> Nm {
@@ -213,7 +250,8 @@ fn tell(snapshot: &Snapshot, report: &mut Report, breach: &Breach) {
     let needed = format!("{} needed{}", spelled(limit.min), limit.source());
     let message = match gap {
         0 if check == "clearance" => {
-            check = Some(overlap(snapshot, items)).filter(|name| report.wants(name)).unwrap_or(check);
+            check =
+                Some(overlap(snapshot, items)).filter(|name| report.wants(name)).unwrap_or(check);
             format!("{a} touches {b}")
         }
         0 => format!("{a} touches {b}; {needed}"),

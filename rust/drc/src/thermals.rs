@@ -25,7 +25,11 @@ pub(crate) fn check(snapshot: &Snapshot, report: &mut Report) {
         let Some((footprint, pad)) = snapshot.pad(index) else { continue };
         for ((layer, whole), fills) in fills_around(snapshot, index) {
             let Some(zone) = snapshot.zone(whole) else { continue };
-            let relieved = match pad.zone_connection.or(footprint.zone_connection).unwrap_or(zone.connection) {
+            let relieved = match pad
+                .zone_connection
+                .or(footprint.zone_connection)
+                .unwrap_or(zone.connection)
+            {
                 ZoneConnection::Thermal => true,
                 ZoneConnection::ThruHoleThermal => pad.kind == PadKind::ThruHole,
                 ZoneConnection::None | ZoneConnection::Solid => false,
@@ -34,9 +38,14 @@ pub(crate) fn check(snapshot: &Snapshot, report: &mut Report) {
             let rim = pad.thermal_gap.unwrap_or(zone.thermal_gap) / 2;
             let relief = Relief { snapshot, pad: index, fills, rim };
             let needed = limit.min as usize;
-            if relieved && let Some(spokes) = relief.spokes(layer).filter(|&spokes| spokes < needed) {
-                let fault = format!("has {spokes} of the {needed} spokes needed to its zone{}", limit.source());
-                let finding = snapshot.fault(index, &fault).on(Some(layer)).counts(spokes, needed, "spokes");
+            if relieved && let Some(spokes) = relief.spokes(layer).filter(|&spokes| spokes < needed)
+            {
+                let fault = format!(
+                    "has {spokes} of the {needed} spokes needed to its zone{}",
+                    limit.source()
+                );
+                let finding =
+                    snapshot.fault(index, &fault).on(Some(layer)).counts(spokes, needed, "spokes");
                 report.add_ruled("starved_thermal", limit.severity(), finding);
             }
         }
@@ -44,7 +53,10 @@ pub(crate) fn check(snapshot: &Snapshot, report: &mut Report) {
 }
 
 /// The fills of the pad's net whose boxes come within a relief's gap of it, by layer and zone.
-fn fills_around<'a>(snapshot: &'a Snapshot, pad: usize) -> BTreeMap<(Layer, usize), Vec<&'a Solid<'a>>> {
+fn fills_around<'a>(
+    snapshot: &'a Snapshot,
+    pad: usize,
+) -> BTreeMap<(Layer, usize), Vec<&'a Solid<'a>>> {
     let item = &snapshot.items[pad];
     let mut fills: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for solid in snapshot.scene.within(item.bounds().grown(geom::mm(1.0))) {
@@ -75,7 +87,10 @@ impl Relief<'_> {
     }
 
     fn within_rim(&self, segment: Segment) -> bool {
-        self.snapshot.items[self.pad].shapes.iter().any(|shape| shape.near_segment(segment, self.rim))
+        self.snapshot.items[self.pad]
+            .shapes
+            .iter()
+            .any(|shape| shape.near_segment(segment, self.rim))
     }
 
     fn holds(&self, point: Point) -> bool {
@@ -108,7 +123,9 @@ impl Relief<'_> {
             let zone = snapshot.whole[self.fills[0].owner];
             let far = Solid::new(item, &far);
             snapshot.scene.within(far.bounds).any(|fill| {
-                snapshot.whole[fill.owner] == zone && snapshot.items[fill.owner].layers.contains(layer) && fill.near(&far, 0)
+                snapshot.whole[fill.owner] == zone
+                    && snapshot.items[fill.owner].layers.contains(layer)
+                    && fill.near(&far, 0)
             })
         };
         snapshot.joined[self.pad].iter().filter(serves).count()

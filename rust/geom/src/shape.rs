@@ -78,18 +78,18 @@ impl Segment {
     }
 
     /// The point of each that is nearest to the other, rounded.
-pub fn closest(self, other: Self) -> (Point, Point) {
-if self.crosses(other) {
-let (along, across) = (self.b - self.a, other.b - other.a);
-let share = (other.a - self.a).cross(across) as f64 / along.cross(across) as f64;
-return (self.a + along.scaled(share), self.a + along.scaled(share));
-}
-let ours = [self.a, self.b].map(|end| (end, other.nearest(end)));
-let theirs = [other.a, other.b].map(|end| (self.nearest(end), end));
-ours.into_iter().chain(theirs).min_by_key(|&(p, q)| (p - q).dot(p - q)).unwrap_or_default()
-}
+    pub fn closest(self, other: Self) -> (Point, Point) {
+        if self.crosses(other) {
+            let (along, across) = (self.b - self.a, other.b - other.a);
+            let share = (other.a - self.a).cross(across) as f64 / along.cross(across) as f64;
+            return (self.a + along.scaled(share), self.a + along.scaled(share));
+        }
+        let ours = [self.a, self.b].map(|end| (end, other.nearest(end)));
+        let theirs = [other.a, other.b].map(|end| (self.nearest(end), end));
+        ours.into_iter().chain(theirs).min_by_key(|&(p, q)| (p - q).dot(p - q)).unwrap_or_default()
+    }
 
-pub fn distance(self, other: Self) -> f64 {
+    pub fn distance(self, other: Self) -> f64 {
         if self.crosses(other) {
             return 0.0;
         }

@@ -57,8 +57,10 @@ impl<'a> Artwork<'a> {
             {
                 self.add_composite(node, layer)?;
             }
-            "dimension" if layer == Layer::EDGE_CUTS => node.all("gr_text").try_for_each(|label| self.add(label))?,
-head if head.starts_with("gr_") || head.starts_with("fp_") => {
+            "dimension" if layer == Layer::EDGE_CUTS => {
+                node.all("gr_text").try_for_each(|label| self.add(label))?
+            }
+            head if head.starts_with("gr_") || head.starts_with("fp_") => {
                 let net = if layer.is_copper() { self.file.net(node) } else { String::new() };
                 self.graphics.extend(drawing::graphic(node, layer)?.map(|g| Graphic { net, ..g }));
             }

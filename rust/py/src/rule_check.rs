@@ -16,7 +16,12 @@ fn check(py: Python<'_>, board: &[u8]) -> PyResult<Vec<u8>> {
 }
 
 #[pyfunction]
-fn check_texts(py: Python<'_>, text: &str, project: Option<&str>, custom: Option<&str>) -> PyResult<Vec<u8>> {
+fn check_texts(
+    py: Python<'_>,
+    text: &str,
+    project: Option<&str>,
+    custom: Option<&str>,
+) -> PyResult<Vec<u8>> {
     findings(py, || board_from(text, project, custom))
 }
 

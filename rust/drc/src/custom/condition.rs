@@ -16,8 +16,16 @@ pub(crate) enum Condition<'a> {
     Any(Vec<Self>),
     Not(Box<Self>),
     /// Of `A` (0) or `B` (1). Neither `==` nor `!=` holds for what lacks the property.
-    Compare { who: usize, property: Property, equal: bool, to: Operand },
-    Call { who: usize, test: Test<'a> },
+    Compare {
+        who: usize,
+        property: Property,
+        equal: bool,
+        to: Operand,
+    },
+    Call {
+        who: usize,
+        test: Test<'a>,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -69,7 +77,8 @@ impl<'a> Condition<'a> {
 /// The copper layers whose standard names match a pattern.
 pub(crate) fn copper_layers(pattern: &str) -> Result<LayerSet, String> {
     let matcher = WildMatch::new(pattern);
-    let layers: LayerSet = LayerSet::ALL_COPPER.iter().filter(|layer| matcher.matches(&layer.to_string())).collect();
+    let layers: LayerSet =
+        LayerSet::ALL_COPPER.iter().filter(|layer| matcher.matches(&layer.to_string())).collect();
     if layers.is_empty() { Err(format!("the layer name {pattern}")) } else { Ok(layers) }
 }
 
@@ -135,7 +144,9 @@ impl<'a> Parser<'a> {
             self.expect("!=")?;
         }
         let to = match self.quoted() {
-            Some(name) if property == Property::Layer => copper_layers(name).map(|_| Operand::Pattern(WildMatch::new(name)))?,
+            Some(name) if property == Property::Layer => {
+                copper_layers(name).map(|_| Operand::Pattern(WildMatch::new(name)))?
+            }
             Some(pattern) => Operand::Pattern(WildMatch::new_case_insensitive(pattern)),
             None => match self.member()? {
                 (other, name) if self::property(name)? == property => Operand::Same(other),
@@ -147,7 +158,10 @@ impl<'a> Parser<'a> {
 
     /// Such as `A.NetClass`.
     fn member(&mut self) -> Result<(usize, &'a str), String> {
-        let who = ["A.", "B.", "AB."].iter().position(|prefix| self.eat(prefix)).ok_or_else(|| self.stuck())?;
+        let who = ["A.", "B.", "AB."]
+            .iter()
+            .position(|prefix| self.eat(prefix))
+            .ok_or_else(|| self.stuck())?;
         let end = self.0.find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_');
         let (name, rest) = self.0.split_at(end.unwrap_or(self.0.len()));
         self.0 = rest;
@@ -190,7 +204,9 @@ fn test<'a>(name: &str, argument: &'a str) -> Result<Test<'a>, String> {
         "existsonlayer" => Test::OnLayer(copper_layers(argument)?),
         "memberoffootprint" if by_name => Test::InFootprint(pattern),
         "insidearea" | "intersectsarea" if by_name => Test::InArea(pattern, Found::new()),
-        "insidecourtyard" | "intersectscourtyard" if by_name => Test::InCourtyard(pattern, Found::new()),
+        "insidecourtyard" | "intersectscourtyard" if by_name => {
+            Test::InCourtyard(pattern, Found::new())
+        }
         _ => return Err(format!("the function {name}('{argument}')")),
     })
 }

@@ -15,8 +15,10 @@ use crate::snapshot::{Snapshot, reference};
 use condition::Condition;
 
 const GAPS: [&str; 4] = ["clearance", "hole_clearance", "hole_to_hole", "edge_clearance"];
-const OTHER_LENGTHS: [&str; 5] = ["annular_width", "courtyard_clearance", "hole_size", "track_width", "via_diameter"];
-const DISALLOWED: [&str; 8] = ["track", "via", "micro_via", "buried_via", "pad", "zone", "hole", "footprint"];
+const OTHER_LENGTHS: [&str; 5] =
+    ["annular_width", "courtyard_clearance", "hole_size", "track_width", "via_diameter"];
+const DISALLOWED: [&str; 8] =
+    ["track", "via", "micro_via", "buried_via", "pad", "zone", "hole", "footprint"];
 
 /// A custom rule that can be checked.
 pub(crate) struct Rule<'a> {
@@ -32,11 +34,15 @@ impl<'a> Rule<'a> {
     pub fn new(given: &'a CustomRule) -> Result<Self, String> {
         let constraint = if given.constraint == "hole" { "hole_size" } else { &given.constraint };
         let min = match (constraint, &given.words[..]) {
-            ("disallow", kinds) => match kinds.iter().find(|kind| !DISALLOWED.contains(&kind.as_str())) {
-                Some(kind) => return Err(format!("disallowing {kind}")),
-                None => None,
-            },
-            ("min_resolved_spokes", [count]) => Some(count.parse::<u8>().map_err(|_| format!("the count {count}"))?.into()),
+            ("disallow", kinds) => {
+                match kinds.iter().find(|kind| !DISALLOWED.contains(&kind.as_str())) {
+                    Some(kind) => return Err(format!("disallowing {kind}")),
+                    None => None,
+                }
+            }
+            ("min_resolved_spokes", [count]) => {
+                Some(count.parse::<u8>().map_err(|_| format!("the count {count}"))?.into())
+            }
             _ if !GAPS.contains(&constraint) && !OTHER_LENGTHS.contains(&constraint) => {
                 return Err(format!("the constraint {constraint}"));
             }
@@ -47,7 +53,9 @@ impl<'a> Rule<'a> {
         let layers = match given.layer.as_str() {
             "" => LayerSet::ALL_COPPER,
             "outer" => outer,
-            "inner" => LayerSet::ALL_COPPER.iter().filter(|&layer| !outer.contains(layer)).collect(),
+            "inner" => {
+                LayerSet::ALL_COPPER.iter().filter(|&layer| !outer.contains(layer)).collect()
+            }
             name => condition::copper_layers(name)?,
         };
         Ok(Self { given, constraint, min, layers, condition: Condition::parse(&given.condition)? })
@@ -86,8 +94,17 @@ impl<'a> Snapshot<'a> {
     }
 
     /// The limit that the custom rules put in place of the `usual` least length.
-    pub fn limit(&self, constraint: &str, pair: [Subject; 2], layer: Option<Layer>, usual: Nm) -> Limit<'a> {
-        let rules = self.rules.iter().filter(|rule| rule.constraint == constraint && self.applies(rule, pair, layer));
+    pub fn limit(
+        &self,
+        constraint: &str,
+        pair: [Subject; 2],
+        layer: Option<Layer>,
+        usual: Nm,
+    ) -> Limit<'a> {
+        let rules = self
+            .rules
+            .iter()
+            .filter(|rule| rule.constraint == constraint && self.applies(rule, pair, layer));
         rules.fold(Limit::at_least(usual), |limit, rule| Limit {
             min: rule.min.unwrap_or(limit.min),
             max: rule.given.max.or(limit.max),
@@ -111,7 +128,12 @@ impl<'a> Snapshot<'a> {
     }
 
     /// The last rule that disallows the subject, which is of the `kinds`.
-    fn disallowed(&self, subject: Subject, kinds: &[&str], layers: LayerSet) -> Option<&'a CustomRule> {
+    fn disallowed(
+        &self,
+        subject: Subject,
+        kinds: &[&str],
+        layers: LayerSet,
+    ) -> Option<&'a CustomRule> {
         let bans = |rule: &&Rule| {
             rule.constraint == "disallow"
                 && rule.given.words.iter().any(|kind| kinds.contains(&kind.as_str()))
@@ -139,7 +161,8 @@ pub(crate) fn check(snapshot: &Snapshot, report: &mut Report) {
             Severity::Error => Level::NotChecked,
             Severity::Warning | Severity::Ignore => Level::Note,
         };
-        let message = format!("custom rule '{}' was not checked: {obstacle} is not supported", rule.name);
+        let message =
+            format!("custom rule '{}' was not checked: {obstacle} is not supported", rule.name);
         report.remark("rule_not_checked", level, message, vec![rule.name.clone()]);
     }
 }
@@ -153,7 +176,9 @@ fn check_disallowed(snapshot: &Snapshot, report: &mut Report) {
             (Kind::Via, _) => &["via"],
             (Kind::Pad, _) => &["pad"],
             (Kind::Fill, _) => &["zone"],
-            (Kind::Hole { .. }, Source::Pad { .. }) if snapshot.whole[index] == index => &["hole", "pad"],
+            (Kind::Hole { .. }, Source::Pad { .. }) if snapshot.whole[index] == index => {
+                &["hole", "pad"]
+            }
             (Kind::Hole { .. }, _) => &["hole"],
             _ => continue,
         };
@@ -166,7 +191,11 @@ fn check_disallowed(snapshot: &Snapshot, report: &mut Report) {
         let side = if part.back { Layer::B_CU } else { Layer::F_CU };
         if let Some(rule) = snapshot.disallowed(Subject::Part(index), &["footprint"], side.into()) {
             let message = format!("{} is not allowed (rule '{}')", reference(part), rule.name);
-            report.add_ruled("items_not_allowed", rule.severity, Finding::new(message, vec![reference(part).into()], part.at));
+            report.add_ruled(
+                "items_not_allowed",
+                rule.severity,
+                Finding::new(message, vec![reference(part).into()], part.at),
+            );
         }
     }
 }

@@ -47,19 +47,23 @@ impl Folding<'_> {
 
     /// Whether the rule may bear on new copper of one of the kinds.
     fn bears_on(&self, kinds: &[&'static str]) -> bool {
-        let mut planned = kinds.iter().map(|&kind| Subject::Planned { kind: Some(kind), net: None });
+        let mut planned =
+            kinds.iter().map(|&kind| Subject::Planned { kind: Some(kind), net: None });
         planned.any(|new| self.may_hold([new, ANYTHING]) || self.may_hold([ANYTHING, new]))
     }
 
     /// The nets for which the rule may hold, given how each is put to it.
     fn nets(&self, pair: impl Fn(Option<NetId>) -> [Subject; 2]) -> Vec<&str> {
         let nets = self.snapshot.copper.nets.iter().zip(0..);
-        nets.filter(|&(_, id)| self.may_hold(pair(Some(NetId(id))))).map(|(net, _)| net.as_str()).collect()
+        nets.filter(|&(_, id)| self.may_hold(pair(Some(NetId(id)))))
+            .map(|(net, _)| net.as_str())
+            .collect()
     }
 
     fn raise(&self, rules: &mut Rules) {
         let min = self.rule.min.unwrap_or(0);
-        let alone = |kind| self.nets(|net| [Subject::Planned { kind: Some(kind), net }, Subject::Absent]);
+        let alone =
+            |kind| self.nets(|net| [Subject::Planned { kind: Some(kind), net }, Subject::Absent]);
         let on_copper = self.bears_on(&["Track", "Via", "Zone"]);
         let least = match self.rule.constraint {
             "clearance" if on_copper => {
@@ -71,7 +75,9 @@ impl Folding<'_> {
             }
             "track_width" => {
                 let (nets, max) = (alone("Track"), self.rule.given.max.unwrap_or(Nm::MAX));
-                change(rules, &nets, |class| class.track_width = class.track_width.min(max).max(min));
+                change(rules, &nets, |class| {
+                    class.track_width = class.track_width.min(max).max(min)
+                });
                 if nets.len() < self.snapshot.copper.nets.len() {
                     return;
                 }
