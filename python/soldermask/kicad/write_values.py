@@ -34,7 +34,7 @@ def literal(text: str) -> str:
 
 
 def number(value: float) -> str:
-    return f"{value:.10f}".rstrip("0").rstrip(".")
+    return f"{value:.12f}".rstrip("0").rstrip(".")
 
 
 def length(value: Nm) -> str:
