@@ -36,12 +36,14 @@ struct Ruler<'a> {
 
 impl Ruler<'_> {
     fn objects(&mut self, objects: &[Object], outer: Linear) -> Bounds {
-        objects
-            .iter()
-            .fold(Bounds::EMPTY, |bounds, object| bounds.union(self.object(object, outer)))
+        let mut bounds = Bounds::EMPTY;
+        for object in objects {
+            bounds = bounds.union(self.object(object, outer));
+        }
+        bounds
     }
 
-    #[inline]
+    #[inline(always)]
     fn object(&mut self, object: &Object, outer: Linear) -> Bounds {
         let (aperture, path) = match object.figure {
             Figure::Flash { aperture, at } => (aperture, Bounds::of(outer.apply(at))),

@@ -137,6 +137,7 @@ impl Aperture {
 }
 
 impl Object {
+    #[inline]
     pub(crate) fn plain(figure: Figure) -> Self {
         Self { figure, dark: true, map: 0, attributes: 0 }
     }
@@ -159,6 +160,7 @@ impl Image {
         }
     }
 
+    #[inline]
     pub fn aperture(&self, index: u32) -> &Aperture {
         &self.apertures[index as usize]
     }

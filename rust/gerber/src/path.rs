@@ -13,6 +13,7 @@ pub struct Xy {
 impl Xy {
     pub const ZERO: Self = Self::new(0.0, 0.0);
 
+    #[inline]
     pub const fn new(x: f64, y: f64) -> Self {
         Self { x, y }
     }
@@ -22,10 +23,12 @@ impl Xy {
         Self::new(radius * cos, radius * sin)
     }
 
+    #[inline]
     pub fn length(self) -> f64 {
         (self.x * self.x + self.y * self.y).sqrt()
     }
 
+    #[inline]
     pub(crate) fn cross(self, other: Self) -> f64 {
         self.x * other.y - self.y * other.x
     }
@@ -38,6 +41,7 @@ impl Xy {
 
 impl Add for Xy {
     type Output = Self;
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self::new(self.x + other.x, self.y + other.y)
     }
@@ -45,6 +49,7 @@ impl Add for Xy {
 
 impl Sub for Xy {
     type Output = Self;
+    #[inline]
     fn sub(self, other: Self) -> Self {
         Self::new(self.x - other.x, self.y - other.y)
     }
@@ -52,6 +57,7 @@ impl Sub for Xy {
 
 impl Mul<f64> for Xy {
     type Output = Self;
+    #[inline]
     fn mul(self, factor: f64) -> Self {
         Self::new(self.x * factor, self.y * factor)
     }
@@ -72,6 +78,7 @@ impl Linear {
         Self { x, y: x.left() }
     }
 
+    #[inline]
     pub fn apply(self, point: Xy) -> Xy {
         self.x * point.x + self.y * point.y
     }
@@ -99,12 +106,14 @@ pub enum Edge {
 }
 
 impl Edge {
+    #[inline]
     pub fn end(self) -> Xy {
         match self {
             Self::Line(to) | Self::Arc { to, .. } => to,
         }
     }
 
+    #[inline]
     pub fn placed(self, map: Linear, shift: Xy) -> Self {
         match self {
             Self::Line(to) => Self::Line(map.apply(to) + shift),
@@ -156,10 +165,12 @@ impl Bounds {
         max: Xy::new(f64::NEG_INFINITY, f64::NEG_INFINITY),
     };
 
+    #[inline]
     pub(crate) fn of(point: Xy) -> Self {
         Self { min: point, max: point }
     }
 
+    #[inline]
     pub(crate) fn union(self, other: Self) -> Self {
         // Plain comparisons compile to single instructions; `f64::min` also sorts out NaN.
         let low = |a: f64, b: f64| if b < a { b } else { a };
@@ -171,6 +182,7 @@ impl Bounds {
     }
 
     /// What `self` covers as its origin moves all over `path`.
+    #[inline]
     pub(crate) fn swept(self, path: Self) -> Self {
         Self { min: self.min + path.min, max: self.max + path.max }
     }
@@ -179,7 +191,13 @@ impl Bounds {
     #[inline]
     pub(crate) fn of_edge(from: Xy, edge: Edge) -> Self {
         let ends = Self::of(from).union(Self::of(edge.end()));
-        let Edge::Arc { to, centre, clockwise } = edge else { return ends };
+        match edge {
+            Edge::Line(_) => ends,
+            Edge::Arc { to, centre, clockwise } => ends.with_arc(from, to, centre, clockwise),
+        }
+    }
+
+    fn with_arc(self, from: Xy, to: Xy, centre: Xy, clockwise: bool) -> Self {
         let radius = (from - centre).length();
         let chord = if clockwise { from - to } else { to - from };
         // An anticlockwise arc is the part of its circle to the right of its chord.
@@ -187,6 +205,6 @@ impl Bounds {
             .into_iter()
             .map(|(x, y)| centre + Xy::new(x, y))
             .filter(|&extreme| from == to || chord.cross(extreme - from) < 0.0)
-            .fold(ends, |bounds, extreme| bounds.union(Self::of(extreme)))
+            .fold(self, |bounds, extreme| bounds.union(Self::of(extreme)))
     }
 }

@@ -4,10 +4,10 @@
 //! from Excellon's defaults only where the numbers themselves agree; otherwise the file is refused.
 
 use crate::error::Fault;
-use crate::text::{Digits, MM_PER_INCH, Point, lines};
+use crate::text::{Digits, MM_PER_INCH, Point, digit, lines, trimmed};
 
 /// Excellon's own formats are 00.0000 in inches and 000.000 in millimetres.
-const DEFAULT_DIGITS: u8 = 6;
+const DEFAULT_DIGITS: usize = 6;
 /// No board drill is finer than 0.1 mm, nor is a board's finest as wide as 0.3 inch.
 const SMALLEST_TOOL_MM: f64 = 0.1;
 const WIDEST_SMALLEST_TOOL_INCH: f64 = 0.3;
@@ -23,8 +23,8 @@ enum Kept {
 pub struct Stated {
     pub mm_per_unit: Option<f64>,
     kept: Option<Kept>,
-    whole: Option<u8>,
-    decimals: Option<u8>,
+    whole: Option<usize>,
+    decimals: Option<usize>,
 }
 
 impl Stated {
@@ -51,8 +51,8 @@ impl Stated {
                 (_, Some(point @ ..=9))
                     if field.len() - point <= 10 && field.iter().all(|b| b"0.".contains(b)) =>
                 {
-                    stated.whole = Some(point as u8);
-                    stated.decimals = Some((field.len() - point - 1) as u8);
+                    stated.whole = Some(point);
+                    stated.decimals = Some(field.len() - point - 1);
                 }
                 _ => return None,
             }
@@ -70,7 +70,7 @@ impl Stated {
             return Self::default();
         };
         let mut stated =
-            Self { whole: Some(whole - b'0'), decimals: Some(decimals - b'0'), ..Self::default() };
+            Self { whole: Some(digit(whole)), decimals: Some(digit(decimals)), ..Self::default() };
         for word in rest.split(|byte| !byte.is_ascii_alphabetic()) {
             match word {
                 b"MM" | b"METRIC" => stated.mm_per_unit = Some(1.0),
@@ -89,8 +89,8 @@ impl Stated {
         for (_, line) in lines(&hint.to_ascii_uppercase()) {
             let mut words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
             match (words.next().unwrap_or_default(), words.next().unwrap_or_default()) {
-                (b"INTEGER-PLACES", &[n @ b'0'..=b'9']) => stated.whole = Some(n - b'0'),
-                (b"DECIMAL-PLACES", &[n @ b'0'..=b'9']) => stated.decimals = Some(n - b'0'),
+                (b"INTEGER-PLACES", &[n @ b'0'..=b'9']) => stated.whole = Some(digit(n)),
+                (b"DECIMAL-PLACES", &[n @ b'0'..=b'9']) => stated.decimals = Some(digit(n)),
                 (b"OUTPUT-UNITS", b"ENGLISH") => stated.mm_per_unit = Some(MM_PER_INCH),
                 (b"OUTPUT-UNITS", b"METRIC") => stated.mm_per_unit = Some(1.0),
                 (b"SUPPRESS-LEAD-ZEROES", b"YES") => stated.kept = Some(Kept::Trailing),
@@ -113,7 +113,7 @@ impl Declared {
     pub fn new(data: &[u8], hint: &[u8]) -> Self {
         let (mut header, mut comments) = (Stated::default(), Stated::default());
         let mut smallest_tool: Option<f64> = None;
-        for (_, line) in lines(data) {
+        for line in declaring_lines(data) {
             match line[0] {
                 b';' => comments = comments.or(Stated::in_comment(line)),
                 b'I' | b'M' => {
@@ -181,6 +181,20 @@ impl Declared {
     }
 }
 
+/// The lines that might declare something, found without visiting each line of coordinates.
+fn declaring_lines(data: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let mut rest = data;
+    std::iter::from_fn(move || {
+        // Any such line has one of these: a comment, M71 or METRIC, and INCH or a tool's size.
+        let found = memchr::memchr3(b';', b'M', b'C', rest)?;
+        let start = memchr::memrchr2(b'\n', b'\r', &rest[..found]).map_or(0, |end| end + 1);
+        let end = memchr::memchr2(b'\n', b'\r', &rest[found..]).map_or(rest.len(), |n| found + n);
+        let line = trimmed(&rest[start..end]);
+        rest = &rest[end..];
+        Some(line)
+    })
+}
+
 fn ambiguous(cause: &str) -> Fault {
     format!(
         "ambiguous number format: {cause}. Give a drill format such as INCH,LZ,00.0000, \
@@ -190,8 +204,8 @@ fn ambiguous(cause: &str) -> Fault {
 
 /// The look of the coordinates that are not zero and have no decimal point.
 struct Seen {
-    shortest: u8,
-    longest: u8,
+    shortest: usize,
+    longest: usize,
     leading_zero: bool,
     trailing_zero: bool,
 }
@@ -199,7 +213,7 @@ struct Seen {
 impl Seen {
     fn new(data: &[u8]) -> Self {
         let mut seen =
-            Self { shortest: u8::MAX, longest: 0, leading_zero: false, trailing_zero: false };
+            Self { shortest: usize::MAX, longest: 0, leading_zero: false, trailing_zero: false };
         for (_, line) in lines(data).filter(|(_, line)| b"XYGRN".contains(&line[0])) {
             let line = super::without_comment(line);
             for mut at in memchr::memchr2_iter(b'X', b'Y', line).map(|letter| letter + 1) {

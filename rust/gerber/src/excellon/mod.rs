@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::attributes::Dictionary;
 use crate::error::{Fault, quoted, warn};
-use crate::text::{Digits, Point, lines, trimmed};
+use crate::text::{Digits, Point, trimmed};
 use crate::{Error, Image, Kind, Remark, Xy};
 use format::{Declared, Stated};
 use motion::{Mode, Pattern};
@@ -40,17 +40,18 @@ fn without_comment(line: &[u8]) -> &[u8] {
 pub fn read(data: &[u8], hint: &[u8]) -> Result<Image, Error> {
     let capitals = data.to_ascii_uppercase();
     let mut reader = Reader::new(&capitals, hint);
-    let mut lines = lines(&capitals);
-    while let Some((offset, line)) = lines.next().filter(|_| !reader.ended) {
-        reader.statement = offset;
-        let outcome = match line[0] {
-            b';' => {
-                let written = &data[line.as_ptr().addr() - capitals.as_ptr().addr()..];
-                reader.comment(&written[1..line.len()])
-            }
-            _ => reader.line(line),
+    let mut at = 0;
+    while at < data.len() && !reader.ended {
+        let rest = &capitals[at..];
+        let end = at + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+        reader.statement = at;
+        let outcome = match trimmed(&data[at..end]) {
+            [] => Ok(()),
+            [b';', comment @ ..] => reader.comment(comment),
+            _ => reader.line(trimmed(&capitals[at..end])),
         };
-        outcome.map_err(|fault| Error::at(data, offset, fault))?;
+        outcome.map_err(|fault| Error::at(data, at, fault))?;
+        at = reader.plain_hits(end + 1);
     }
     if !reader.ended {
         reader.warn("no M30 ends the file, so it may be cut short");
@@ -115,14 +116,12 @@ impl<'a> Reader<'a> {
     }
 
     fn line(&mut self, line: &[u8]) -> Result<(), Fault> {
-        if let [b'X' | b'Y', ..] = line {
-            return self.codes(line);
-        }
         match without_comment(line) {
             // A rewind stop, a skipped block, and messages for the operator.
             b"%" | [b'/' | b'(', ..] | [b'M', b'4', b'7' | b'5', ..] => {}
             // A dwell, whose X is a time.
             [b'G', b'0', b'4', ..] => {}
+            [b'X' | b'Y', ..] => self.codes(line)?,
             b"ICI" | b"ICI,ON" => self.incremental = true,
             b"ICI,OFF" => self.incremental = false,
             [b'T', b'0'..=b'9', ..] => self.tool_line(line)?,
@@ -154,19 +153,28 @@ impl<'a> Reader<'a> {
 
     #[inline]
     fn unit(&mut self) -> Result<f64, Fault> {
-        if self.mm_per_unit.is_none() {
-            self.mm_per_unit = Some(self.noting(self.declared.unit()?));
-        }
-        Ok(self.mm_per_unit.unwrap_or(1.0))
+        self.mm_per_unit.map_or_else(|| self.settle_unit(), Ok)
+    }
+
+    #[cold]
+    fn settle_unit(&mut self) -> Result<f64, Fault> {
+        let unit = self.noting(self.declared.unit()?);
+        Ok(*self.mm_per_unit.insert(unit))
     }
 
     /// A coordinate in millimetres.
-    #[inline]
+    #[inline(always)]
     fn length(&mut self, digits: Digits) -> Result<f64, Fault> {
         let unit = self.unit()?;
         if self.decimal_point.is_none() && digits.decimals.is_none() && digits.value != 0 {
-            self.decimal_point = Some(self.noting(self.declared.point(self.data, unit)?));
+            self.settle_point(unit)?;
         }
         Ok(self.decimal_point.unwrap_or(Point::FromRight(0)).apply(digits) * unit)
+    }
+
+    #[cold]
+    fn settle_point(&mut self, unit: f64) -> Result<(), Fault> {
+        self.decimal_point = Some(self.noting(self.declared.point(self.data, unit)?));
+        Ok(())
     }
 }

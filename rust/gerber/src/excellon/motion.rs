@@ -3,7 +3,7 @@
 use super::Reader;
 use crate::error::{Fault, quoted};
 use crate::image::repeats;
-use crate::text::{Digits, MM_PER_INCH};
+use crate::text::{Digits, MM_PER_INCH, Point};
 use crate::{Edge, Figure, Object, Xy, limits};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -42,6 +42,43 @@ impl Block {
 }
 
 impl Reader<'_> {
+    /// Drills the run of bare `X..Y..` lines from `at`, which is most of a file, and returns where
+    /// it ends. Any other line, or one that needs the format settled, is left to `codes`.
+    pub(super) fn plain_hits(&mut self, mut at: usize) -> usize {
+        let (Some(aperture), Some(unit), Mode::Drill, false) =
+            (self.tool, self.mm_per_unit, self.mode, self.incremental)
+        else {
+            return at;
+        };
+        let (data, format, origin) = (self.data, self.decimal_point, self.origin);
+        let attributes = self.attributes.object.index(&mut self.image);
+        let mut point = self.point;
+        loop {
+            let (mut end, mut next) = (at, point);
+            for (letter, base, value) in
+                [(b'X', origin.x, &mut next.x), (b'Y', origin.y, &mut next.y)]
+            {
+                let mut after = end + 1;
+                if data.get(end) == Some(&letter)
+                    && let Some(digits) = Digits::plain(data, &mut after)
+                    && let Some(format) = format.or(digits.decimals.map(Point::FromRight))
+                {
+                    (*value, end) = (base + format.apply(digits) * unit, after);
+                }
+            }
+            match data.get(end..).filter(|_| end > at) {
+                Some([b'\r', b'\n', ..]) => at = end + 2,
+                Some([b'\r' | b'\n', ..]) => at = end + 1,
+                _ => break,
+            }
+            point = next;
+            let figure = Figure::Flash { aperture, at: point };
+            self.image.objects.push(Object { attributes, ..Object::plain(figure) });
+        }
+        self.point = point;
+        at
+    }
+
     pub(super) fn codes(&mut self, line: &[u8]) -> Result<(), Fault> {
         let (mut block, mut at) = (Block::default(), 0);
         while let Some(&letter) = line.get(at).filter(|&&letter| letter != b';') {
@@ -115,6 +152,7 @@ impl Reader<'_> {
         Ok(())
     }
 
+    #[inline]
     fn target(&self, block: &Block) -> Xy {
         let base = if self.incremental { self.point } else { self.origin };
         Xy::new(
@@ -123,6 +161,7 @@ impl Reader<'_> {
         )
     }
 
+    #[inline]
     fn carry_out(&mut self, block: &Block) -> Result<(), Fault> {
         if block.x.is_none() && block.y.is_none() && block.centre == Xy::ZERO {
             return Ok(());
@@ -174,6 +213,7 @@ impl Reader<'_> {
         Ok(())
     }
 
+    #[inline]
     fn add(&mut self, figure: Figure) {
         let attributes = self.attributes.object.index(&mut self.image);
         self.image.objects.push(Object { attributes, ..Object::plain(figure) });

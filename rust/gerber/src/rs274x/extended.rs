@@ -4,11 +4,13 @@ use super::macros::Macro;
 use super::{Reader, Scope, ScopeKind, apertures};
 use crate::error::{Fault, quoted};
 use crate::image::{repeats, too_deep};
-use crate::text::{MM_PER_INCH, Point, decimal, is_blank, trimmed};
+use crate::text::{MM_PER_INCH, Point, decimal, digit, is_blank, trimmed};
 use crate::{Figure, Linear, Object, Xy, limits};
 
 fn without_blanks(text: &[u8]) -> Vec<u8> {
-    text.iter().copied().filter(|&byte| !is_blank(byte)).collect()
+    let mut kept = text.to_vec();
+    kept.retain(|&byte| !is_blank(byte));
+    kept
 }
 
 /// The text of the number after `letter`.
@@ -108,14 +110,14 @@ impl Reader<'_> {
         let axis = |letter| match field(text, letter) {
             Some(&[whole @ b'0'..=b'9', decimals @ b'0'..=b'9']) => {
                 Ok(match flags.contains(&b'T') {
-                    true => Point::FromLeft(whole - b'0'),
-                    false => Point::FromRight(decimals - b'0'),
+                    true => Point::FromLeft(digit(whole)),
+                    false => Point::FromRight(digit(decimals)),
                 })
             }
             _ => Err(format!("the format {} needs two digits after X and after Y", quoted(text))),
         };
         self.format = Some([axis(b'X')?, axis(b'Y')?]);
-        self.whole_digits = field(text, b'X').map(|digits| digits[0] - b'0');
+        self.whole_digits = field(text, b'X').map(|digits| digit(digits[0]));
         self.incremental = flags.contains(&b'I');
         Ok(())
     }

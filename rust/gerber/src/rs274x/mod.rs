@@ -17,7 +17,7 @@ use arcs::Quadrants;
 use macros::Macro;
 
 /// A format with so few digits before the point would end at 99 mm, so it is meant for inches.
-const INCH_WHOLE_DIGITS: u8 = 2;
+const INCH_WHOLE_DIGITS: usize = 2;
 
 /// Whether a line can only be Gerber.
 pub fn recognises(line: &[u8]) -> bool {
@@ -91,7 +91,7 @@ struct Reader<'a> {
     mm_per_unit: Option<f64>,
     /// For x and for y.
     format: Option<[Point; 2]>,
-    whole_digits: Option<u8>,
+    whole_digits: Option<usize>,
     incremental: bool,
     placement: Placement,
 

@@ -28,6 +28,10 @@ impl Reader<'_> {
                 b'Y' => (to.y, acts) = (self.length(1)? + self.base().y, true),
                 b'I' => (offset.x, acts) = (self.length(0)?, true),
                 b'J' => (offset.y, acts) = (self.length(1)?, true),
+                b'D' if self.closing_operation() => {
+                    acts = true;
+                    break;
+                }
                 b'G' if self.comment()? => return Ok(()),
                 b'D' | b'G' | b'M' | b'N' => {
                     let code = Digits::scan(self.data, &mut self.at)?;
@@ -46,6 +50,18 @@ impl Reader<'_> {
         }
         self.ended = ends;
         if acts { self.operate(to, offset) } else { Ok(()) }
+    }
+
+    /// Takes the `01*`, `02*` or `03*` after a `D`, which is how most statements end.
+    #[inline(always)]
+    fn closing_operation(&mut self) -> bool {
+        let Some(&[b'0', code @ b'1'..=b'3', b'*']) = self.data[self.at..].first_chunk() else {
+            return false;
+        };
+        self.operation =
+            [Operation::Plot, Operation::Move, Operation::Flash][usize::from(code - b'1')];
+        self.at += 3;
+        true
     }
 
     /// What a coordinate counts from.
@@ -72,6 +88,7 @@ impl Reader<'_> {
     }
 
     /// Passes over a comment, if that is what follows a `G`.
+    #[inline]
     fn comment(&mut self) -> Result<bool, Fault> {
         let text = match &self.data[self.at..] {
             [b'0', b'4', text @ ..] => text,
@@ -156,10 +173,15 @@ impl Reader<'_> {
             (Operation::Move, None) => {}
             (Operation::Move, Some(_)) => self.close_contour(),
             (Operation::Plot, Some(start)) => {
-                let edge = self.edge(from, to, offset);
                 if self.image.edges.len() == start {
                     self.image.edges.push(Edge::Line(from));
                 }
+                if self.interpolation == Interpolation::Linear {
+                    // The bulk of a pour, so it is built in place.
+                    self.image.edges.push(Edge::Line(to));
+                    return Ok(());
+                }
+                let edge = self.edge(from, to, offset);
                 self.image.edges.push(edge);
             }
             (Operation::Plot, None) => {
