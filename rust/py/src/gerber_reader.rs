@@ -6,7 +6,7 @@ use gerber::{Edge, Figure, Kind, Object, Place, Xy};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::seam::value_error;
+use crate::seam::{from_json, to_json, value_error};
 
 /// More dictionaries than this would take gigabytes.
 const MAX_LISTED_OBJECTS: u64 = 2_000_000;
@@ -142,9 +142,25 @@ fn svg(py: Python<'_>, layers: Vec<(Py<Image>, [u8; 3], f64)>) -> String {
     py.detach(|| gerber::svg(&layers))
 }
 
+/// How the copper (front to back) and the drills differ from the board, as JSON.
+#[pyfunction]
+fn read_back(
+    py: Python<'_>,
+    board: &[u8],
+    layers: Vec<Py<Image>>,
+    drills: Vec<Py<Image>>,
+) -> PyResult<Vec<u8>> {
+    let [layers, drills] = [&layers, &drills]
+        .map(|images| images.iter().map(|image| &image.get().0).collect::<Vec<_>>());
+    py.detach(|| {
+        to_json(&readback::faults(&from_json(board)?, &layers, &drills).map_err(value_error)?)
+    })
+}
+
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Image>()?;
     module.add_function(wrap_pyfunction!(kind, module)?)?;
     module.add_function(wrap_pyfunction!(parse, module)?)?;
+    module.add_function(wrap_pyfunction!(read_back, module)?)?;
     module.add_function(wrap_pyfunction!(svg, module)?)
 }
