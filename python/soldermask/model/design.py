@@ -1,7 +1,7 @@
 """What was asked for. A design is never edited: all of it is accounted for, built or as a gap."""
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 
 class _Checked:
@@ -20,6 +20,23 @@ class BoardRequest(_Checked):
     layers: int = 2
     width_mm: float | None = None
     height_mm: float | None = None
+    outline_mm: tuple[tuple[float, float], ...] | None = None
+    """The corners of an outline that is no rectangle, x to the right and y down."""
+    fab: Literal["jlcpcb", "pcbway", "oshpark"] | None = None
+    """Whose limits the rules keep to; JLCPCB's if none is named."""
+
+
+@dataclass(frozen=True, slots=True)
+class PlaceRequest(_Checked):
+    """What the user fixes of a part's placement. The placer chooses the rest."""
+
+    x_mm: float | None = None
+    y_mm: float | None = None
+    """Of the footprint's origin, from the board's top left corner or in the outline's terms."""
+    side: Literal["front", "back"] | None = None
+    angle: float | None = None
+    """Degrees anticlockwise, seen from the front."""
+    edge: Literal["right", "top", "left", "bottom"] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +47,7 @@ class PartRequest(_Checked):
     value: str = ""
     package: str = ""
     role: str = ""
+    place: PlaceRequest | None = None
 
 
 @dataclass(frozen=True, slots=True)

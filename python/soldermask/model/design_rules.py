@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from soldermask.model.design import BoardRequest, Design, NetRequest, PartRequest
+from soldermask.model.design import BoardRequest, Design, NetRequest, PartRequest, PlaceRequest
 
 MAX_PARTS = 10_000
 MAX_NETS = 20_000
@@ -11,6 +11,7 @@ MAX_CONNECTIONS = 200_000
 MAX_NAME = 200
 MAX_TEXT = 4_000
 MAX_SIDE_MM = 1_000
+MAX_CORNERS = 1_000
 MAX_VOLTS = 10_000
 MAX_AMPS = 1_000
 
@@ -65,6 +66,34 @@ def _board(board: BoardRequest) -> Iterator[str]:
         yield f"board.layers: is {board.layers}, and must be 2 or 4"
     yield from _within("board.width_mm", board.width_mm, 1, MAX_SIDE_MM)
     yield from _within("board.height_mm", board.height_mm, 1, MAX_SIDE_MM)
+    if board.outline_mm is not None:
+        if board.width_mm is not None or board.height_mm is not None:
+            yield "board.outline_mm: give either an outline or a width and height"
+        yield from _outline(board.outline_mm)
+
+
+def _outline(corners: tuple[tuple[float, float], ...]) -> Iterator[str]:
+    if not 3 <= len(corners) <= MAX_CORNERS:
+        yield f"board.outline_mm: has {len(corners):,} corners, and needs 3 to {MAX_CORNERS:,}"
+        return
+    for index, corner in enumerate(corners):
+        for value in corner:
+            yield from _within(
+                f"board.outline_mm[{index}]", value, -MAX_SIDE_MM / 2, MAX_SIDE_MM / 2
+            )
+    sides = zip(corners, (*corners[1:], corners[0]), strict=True)
+    if abs(sum(a[0] * b[1] - a[1] * b[0] for a, b in sides)) < 2:
+        yield "board.outline_mm: encloses less than 1 mm²; list the corners in order"
+
+
+def _place(path: str, place: PlaceRequest) -> Iterator[str]:
+    if (place.x_mm is None) != (place.y_mm is None):
+        yield f"{path}: give both x_mm and y_mm, or neither"
+    elif place.x_mm is not None and place.edge:
+        yield f"{path}: give either a position or an edge"
+    yield from _within(f"{path}.x_mm", place.x_mm, -MAX_SIDE_MM / 2, MAX_SIDE_MM)
+    yield from _within(f"{path}.y_mm", place.y_mm, -MAX_SIDE_MM / 2, MAX_SIDE_MM)
+    yield from _within(f"{path}.angle", place.angle, -360, 360)
 
 
 def _parts(parts: tuple[PartRequest, ...]) -> Iterator[str]:
@@ -82,6 +111,8 @@ def _parts(parts: tuple[PartRequest, ...]) -> Iterator[str]:
             yield f"{path}.search: is empty; give a part number or a plain description"
         for field in ("search", "value", "package", "role"):
             yield from _text(f"{path}.{field}", getattr(part, field))
+        if part.place:
+            yield from _place(f"{path}.place", part.place)
 
 
 def _nets(nets: tuple[NetRequest, ...]) -> Iterator[str]:

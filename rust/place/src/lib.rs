@@ -1,1 +1,38 @@
-//! Places footprints on a board.
+//! Places footprints on a board, and the lettering between them.
+//!
+//! [`place`] takes boxes, pins and pulls. A rough global placement is annealed, with the board's
+//! size as one of the things that move, and the last overlaps are then removed.
+
+mod anneal;
+mod area;
+mod candidate;
+mod congestion;
+mod current;
+mod floor;
+mod gaps;
+mod global;
+mod legalise;
+mod moves;
+mod pose;
+mod problem;
+mod salvage;
+mod silk;
+mod wires;
+
+use std::ops::Range;
+use std::sync::atomic::AtomicBool;
+
+use rayon::prelude::*;
+
+pub use current::{Bottleneck, Load, bottlenecks};
+pub use gaps::{Between, Pinch, pinches};
+pub use problem::{Block, Body, Features, Mouth, Net, Pin, Placement, Problem, Pull};
+pub use salvage::salvage;
+pub use silk::{Label, letter};
+
+type Random = rand_xoshiro::Xoshiro256PlusPlus;
+
+/// One placement for each seed, the same on any number of threads. Raising `stop` cuts it short.
+pub fn place(problem: &Problem, seeds: Range<u64>, stop: &AtomicBool) -> Vec<Placement> {
+    seeds.into_par_iter().map(|seed| candidate::candidate(problem, seed, stop)).collect()
+}

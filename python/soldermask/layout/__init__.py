@@ -1,0 +1,5 @@
+"""From a circuit to a board: rules, outline, placement, copper, silkscreen and a review."""
+
+from soldermask.layout.sequence import Layout, lay_out
+
+__all__ = ["Layout", "lay_out"]

@@ -1,0 +1,203 @@
+"""Parts as the placer sees them: boxes, the room they want, and how they may lie."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, replace
+from zlib import crc32
+
+from soldermask.layout import labels, land
+from soldermask.layout.box import LEFT, RIGHT, SIDE_NAMES, Box, towards
+from soldermask.layout.mouth import PAD_TO_EDGE, Mouth, contacts, mouth_of, solid
+from soldermask.layout.netlist import Netlist
+from soldermask.layout.rows import KEY_PITCH, Member, is_key
+from soldermask.layout.zones import thermal_vias
+from soldermask.model.board import Rules
+from soldermask.model.circuit import Kind
+from soldermask.model.footprint import Footprint, Nm, Point, mm
+
+FRONT, BACK, TALL = 1, 2, 4
+"""Levels. What is tall cannot stand under a keycap, though it may beside the switch."""
+MARGIN = mm(0.02)
+"""Keeps courtyards from touching."""
+HALO = mm(0.15)
+FINGER_ROOM = mm(1.2)
+USB_PLUG_WIDTH = mm(13)
+MOST_LABEL_ROOM = mm(5)
+
+_TALL: tuple[Kind, ...] = (
+    "connector",
+    "switch",
+    "potentiometer",
+    "polarised_capacitor",
+    "relay",
+    "buzzer",
+    "battery",
+    "mounting_hole",
+)
+_Sides = tuple[Nm, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Body:
+    reach: _Sides
+    levels: int
+    halo: _Sides = (0, 0, 0, 0)
+    caption: Point = (0, 0)
+    overhangs: bool = False
+    family: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Opening:
+    side: int
+    line: Nm
+    labels: Nm = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """Field for field as the `place` crate has it, which ignores `members`."""
+
+    members: tuple[Member, ...]
+    bodies: tuple[Body, ...]
+    turns: tuple[int, ...] = (0, 1, 2, 3)
+    mouths: tuple[Opening, ...] = ()
+    edge: int | None = None
+    at: Point | None = None
+    corner: Point | None = None
+    on_grid: bool = False
+    leader: int | None = None
+
+
+def row_block(netlist: Netlist, rules: Rules, row: list[Member], of: dict[str, Footprint]) -> Block:
+    bodies = (body for member in row for body in _bodies(netlist, rules, of[member.ref], member))
+    return Block(tuple(row), tuple(bodies), (0,) if is_key(of[row[0].ref]) else (0, 3))
+
+
+def part_block(netlist: Netlist, rules: Rules, footprint: Footprint) -> Block:
+    part = netlist.parts[footprint.reference]
+    place = part.request.place
+    turns, rest = divmod(place.angle % 360, 90) if place and place.angle is not None else (None, 0)
+    member = Member(part.ref, angle=rest)
+    block = Block((member,), tuple(_bodies(netlist, rules, footprint, member)))
+    if turns is not None or is_key(footprint):
+        block = replace(block, turns=(int(turns or 0),))
+    edge = SIDE_NAMES.index(place.edge) if place and place.edge else None
+    mouth = None if rest else mouth_of(part.kind, footprint)
+    room = _label_room(netlist, footprint)
+    if mouth and (edge is None or any((mouth.side + turn) % 4 == edge for turn in block.turns)):
+        return replace(block, mouths=(Opening(mouth.side, mouth.line, room),), edge=edge)
+    if edge is not None or (part.kind == "connector" and _belongs_at_edge(netlist, footprint)):
+        box = Box(*block.bodies[0].reach)
+        pads = land.pads_box(land.real_pads(footprint)).placed((0, 0), rest)
+        long = (RIGHT, LEFT) if box.size[1] >= box.size[0] else (RIGHT + 1, LEFT + 1)
+        sides = long if turns is None else range(4)
+        openings = (Opening(s, max(box[s] + mm(0.15), pads[s] + PAD_TO_EDGE), room) for s in sides)
+        return replace(block, mouths=tuple(openings), edge=edge)
+    return block
+
+
+def _belongs_at_edge(netlist: Netlist, footprint: Footprint) -> bool:
+    inland = "Tag-Connect" in footprint.name or "Card" in footprint.name
+    return not (inland or labels.is_jumper(netlist.parts[footprint.reference]))
+
+
+def _label_room(netlist: Netlist, footprint: Footprint) -> Nm:
+    names = labels.pin_labels(netlist, footprint)
+    if not names:
+        return 0
+    longest = max(labels.length(name) for _, name in names)
+    pads = contacts(footprint)
+    pitch = min((math.dist(pads[0].at, pad.at) or math.inf for pad in pads[1:]), default=math.inf)
+    if longest < pitch:
+        return labels.LINE
+    # Longer names, and those of close pins, go on the back.
+    return longest if longest <= MOST_LABEL_ROOM and pitch >= labels.LINE else 0
+
+
+def _bodies(netlist: Netlist, rules: Rules, footprint: Footprint, member: Member) -> list[Body]:
+    kind = netlist.parts[member.ref].kind
+    own, other = (BACK, FRONT) if footprint.back else (FRONT, BACK)
+    mouth = mouth_of(kind, footprint)
+    box = Box.union([solid(footprint, mouth), *_gap_boxes(rules, footprint)]).grown(MARGIN)
+    if mouth and "USB_C" in footprint.name:
+        for flank in ((mouth.side + 1) % 4, (mouth.side + 3) % 4):
+            box = box.reaching(
+                flank, max(box[flank], towards(box.centre, flank) + USB_PLUG_WIDTH // 2)
+            )
+    caption = max(member.ref, labels.purpose(netlist, member.ref), key=len)
+    is_hole = kind == "mounting_hole"
+    tall = TALL * (kind in _TALL and not is_key(footprint) and not footprint.back)
+    halo = Box(*_halo(netlist, footprint, box))
+    turns = round(member.angle / 90) % 4
+    bodies = [
+        Body(
+            tuple(box.placed(member.at, member.angle)),
+            own | tall | (other * is_hole),
+            tuple(halo[(side - turns) % 4] for side in range(4)),
+            (0, 0) if is_hole else (labels.length(caption), labels.LINE),
+            family=crc32(footprint.name.rpartition("_")[2].encode())
+            if "Metric" in footprint.name
+            else crc32(footprint.name.encode()),
+        )
+    ]
+    extras = [(area, FRONT | BACK, True) for area in _keepouts(footprint, mouth, box)]
+    if through := _through(netlist, footprint):
+        extras.append((through, other, False))
+    if is_key(footprint):
+        extras.append((Box(*[KEY_PITCH // 2 - MARGIN] * 4).placed(box.centre), TALL, False))
+    for area, levels, overhangs in extras:
+        bodies.append(
+            Body(tuple(area.placed(member.at, member.angle)), levels, overhangs=overhangs)
+        )
+    return bodies
+
+
+def _gap_boxes(rules: Rules, footprint: Footprint) -> list[Box]:
+    """Around the pads that need a wider gap than courtyards leave."""
+    gaps = (
+        (
+            pad,
+            pad.clearance
+            or footprint.clearance
+            or rules.net_classes.get(pad.net, rules.default_class).clearance,
+        )
+        for pad in land.real_pads(footprint)
+    )
+    return [land.pad_box(pad).grown(gap) for pad, gap in gaps if gap > land.COURTYARD_MARGIN]
+
+
+def _keepouts(footprint: Footprint, mouth: Mouth | None, box: Box) -> list[Box]:
+    """Those that reach beyond the part's own box."""
+    areas = [Box.around(zone.rings[0]) for zone in footprint.zones if zone.keepout]
+    if mouth and mouth.keepout:
+        start = (mouth.side + 2) % 4
+        wings = land.courtyard(footprint).reaching(start, mouth.keepout[start] + mm(0.5))
+        areas.append(wings)
+    return [area.grown(MARGIN) for area in areas if area.shared(box) != area]
+
+
+def _through(netlist: Netlist, footprint: Footprint) -> Box | None:
+    """What the part takes of the other side of the board."""
+    other = "F." if footprint.back else "B."
+    pads = [p for p in footprint.pads if p.drill or f"{other}Cu" in p.layers]
+    points = land.drawn(footprint, f"{other}CrtYd") + [
+        at for _, at in thermal_vias(netlist, footprint)
+    ]
+    boxes = [*map(land.pad_box, pads), *(Box.around([point]) for point in points)]
+    return Box.union(boxes).grown(mm(0.5)).shared(land.courtyard(footprint)) if boxes else None
+
+
+def _halo(netlist: Netlist, footprint: Footprint, box: Box) -> list[Nm]:
+    """On each side, room for the tracks that leave by it to turn or take a via."""
+    kind = netlist.parts[footprint.reference].kind
+    if kind in ("switch", "potentiometer"):
+        return [FINGER_ROOM] * 4
+    wired = [pad for pad in footprint.pads if pad.net and not pad.drill]
+    if len(wired) <= 4:
+        return [HALO] * 4
+    leaving = Counter(
+        min(range(4), key=lambda side: box[side] - edges[side])
+        for edges in map(land.pad_box, wired)
+    )
+    return [HALO + min(leaving[side] * mm(0.13), mm(1.8)) for side in range(4)]

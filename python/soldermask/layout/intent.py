@@ -1,0 +1,187 @@
+"""What the circuit asks of a placement beyond short tracks: which pads belong together."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from soldermask.layout.decoupling import Decoupler, decouplers
+from soldermask.layout.netlist import CHIPS, Land, Netlist
+
+Reason = Literal[
+    "decoupling", "bulk", "return", "crystal", "load", "hot_loop", "inductor", "support", "esd"
+]
+
+WEIGHTS: dict[Reason, float] = {
+    "decoupling": 9.0,
+    "bulk": 3.0,
+    "return": 0.7,
+    "crystal": 5.0,
+    "load": 4.0,
+    "hot_loop": 9.0,
+    "inductor": 7.0,
+    "support": 2.5,
+    "esd": 2.0,
+}
+"""The cost of a millimetre, where a signal's is 1."""
+
+_SWITCH_PIN = re.compile(r"(SW|LX|PH|L)[_A-B\d]?|OUT(PUT)?|SWITCH", re.IGNORECASE)
+_FEEDBACK_PIN = re.compile(r"V?FB|VSENSE|ADJ|FEEDBACK|COMP|BOOT|BST|CB|BS|VBST", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Tie:
+    """The part of `pad` serves the part of `to`, and goes where that goes."""
+
+    reason: Reason
+    pad: Land
+    to: Land
+
+
+@dataclass(frozen=True, slots=True)
+class Switcher:
+    chip: str
+    inductor: str
+    node: str
+    """The net that switches."""
+
+
+@dataclass(frozen=True, slots=True)
+class Intent:
+    ties: tuple[Tie, ...]
+    switchers: tuple[Switcher, ...]
+    usb_pairs: tuple[tuple[str, str], ...]
+
+
+def read_intent(netlist: Netlist) -> Intent:
+    switchers = tuple(_switchers(netlist))
+    capacitors = decouplers(netlist)
+    loops = [tie for each in switchers for tie in _switcher_ties(netlist, each, capacitors)]
+    in_loops = {tie.pad.ref for tie in loops}
+    plain = (each for each in capacitors if each.capacitor.ref not in in_loops)
+    ties = (
+        *loops,
+        *_crystal_ties(netlist),
+        *(tie for each in plain for tie in _capacitor_ties(netlist, each)),
+        *_protection_ties(netlist),
+        *_support_ties(netlist, in_loops | {each.capacitor.ref for each in capacitors}),
+    )
+    return Intent(ties, switchers, tuple(_usb_pairs(netlist)))
+
+
+def _nearest(netlist: Netlist, lands: list[Land], to: Land) -> Land:
+    """Among pads of the same part as `to`."""
+    return min(lands, key=lambda land: math.dist(netlist.at(land), netlist.at(to)))
+
+
+def _capacitor_ties(netlist: Netlist, each: Decoupler, hot: bool = False) -> Iterator[Tie]:
+    reason: Reason = "decoupling" if each.first or not each.bulk else "bulk"
+    yield Tie("hot_loop" if hot else reason, each.capacitor, each.pin)
+    if grounds := netlist.nets_of[each.pin.ref].get(each.ground):
+        back = netlist.nets_of[each.capacitor.ref][each.ground][0]
+        yield Tie("support" if hot else "return", back, _nearest(netlist, grounds, each.pin))
+
+
+def _crystal_ties(netlist: Netlist) -> Iterator[Tie]:
+    for crystal in netlist.of_kind("crystal"):
+        for net, (leg, *_) in netlist.nets_of[crystal.ref].items():
+            if not netlist.is_signal(net):
+                continue
+            damped = [netlist.far_net(land.ref, net) for land in netlist.on(net, "resistor")]
+            ways = [net, *(far for far in damped if far and netlist.is_signal(far))]
+            pins = [pin for way in ways for pin in netlist.on(way, *CHIPS)]
+            yield from (Tie("crystal", leg, pin) for pin in pins[:1])
+            yield from (Tie("load", land, leg) for land in netlist.on(net, "capacitor"))
+
+
+def _switchers(netlist: Netlist) -> Iterator[Switcher]:
+    for inductor in netlist.of_kind("inductor"):
+        for net in netlist.nets_of[inductor.ref]:
+            smoothed = any(
+                netlist.far_net(land.ref, net) in netlist.grounds
+                for land in netlist.on(net, "capacitor", "polarised_capacitor")
+            )
+            pins = [
+                p for p in netlist.on(net, "chip") if _SWITCH_PIN.fullmatch(netlist.pin(p).name)
+            ]
+            if pins and not smoothed:
+                yield Switcher(pins[0].ref, inductor.ref, net)
+
+
+def _switcher_ties(netlist: Netlist, each: Switcher, capacitors: list[Decoupler]) -> Iterator[Tie]:
+    own = netlist.nets_of[each.chip]
+    pins = own[each.node]
+    pin = pins[len(pins) // 2]
+    yield Tie("inductor", netlist.nets_of[each.inductor][each.node][0], pin)
+    quiet = netlist.far_net(each.inductor, each.node)
+    boosted = None
+    for diode in netlist.on(each.node, "diode"):
+        yield Tie("hot_loop", diode, pin)
+        far = netlist.far_net(diode.ref, each.node)
+        if far in netlist.grounds and far in own:
+            yield Tie(
+                "support", netlist.nets_of[diode.ref][far][0], _nearest(netlist, own[far], pin)
+            )
+        elif far:
+            boosted = netlist.nets_of[diode.ref][far][0]
+            yield from _reservoir_ties(netlist, far, boosted, each.chip, "hot_loop")
+    hot = [c for c in capacitors if c.pin.ref == each.chip and c.pin in _loop_pins(netlist, each)]
+    for capacitor in [] if boosted else hot[:2]:
+        yield from _capacitor_ties(netlist, capacitor, hot=True)
+    if quiet:
+        end = netlist.nets_of[each.inductor][quiet][0]
+        yield from _reservoir_ties(netlist, quiet, end, each.chip, "bulk")
+
+
+def _loop_pins(netlist: Netlist, each: Switcher) -> list[Land]:
+    """The chip's pins on its heaviest rail that is not the inductor's: a buck's input."""
+    own, quiet = netlist.nets_of[each.chip], netlist.far_net(each.inductor, each.node)
+    rails = [net for net in own if net in netlist.rails and net not in (quiet, each.node)]
+    return own[max(rails, key=netlist.amps)] if rails else []
+
+
+def _reservoir_ties(netlist: Netlist, net: str, to: Land, chip: str, why: Reason) -> Iterator[Tie]:
+    """The capacitor on a switcher's rail that the design lists soonest after the chip."""
+    order = list(netlist.parts)
+    lands = netlist.on(net, "capacitor", "polarised_capacitor")
+    large = [land for land in lands if (netlist.parts[land.ref].ratings.value or 1) >= 1e-6]
+    for land in sorted(large, key=lambda c: (order.index(c.ref) - order.index(chip)) % len(order)):
+        ground = netlist.far_net(land.ref, net)
+        if ground in netlist.grounds and ground in netlist.nets_of[chip]:
+            yield Tie(why, land, to)
+            yield Tie(
+                "support", netlist.nets_of[land.ref][ground][0], netlist.nets_of[chip][ground][0]
+            )
+            return
+
+
+def _protection_ties(netlist: Netlist) -> Iterator[Tie]:
+    """A surge should meet its clamp as soon as it is on the board."""
+    for part in netlist.parts.values():
+        if part.kind == "tvs" or part.symbol.startswith("Power_Protection"):
+            nets = [net for net in netlist.nets_of[part.ref] if net not in netlist.grounds]
+            for net in list(filter(netlist.is_signal, nets)) or nets:
+                for socket in netlist.on(net, "connector")[:1]:
+                    yield Tie("esd", netlist.nets_of[part.ref][net][0], socket)
+
+
+def _support_ties(netlist: Netlist, taken: set[str]) -> Iterator[Tie]:
+    """Filters, charge pumps and feedback dividers stay at their pin; flyback diodes at the coil."""
+    for part in netlist.of_kind("capacitor", "resistor", "diode"):
+        nets = netlist.nets_of[part.ref]
+        for net in [] if part.ref in taken else filter(netlist.is_signal, nets):
+            pins = netlist.on(net, "relay") if part.kind == "diode" else netlist.on(net, *CHIPS)
+            if part.kind == "resistor":
+                pins = [pin for pin in pins if _FEEDBACK_PIN.fullmatch(netlist.pin(pin).name)]
+            if pins and not netlist.on(net, "crystal"):
+                yield Tie("support", nets[net][0], pins[0])
+
+
+def _usb_pairs(netlist: Netlist) -> Iterator[tuple[str, str]]:
+    for socket in netlist.of_kind("connector"):
+        nets = {
+            netlist.pin(lands[0]).name: net for net, lands in netlist.nets_of[socket.ref].items()
+        }
+        if "D+" in nets and "D-" in nets:
+            yield nets["D+"], nets["D-"]

@@ -1,0 +1,70 @@
+"""Takes over what a person did to a board in KiCad."""
+
+from dataclasses import replace
+
+from soldermask.layout.netlist import Netlist
+from soldermask.layout.site import Site
+from soldermask.model.board import Board, Track, Via
+from soldermask.model.circuit import Circuit, Part
+from soldermask.model.codec import decode, encode
+from soldermask.model.design import PlaceRequest
+from soldermask.model.finding import Finding
+from soldermask.model.footprint import Point
+from soldermask_base._native import placer
+from soldermask_base.errors import InputError
+
+
+def kept_site(kept: Board) -> Site:
+    edges = tuple(graphic for graphic in kept.graphics if graphic.layer == "Edge.Cuts")
+    bare = Board(kept.layers, kept.rules, graphics=edges)
+    rings = decode(tuple[tuple[Point, ...], ...], placer.outline_rings(encode(bare)))
+    if not rings:
+        raise InputError("the board to keep has no outline on Edge.Cuts")
+    return Site.given(rings, edges)
+
+
+def kept_places(circuit: Circuit, kept: Board) -> tuple[Circuit, dict[str, Point]]:
+    """The circuit with the kept board's sides and angles as its own, and the kept positions."""
+    found = {footprint.reference: footprint for footprint in kept.footprints}
+    if circuit.parts and not any(part.ref in found for part in circuit.parts):
+        raise InputError("the board to keep has none of this design's references")
+
+    def pinned(part: Part) -> Part:
+        if not (old := found.get(part.ref)):
+            return part
+        place = PlaceRequest(side="back" if old.back else "front", angle=old.angle)
+        return replace(part, request=replace(part.request, place=place))
+
+    positions = {part.ref: found[part.ref].at for part in circuit.parts if part.ref in found}
+    return replace(circuit, parts=tuple(map(pinned, circuit.parts))), positions
+
+
+def with_kept_copper(netlist: Netlist, board: Board, kept: Board) -> tuple[Board, list[Finding]]:
+    """With the kept tracks and vias that still serve, and the zones and drawings that were added."""
+    ours = {zone.name for zone in board.zones}
+    zones = (
+        replace(zone, fills=())
+        for zone in kept.zones
+        if zone.name not in ours and (zone.keepout or zone.net in netlist.nets)
+    )
+    drawings = (graphic for graphic in kept.graphics if graphic.layer != "Edge.Cuts")
+    planned = {via.at for via in board.vias}
+    board = replace(
+        board,
+        zones=(*board.zones, *zones),
+        graphics=(*board.graphics, *drawings),
+        tracks=tuple(t for t in kept.tracks if t.net in netlist.nets and t.layer in board.layers),
+        vias=board.vias
+        + tuple(v for v in kept.vias if v.net in netlist.nets and v.at not in planned),
+    )
+    tracks, vias = decode(tuple[tuple[Track, ...], tuple[Via, ...]], placer.salvage(encode(board)))
+    places = sum(footprint.reference in netlist.parts for footprint in kept.footprints)
+    message = (
+        f"kept the outline, {places} of {len(netlist.parts)} parts' places and {len(tracks)} of"
+        f" {len(kept.tracks)} tracks; lettering, rules, pours and stitching were made anew"
+    )
+    findings = [Finding("layout.kept", "note", message)]
+    if gone := tuple(f.reference for f in kept.footprints if f.reference not in netlist.parts):
+        message = f"the kept board's {', '.join(gone)} are not in the design and were left out"
+        findings.append(Finding("layout.not_kept", "warning", message, gone))
+    return replace(board, tracks=tracks, vias=vias), findings

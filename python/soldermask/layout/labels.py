@@ -1,0 +1,78 @@
+"""The words that go on the silkscreen."""
+
+import re
+
+from soldermask.layout import mouth
+from soldermask.layout.netlist import Netlist
+from soldermask.model.circuit import Part
+from soldermask.model.footprint import Footprint, Nm, Pad, mm
+
+HEIGHT = mm(1)
+WIDTH = mm(0.8)
+PEN = mm(0.15)
+LINE = mm(1.3)
+"""The room that a line of text takes, with its gaps."""
+LONGEST_LABEL = 12
+
+_STANDARD_PLUG = re.compile("USB|TYPE-C|HDMI|RJ\\d\\d|Card|SD_|Coaxial|Dsub|FFC|FPC|Tag-Connect")
+_NO_PURPOSE = re.compile(
+    r"\b(LED|indicator|light|lamp|button|switch|tactile|push|momentary|header|connector|terminal"
+    r"|screw|block|socket|jack|pin|red|green|blue|yellow|white|orange|amber)s?\b|\w*\d\w*x\d+\w*",
+    re.IGNORECASE,
+)
+
+
+def length(text: str) -> Nm:
+    """About the room that a text takes; the silkscreen itself goes by the real letters."""
+    return round(len(text) * WIDTH * 0.95) + mm(0.3)
+
+
+def is_jumper(part: Part) -> bool:
+    return (
+        part.ref.upper().startswith("JP")
+        or "jumper" in f"{part.request.role} {part.symbol}".lower()
+    )
+
+
+def pin_labels(netlist: Netlist, footprint: Footprint) -> list[tuple[Pad, str]]:
+    """A name for each wired pin of a header or terminal. A standard plug needs none."""
+    part = netlist.parts[footprint.reference]
+    if part.kind != "connector" or is_jumper(part) or _STANDARD_PLUG.search(footprint.name):
+        return []
+    pads = {pad.number: pad for pad in reversed(mouth.contacts(footprint)) if pad.net}
+    if "Jack" in footprint.name:
+        return []
+    with_volts = len(pads) <= 3
+    return [(pad, _signal(netlist, pad.net, with_volts)) for pad in reversed(pads.values())]
+
+
+def _signal(netlist: Netlist, net: str, with_volts: bool) -> str:
+    name, volts = net.rsplit("/", 1)[-1] or net, netlist.nets[net].volts
+    while len(name) > LONGEST_LABEL and "_" in name[:-1]:
+        name = name.split("_", 1)[1]
+    if with_volts and volts and not re.search(r"\dV|V\d", name.upper()):
+        return f"{name[:LONGEST_LABEL]} {volts:g}V"
+    return name[:LONGEST_LABEL]
+
+
+def purpose(netlist: Netlist, ref: str) -> str:
+    """What a button, an LED or a connector is for, if the design says so in a word or two."""
+    part = netlist.parts[ref]
+    if part.kind not in ("switch", "led", "connector", "potentiometer", "test_point"):
+        return ""
+    if "Jack" in part.footprint.name:
+        volts = max((netlist.nets[net].volts or 0 for net in netlist.nets_of[ref]), default=0)
+        if volts:
+            return f"{volts:g}V DC"
+    if part.kind == "connector" and "USB" in part.footprint.name:
+        return ""
+    value = part.request.value
+    named = value.replace(" ", "").isalpha() and value.isupper() and len(value) > 2
+    for text in (value if named else "", re.split(r"[,;(]| on | for ", part.request.role)[0]):
+        words = " ".join(_NO_PURPOSE.sub("", text).split()).upper()
+        if (
+            1 < len(words) <= LONGEST_LABEL
+            and len(netlist.nets_of[ref]) * (part.kind == "led") <= 2
+        ):
+            return words
+    return ""

@@ -1,0 +1,129 @@
+"""Which end of a part belongs at the board's edge, read from its footprint."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from soldermask.layout import land
+from soldermask.layout.box import BOTTOM, TOP, Box, opposite, towards
+from soldermask.model.circuit import Kind
+from soldermask.model.footprint import Footprint, Nm, Pad, mm
+
+PAD_TO_EDGE = mm(0.55)
+"""A little over the default rule for copper to edge."""
+USB_OVERHANG = mm(0.6)
+"""A plug's moulding is thicker than the socket, so it must not meet the board."""
+LEAST_OFFSET = mm(0.6)
+"""A body that is centred on its contacts to within this gives no clue to its mouth."""
+
+_TOP_ENTRY = re.compile(r"vertical|upright|top.?entry|U\.FL|Tag-Connect", re.IGNORECASE)
+_SIDE_ENTRY = re.compile(
+    r"horizontal|right.?angle|angled|edge.?mount|USB|jack|RJ\d\d|HDMI|D-?SUB|SD_|_SD|card|SIM_"
+    r"|TerminalBlock|FPC|FFC|DIN|TYPE-C",
+    re.IGNORECASE,
+)
+_CONTACTS_ALL_ROUND = re.compile(r"Audio|BarrelJack|Jack_|Card|SD_", re.IGNORECASE)
+_STICKS_OUT = re.compile(r"edge.?mount|_Plug|CNCTech_1001|Coaxial|PinHeader", re.IGNORECASE)
+_SHELL_PAD = re.compile(r"|MP\d*|SH\d*|S\d|SHIELD|0")
+
+
+@dataclass(frozen=True, slots=True)
+class Mouth:
+    kind: Literal["plug", "antenna"]
+    side: int
+    line: Nm
+    """The reach, towards `side`, at which the board should end."""
+    keepout: Box | None = None
+    """What must stay empty beyond the part itself."""
+
+
+def mouth_of(kind: Kind, footprint: Footprint) -> Mouth | None:
+    if kind != "connector":
+        return _antenna(footprint) if kind in ("module", "chip", "other") else None
+    if _TOP_ENTRY.search(footprint.name) or not _SIDE_ENTRY.search(footprint.name):
+        return None
+    side = _plug_side(footprint)
+    return None if side is None else Mouth("plug", side, _plug_line(footprint, side))
+
+
+def contacts(footprint: Footprint) -> list[Pad]:
+    """The pads that carry signals, not those of a shell or a mounting tab."""
+    copper = list(filter(land.has_copper, footprint.pads))
+    return [pad for pad in copper if not _SHELL_PAD.fullmatch(pad.number)] or copper
+
+
+def _plug_side(footprint: Footprint) -> int | None:
+    if footprint.name.startswith("TerminalBlock"):
+        # These are near symmetrical, and KiCad draws them all with the wires coming from below.
+        return TOP if footprint.back else BOTTOM
+    body = land.body(footprint)
+    if _CONTACTS_ALL_ROUND.search(footprint.name):
+        # The nose of a jack, or the card in a socket, is what sticks out furthest past the pads.
+        pads = land.pads_box(land.real_pads(footprint))
+        return max(range(4), key=lambda side: body[side] - pads[side])
+    # Otherwise the contacts leave by the back.
+    pads_at = [pad.at for pad in contacts(footprint)] or [body.centre]
+    offsets = [
+        towards(body.centre, side) - sum(towards(at, side) for at in pads_at) / len(pads_at)
+        for side in range(4)
+    ]
+    return offsets.index(max(offsets)) if max(offsets) >= LEAST_OFFSET else None
+
+
+def _plug_line(footprint: Footprint, side: int) -> Nm:
+    name, body = footprint.name, land.body(footprint)
+    least = land.pads_box(land.real_pads(footprint))[side] + PAD_TO_EDGE
+    front = min(body[side], land.courtyard(footprint)[side] - land.COURTYARD_MARGIN)
+    if "PinHeader" in name:
+        return max(least, front - mm(6))  # the mating pins are 6 mm long
+    if _STICKS_OUT.search(name):
+        return least
+    if re.search("D-?SUB", name, re.IGNORECASE):
+        return max(least, _flange(footprint, side))
+    if re.search("USB|TYPE-C|HDMI", name):
+        return max(least, front - USB_OVERHANG)
+    if re.search("Audio|Jack_", name):
+        return max(least, min(front, _flange(footprint, side)))
+    return max(least, front)
+
+
+def _flange(footprint: Footprint, side: int) -> Nm:
+    """The front of the body where it is widest: what is narrower goes through the panel."""
+    points = land.drawn(footprint, land.face(footprint, "Fab")) or [(0, 0)]
+    flanks = [(side + 1) % 4, (side + 3) % 4]
+    box = Box.around(points)
+    widest = [p for p in points if any(towards(p, f) > box[f] - mm(1) for f in flanks)]
+    return Box.around(widest)[side]
+
+
+def _antenna(footprint: Footprint) -> Mouth | None:
+    """A keep-out past the last pads is for an antenna, or for a module's own cable."""
+    pads, yard = land.pads_box(land.real_pads(footprint)), land.courtyard(footprint)
+    areas = [Box.around(zone.rings[0]) for zone in footprint.zones if zone.keepout]
+    ends = [
+        (area[side] - pads[side], side, area)
+        for area in areas
+        for side in range(4)
+        if towards(area.centre, side) > pads[side] and -area[opposite(side)] > pads[side] - mm(3)
+    ]
+    if ends:
+        _, side, area = max(ends)
+        line = max(-area[opposite(side)], pads[side] + PAD_TO_EDGE)
+        kind: Literal["plug", "antenna"] = "antenna" if "RF_" in footprint.name else "plug"
+        return Mouth(kind, side, line, area)
+    if footprint.name.startswith("RF_Antenna"):
+        side = TOP if yard.size[0] >= yard.size[1] else 0
+        return Mouth("antenna", side, max(yard[side], pads[side] + PAD_TO_EDGE))
+    return None
+
+
+def solid(footprint: Footprint, mouth: Mouth | None) -> Box:
+    """The courtyard, less the wings that it has only to hold an antenna's keep-out."""
+    yard = land.courtyard(footprint)
+    if not (mouth and mouth.keepout):
+        return yard
+    parts = Box.union([land.body(footprint), land.pads_box(land.real_pads(footprint))])
+    start = -mouth.keepout[opposite(mouth.side)] - mm(1)
+    points = land.drawn(footprint, land.face(footprint, "CrtYd"))
+    behind = Box.around(point for point in points if towards(point, mouth.side) < start)
+    return yard.shared(Box.union([parts.grown(land.COURTYARD_MARGIN), behind]))

@@ -1,0 +1,215 @@
+"""Puts the placement problem to the Rust core, and its answers on the board."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from soldermask.layout import land
+from soldermask.layout.blocks import BACK, FRONT, Block, Body, Opening, part_block, row_block
+from soldermask.layout.box import BOTTOM, TOP, Box, minus, plus, turned
+from soldermask.layout.intent import WEIGHTS, Intent
+from soldermask.layout.netlist import Land, Netlist
+from soldermask.layout.rows import rows
+from soldermask.layout.site import Site
+from soldermask.model.board import Board
+from soldermask.model.codec import decode, encode
+from soldermask.model.footprint import Footprint, Point, mm
+from soldermask_base._native import placer
+
+GROUND_WEIGHT = 0.15
+RAIL_WEIGHT = 0.6
+USB_WEIGHT = 2.0
+HEAVIEST = 4.0
+TWIN_PINS = 6
+"""Two equal headers this long go on opposite edges, as for a breadboard."""
+SMALL_PART = 4
+"""A part with no more wired pads than this follows a larger one."""
+
+_CORNERS = ((1, 1), (-1, -1), (-1, 1), (1, -1))
+
+
+@dataclass(frozen=True, slots=True)
+class Features:
+    connections: int
+    length_mm: float
+    crossings: int
+    peak_congestion: float
+    mean_congestion: float
+    crowding: float
+
+
+@dataclass(frozen=True, slots=True)
+class Placement:
+    size: Point
+    spots: tuple[tuple[Point, int], ...]
+    stranded: tuple[int, ...]
+    cost: float
+    features: Features
+
+
+class Placer:
+    def __init__(
+        self, netlist: Netlist, intent: Intent, board: Board, site: Site, fixed: Mapping[str, Point]
+    ) -> None:
+        """`fixed` gives positions on the board."""
+        self._netlist, self._board, self._site = netlist, board, site
+        self._footprints = {each.reference: each for each in board.footprints}
+        blocks = _twinned(netlist, _cornered(netlist, site, list(self._blocks(fixed))))
+        self._members = {m.ref: (n, m) for n, block in enumerate(blocks) for m in block.members}
+        leaders = self._leaders(intent, blocks)
+        self._all = [replace(block, leader=leaders.get(n)) for n, block in enumerate(blocks)]
+        if obstacles := site.obstacles():
+            bodies = tuple(Body(tuple(box), FRONT | BACK) for box in obstacles)
+            self._all.append(Block((), bodies, (0,), at=(0, 0)))
+        self._pins: dict[tuple[int, Point], int] = {}
+        self._nets = [self._net(net, intent) for net in netlist.nets]
+        self._pulls = [
+            {"pins": [self._pin(tie.pad), self._pin(tie.to)], "weight": [WEIGHTS[tie.reason]] * 2}
+            for tie in intent.ties
+        ] + list(self._twin_pulls())
+
+    def candidates(self, first_seed: int, count: int, room: float = 1.0) -> tuple[Placement, ...]:
+        problem = {
+            "blocks": self._all,
+            "pins": [{"block": block, "at": at} for block, at in self._pins],
+            "nets": self._nets,
+            "pulls": self._pulls,
+            "size": self._site.size,
+            "may_grow": not self._site.rings,
+            "track_layers": 2 if len(self._board.layers) == 2 else 3,
+            "room": room,
+        }
+        answer = placer.candidates(encode(problem), first_seed % 2**32, count)
+        return decode(tuple[Placement, ...], answer)
+
+    def board(self, placement: Placement) -> Board:
+        def placed(footprint: Footprint) -> Footprint:
+            block, member = self._members[footprint.reference]
+            origin, turns = placement.spots[block]
+            at = plus(plus(self._site.origin, origin), turned(member.at, 90 * turns))
+            return replace(footprint, at=at, angle=float(member.angle + 90 * turns) % 360)
+
+        footprints = tuple(map(placed, self._board.footprints))
+        return replace(
+            self._board, footprints=footprints, graphics=self._site.outline(placement.size)
+        )
+
+    def stranded(self, placement: Placement) -> list[str]:
+        return [member.ref for block in placement.stranded for member in self._all[block].members]
+
+    def _blocks(self, fixed: Mapping[str, Point]) -> Iterator[Block]:
+        netlist, rules = self._netlist, self._board.rules
+        free = {r: f for r, f in self._footprints.items() if not netlist.parts[r].request.place}
+        grouped = list(rows(netlist, free))
+        yield from (row_block(netlist, rules, row, free) for row in grouped)
+        taken = {member.ref for row in grouped for member in row}
+        for ref, footprint in self._footprints.items():
+            if ref not in taken:
+                block = part_block(netlist, rules, footprint)
+                if ref in fixed:
+                    at = minus(fixed[ref], self._site.origin)
+                    block = replace(block, at=at, mouths=(), turns=self._turn(block, at))
+                yield block
+
+    def _turn(self, block: Block, at: Point) -> tuple[int, ...]:
+        """A fixed part with no angle stays as drawn, or opens towards the nearest edge."""
+        if len(block.turns) == 1 or len(block.mouths) != 1:
+            return block.turns[:1]
+        width, height = (side or math.inf for side in self._site.size)
+        gaps = [width - at[0], at[1], at[0], height - at[1]]
+        return ((gaps.index(min(gaps)) - block.mouths[0].side) % 4,)
+
+    def _leaders(self, intent: Intent, blocks: list[Block]) -> dict[int, int]:
+        netlist = self._netlist
+        block_of = {ref: block for ref, (block, _) in self._members.items()}
+        leaders = {block_of[tie.pad.ref]: block_of[tie.to.ref] for tie in reversed(intent.ties)}
+        pads = {ref: sum(map(len, nets.values())) for ref, nets in netlist.nets_of.items()}
+        for ref, nets in netlist.nets_of.items():
+            short = [net for net in nets if netlist.is_signal(net) and len(netlist.lands[net]) <= 6]
+            others = [each.ref for net in short for each in netlist.lands[net]]
+            larger = [other for other in others if pads[other] > pads[ref]]
+            if larger and pads[ref] <= SMALL_PART:
+                leaders.setdefault(block_of[ref], block_of[min(larger, key=pads.__getitem__)])
+        return {
+            block: leader
+            for block, leader in leaders.items()
+            if block != leader and not blocks[block].mouths and len(blocks[block].members) == 1
+        }
+
+    def _pin(self, pad: Land) -> int:
+        block, member = self._members[pad.ref]
+        at = plus(member.at, turned(self._footprints[pad.ref].pads[pad.pad].at, member.angle))
+        return self._pins.setdefault((block, at), len(self._pins))
+
+    def _net(self, net: str, intent: Intent) -> dict[str, object]:
+        netlist, rules = self._netlist, self._board.rules
+        own = rules.net_classes.get(net, rules.default_class)
+        poured = [net] == netlist.grounds[:1]
+        if poured:
+            weight = GROUND_WEIGHT * (1 + netlist.amps(net) / 2)
+        elif any(net in pair for pair in intent.usb_pairs):
+            weight = USB_WEIGHT
+        else:
+            weight = (RAIL_WEIGHT if net in netlist.rails else 1.0) + 0.6 * netlist.amps(net)
+        return {
+            "pins": list(dict.fromkeys(map(self._pin, netlist.lands[net]))),
+            "weight": min(weight, HEAVIEST),
+            "pitch": 0 if poured else own.track_width + own.clearance,
+        }
+
+    def _twin_pulls(self) -> Iterator[dict[str, object]]:
+        if twins := _twins(self._netlist, self._all):
+            centres = [(n, Box(*self._all[n].bodies[0].reach).centre) for n in twins]
+            pins = [self._pins.setdefault(centre, len(self._pins)) for centre in centres]
+            yield {"pins": pins, "weight": [40.0, 0.0]}
+
+
+def _cornered(netlist: Netlist, site: Site, blocks: list[Block]) -> list[Block]:
+    """Mounting holes go in the corners, opposite ones first, and any more along the edges."""
+    holes = [
+        index
+        for index, block in enumerate(blocks)
+        if (part := netlist.parts[block.members[0].ref]).kind == "mounting_hole"
+        and not part.request.place
+    ]
+    reach = max((max(blocks[index].bodies[0].reach) for index in holes), default=0)
+    inset = math.ceil(reach / mm(0.5)) * mm(0.5)
+    corners = [(x * inset, y * inset) for x, y in _CORNERS] if not site.obstacles() else []
+    for place, index in enumerate(holes):
+        if place < len(corners):
+            blocks[index] = replace(blocks[index], corner=corners[place], turns=(0,))
+        elif corners:
+            blocks[index] = replace(blocks[index], mouths=(Opening(TOP, inset),))
+    return blocks
+
+
+def _headers(netlist: Netlist, blocks: list[Block]) -> dict[int, int]:
+    """The number of pins of each upright 2.54 mm header that is ours to put on an edge."""
+    parts = {n: netlist.parts[b.members[0].ref] for n, b in enumerate(blocks) if b.mouths}
+    return {
+        index: len(land.real_pads(part.footprint))
+        for index, part in parts.items()
+        if re.search(r"Pin(Header|Socket)_\dx\d+_P2\.54mm_Vertical$", part.footprint.name)
+        and not part.request.place
+    }
+
+
+def _twins(netlist: Netlist, blocks: list[Block]) -> list[int]:
+    by_length = defaultdict(list)
+    headers = _headers(netlist, blocks)
+    for index, pins in headers.items():
+        by_length[pins].append(index)
+    longest = max(by_length, default=0)
+    enough = longest >= TWIN_PINS or (longest >= 4 and len(netlist.of_kind("connector")) == 2)
+    return by_length[longest] if enough and len(by_length[longest]) == 2 else []
+
+
+def _twinned(netlist: Netlist, blocks: list[Block]) -> list[Block]:
+    for index, edge in zip(_twins(netlist, blocks), (TOP, BOTTOM), strict=False):
+        blocks[index] = replace(blocks[index], edge=edge)
+    rows = [index for index, pins in _headers(netlist, blocks).items() if pins >= 4]
+    for index in rows if len(rows) > 1 else ():
+        blocks[index] = replace(blocks[index], on_grid=True)
+    return blocks

@@ -1,0 +1,75 @@
+"""Everything about a layout that is settled before any part has a place."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from soldermask.layout.fabs import DEFAULT_FAB, fabs
+from soldermask.layout.intent import read_intent
+from soldermask.layout.keep import kept_places, kept_site, with_kept_copper
+from soldermask.layout.land import flipped
+from soldermask.layout.netlist import Netlist
+from soldermask.layout.placing import Placement, Placer
+from soldermask.layout.rules import bare_board
+from soldermask.layout.site import ORIGIN, Site
+from soldermask.layout.zones import with_zones
+from soldermask.model.board import Board
+from soldermask.model.circuit import Circuit, Part
+from soldermask.model.finding import Finding
+from soldermask.model.footprint import mm, to_mm
+
+
+class Plan:
+    def __init__(self, circuit: Circuit, keep: Board | None = None) -> None:
+        request = circuit.design.board
+        fixed = {
+            part.ref: (ORIGIN[0] + mm(place.x_mm), ORIGIN[1] + mm(place.y_mm))
+            for part in circuit.parts
+            if (place := part.request.place) and place.x_mm is not None and place.y_mm is not None
+        }
+        self._keep = keep
+        self.site = kept_site(keep) if keep else Site.asked(request)
+        if keep:
+            circuit, positions = kept_places(circuit, keep)
+            fixed |= positions
+        self.netlist = Netlist(replace(circuit, parts=tuple(map(_on_its_side, circuit.parts))))
+        self.intent = read_intent(self.netlist)
+        fab = fabs(request.layers)[request.fab or DEFAULT_FAB]
+        bare, self._findings = bare_board(self.netlist, fab)
+        self.placer = Placer(self.netlist, self.intent, bare, self.site, fixed)
+
+    def board(self, placement: Placement) -> tuple[Board, list[Finding]]:
+        """Ready for the router."""
+        box = self.site.box(placement.size)
+        board = with_zones(self.netlist, self.placer.board(placement), box)
+        findings = [*self._findings, *self._outline_findings(placement)]
+        if self._keep:
+            board, kept = with_kept_copper(self.netlist, board, self._keep)
+            findings += kept
+        return board, findings
+
+    def has_grown(self, placement: Placement) -> bool:
+        sides = zip(self.site.size, placement.size, strict=True)
+        return not self.site.rings and any(asked and got > asked + mm(0.01) for asked, got in sides)
+
+    def _outline_findings(self, placement: Placement) -> Iterator[Finding]:
+        size = "{:g} x {:g} mm".format(*map(to_mm, placement.size))
+        if self.has_grown(placement):
+            asked = " x ".join(f"{to_mm(side):g}" if side else "any" for side in self.site.size)
+            message = (
+                f"the outline was grown from {asked} mm to {size}, to hold the real footprints"
+            )
+            yield Finding("layout.outline_grown", "warning", message)
+        elif not all(self.site.size):
+            yield Finding("layout.outline", "note", f"the outline was fitted to the parts: {size}")
+        if refs := tuple(self.placer.stranded(placement)):
+            message = (
+                f"no room within the outline for {', '.join(refs)}; enlarge it or free some parts"
+            )
+            yield Finding("layout.no_room", "error", message, refs)
+
+
+def _on_its_side(part: Part) -> Part:
+    place = part.request.place
+    return (
+        replace(part, footprint=flipped(part.footprint)) if place and place.side == "back" else part
+    )

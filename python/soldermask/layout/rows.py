@@ -1,0 +1,98 @@
+"""Parts that people expect in order: a row of LEDs, a grid of keys."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from soldermask.layout import land
+from soldermask.layout.box import minus, turned
+from soldermask.layout.netlist import Netlist, natural
+from soldermask.model.footprint import Footprint, Point, mm
+
+KEY_PITCH = mm(19.05)
+LONGEST_ROW = 16
+"""More LEDs than this make a grid."""
+SMALL_PITCH = mm(2.5)
+CAPACITOR_ROOM = mm(2.2)
+"""Between LEDs that have a supply pin, and so a capacitor each."""
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    """A part within a group that moves as one."""
+
+    ref: str
+    at: Point = (0, 0)
+    angle: float = 0.0
+
+
+def is_key(footprint: Footprint) -> bool:
+    return bool(re.search("Keyboard|Cherry_MX|Kailh|Choc", footprint.name))
+
+
+def rows(netlist: Netlist, footprints: Mapping[str, Footprint]) -> Iterator[list[Member]]:
+    """Of the `footprints` given, which are those that the user left free."""
+    refs = sorted(footprints, key=natural)
+    if len(keys := [ref for ref in refs if is_key(footprints[ref])]) > 1:
+        yield _keys(netlist, footprints, keys)
+    alike = defaultdict(list)
+    for ref in refs:
+        part = netlist.parts[ref]
+        if part.kind == "led" or part.symbol.startswith("LED:"):
+            purpose = re.sub(r"\b\w?\d+\b|\b[A-H]\b|\bQ[A-H]\b", "", part.request.role).split()
+            alike[footprints[ref].name, *purpose].append(ref)
+    for leds in alike.values():
+        if len(leds) > 2:
+            yield _leds(netlist, footprints[leds[0]], footprints[leds[1]], leds)
+
+
+def _leds(netlist: Netlist, first: Footprint, second: Footprint, refs: list[str]) -> list[Member]:
+    chained = [
+        minus(b.at, a.at)
+        for a in first.pads
+        for b in second.pads
+        if a.net and a.net == b.net and netlist.is_signal(a.net)
+    ]
+    smart = len(first.pads) > 2
+    # Each one's output should face the next one's input.
+    angle = (
+        min((0, 180, 90, 270), key=lambda a: sum(turned(s, a)[0] for s in chained)) if smart else 90
+    )
+    width, height = land.courtyard(first).placed((0, 0), angle).size
+    gap = CAPACITOR_ROOM if smart else mm(0.5)
+    pitch = math.ceil(max(width + gap, SMALL_PITCH) / mm(0.5)) * mm(0.5)
+    across = len(refs) if len(refs) <= LONGEST_ROW else math.ceil(math.sqrt(len(refs)))
+    down = max(pitch, math.ceil((height + CAPACITOR_ROOM) / mm(0.5)) * mm(0.5))
+    members = []
+    for index, ref in enumerate(refs):
+        row, column = divmod(index, across)
+        back = bool(chained) and smart and row % 2 == 1  # a chain snakes
+        at = ((across - 1 - column if back else column) * pitch, row * down)
+        members.append(Member(ref, at, (angle + 180 * back) % 360))
+    return members
+
+
+def _keys(netlist: Netlist, footprints: Mapping[str, Footprint], refs: list[str]) -> list[Member]:
+    cells = [_matrix_cell(netlist, ref) for ref in refs]
+    known = [cell for cell in cells if cell]
+    if len(set(known)) < len(refs):
+        across = math.ceil(math.sqrt(len(refs)))
+        known = [divmod(index, across) for index in range(len(refs))]
+    return [
+        Member(ref, minus((column * KEY_PITCH, row * KEY_PITCH), land.body(footprints[ref]).centre))
+        for ref, (row, column) in zip(refs, known, strict=True)
+    ]
+
+
+def _matrix_cell(netlist: Netlist, ref: str) -> tuple[int, int] | None:
+    """From the names of the row and column nets, on the key or beyond its diode."""
+    nets = list(netlist.nets_of[ref])
+    private = [net for net in nets if len(netlist.lands[net]) == 2]
+    nets += [netlist.far_net(d.ref, net) or "" for net in private for d in netlist.on(net, "diode")]
+    row, column = (
+        next((found for net in nets if (found := re.fullmatch(pattern, net.upper()))), None)
+        for pattern in (r"(?:.*ROW|R)_?(\d\d?)", r"(?:.*COL(?:UMN)?|C)_?(\d\d?)")
+    )
+    return (int(row[1]), int(column[1])) if row and column else None

@@ -1,0 +1,158 @@
+"""The board's design rules: as roomy as its footprints allow, and never finer than the fab's."""
+
+import math
+from dataclasses import replace
+
+from soldermask.layout import ipc
+from soldermask.layout.fabs import Fab
+from soldermask.layout.mend import Pinch, mended, pinches
+from soldermask.layout.netlist import Netlist
+from soldermask.model.board import Board, NetClass, Rules
+from soldermask.model.finding import Finding
+from soldermask.model.footprint import Footprint, Nm, mm, to_mm
+
+FINE = mm(0.16)
+"""The narrowest track and gap: every common fab makes it at its lowest price."""
+ROOMY = mm(0.2)
+FINE_PITCH_GAP = mm(0.26)
+"""A board with pads closer than this takes the fine gap between its tracks."""
+RAIL_WIDTH = mm(0.4)
+WIDEST_TRACK = mm(3)
+"""A larger current goes by a pour."""
+WIDEST_GROUND_TRACK = mm(0.5)
+"""Ground's current goes by its pours; its tracks only lead to them."""
+DESIGN_RISE = 10
+"""The warming, in °C, that tracks are sized for."""
+RELAY_GAP = mm(1)
+"""Around relay contacts of no stated voltage."""
+MAINS_VOLTS = 100
+MAINS_GAP = mm(2.5)
+
+_USUAL = Rules(
+    default_class=NetClass("Default", ROOMY, ROOMY, mm(0.6), mm(0.3)),
+    net_classes={},
+    min_clearance=FINE,
+    min_track_width=FINE,
+    min_via_diameter=mm(0.6),
+    min_annular_ring=mm(0.15),
+    min_drill=mm(0.3),
+    hole_clearance=mm(0.25),
+    hole_to_hole=mm(0.5),
+    edge_clearance=mm(0.4),
+)
+
+
+def bare_board(netlist: Netlist, fab: Fab) -> tuple[Board, list[Finding]]:
+    """The layers, the rules and the mended footprints, all at the origin."""
+    inner = ("In1.Cu", "In2.Cu") if netlist.design.board.layers == 4 else ()
+    footprints = tuple(
+        replace(
+            footprint,
+            clearance=None,
+            pads=tuple(replace(p, clearance=None) for p in footprint.pads),
+        )
+        if _own_clearance(footprint) < ROOMY
+        else footprint
+        for footprint in netlist.footprints.values()
+    )
+    wanted = {name: wanted_gap(netlist, name) for name in netlist.nets}
+    probe = replace(_USUAL.default_class, clearance=FINE_PITCH_GAP)
+    wide = {net: replace(probe, clearance=gap) for net, gap in wanted.items() if gap > ROOMY}
+    probing = replace(_USUAL, default_class=probe, net_classes=wide)
+    board, findings = mended(Board(("F.Cu", *inner, "B.Cu"), probing, footprints), fab)
+    tight = pinches(board)
+    rules = _limits(board, tight, fab)
+    for pinch in tight:
+        for pad in pinch.pads if pinch.between == "copper" else ():
+            if net := board.footprints[pinch.footprint].pads[pad].net:
+                wanted[net] = min(wanted[net], _rounded_down(pinch.gap))
+    classes = {
+        net: _net_class(netlist, net, gap, rules.default_class) for net, gap in wanted.items()
+    }
+    special = {net: each for net, each in classes.items() if each != rules.default_class}
+    footprints = _with_own_gaps(board.footprints, tight, rules)
+    return Board(board.layers, replace(rules, net_classes=special), footprints), findings
+
+
+def _own_clearance(footprint: Footprint) -> float:
+    own = [footprint.clearance, *(pad.clearance for pad in footprint.pads)]
+    return min((gap for gap in own if gap is not None), default=math.inf)
+
+
+def wanted_gap(netlist: Netlist, net: str) -> Nm:
+    volts = netlist.nets[net].volts
+    if volts is None:
+        return RELAY_GAP if switches_a_load(netlist, net) else 0
+    return max(ipc.bare_gap(volts), MAINS_GAP if abs(volts) >= MAINS_VOLTS else 0)
+
+
+def switches_a_load(netlist: Netlist, net: str) -> bool:
+    """A relay's contact that goes only to the outside."""
+    contacts = netlist.on(net, "relay")
+    outside = netlist.on(net, "relay", "connector", "fuse")
+    return bool(contacts) and net not in netlist.grounds and outside == netlist.lands[net]
+
+
+def _rounded_down(length: Nm) -> Nm:
+    return (length + 100) // 5_000 * 5_000
+
+
+def _limits(board: Board, tight: tuple[Pinch, ...], fab: Fab) -> Rules:
+    """The usual rules, lowered as far as the footprints need and the fab allows."""
+
+    def least(usual: Nm, found: list[Nm], limit: Nm) -> Nm:
+        return max(min([usual, *map(_rounded_down, found)]), limit)
+
+    gaps = {
+        kind: [p.gap for p in tight if p.between == kind] for kind in ("copper", "hole", "holes")
+    }
+    pads = [pad for footprint in board.footprints for pad in footprint.pads]
+    plated = [(pad, pad.drill) for pad in pads if pad.kind == "thru_hole" and pad.drill]
+    rings = [
+        (pad.size[axis] - drill.size[axis]) // 2 - abs(drill.offset[axis])
+        for pad, drill in plated
+        for axis in (0, 1)
+        if not pad.primitives
+    ]
+    drills = [min(drill.size) for _, drill in plated]
+    return replace(
+        _USUAL,
+        default_class=replace(
+            _USUAL.default_class,
+            clearance=FINE if gaps["copper"] and min(gaps["copper"]) < FINE_PITCH_GAP else ROOMY,
+        ),
+        min_clearance=least(FINE, gaps["copper"], fab.pad_gap),
+        min_annular_ring=least(_USUAL.min_annular_ring, rings, fab.ring),
+        min_drill=least(_USUAL.min_drill, drills, fab.drill),
+        hole_clearance=least(_USUAL.hole_clearance, gaps["hole"], fab.hole_clearance),
+        hole_to_hole=least(_USUAL.hole_to_hole, gaps["holes"], fab.hole_to_hole),
+    )
+
+
+def _net_class(netlist: Netlist, net: str, gap: Nm, default: NetClass) -> NetClass:
+    amps = netlist.amps(net)
+    width = math.ceil(ipc.track_width(amps, DESIGN_RISE) / mm(0.1)) * mm(0.1)
+    width = max(width, default.track_width if netlist.is_signal(net) else RAIL_WIDTH)
+    width = min(width, WIDEST_GROUND_TRACK if [net] == netlist.grounds[:1] else WIDEST_TRACK)
+    gap = max(gap, default.clearance)
+    if (width, gap) == (default.track_width, default.clearance):
+        return default
+    # A via carries about an amp for each 0.3 mm of its drill.
+    drill = min(max(width // 2 // mm(0.1) * mm(0.1), default.via_drill), mm(0.8))
+    name = f"{to_mm(width):g} mm track" + (f" {to_mm(gap):g} mm gap" * (gap > default.clearance))
+    return NetClass(name, gap, width, drill + default.via_diameter - default.via_drill, drill)
+
+
+def _with_own_gaps(
+    footprints: tuple[Footprint, ...], tight: tuple[Pinch, ...], rules: Rules
+) -> tuple[Footprint, ...]:
+    """A footprint whose pads are closer than tracks may be states its own gap."""
+    close = {
+        pinch.footprint
+        for pinch in tight
+        if pinch.between == "copper" and pinch.gap < rules.default_class.clearance
+    }
+    return tuple(
+        replace(footprint, clearance=rules.min_clearance) if index in close else footprint
+        for index, footprint in enumerate(footprints)
+    )

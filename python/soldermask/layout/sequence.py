@@ -1,0 +1,116 @@
+"""The order of work: several placements, the router shown the best few, then the silkscreen."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from soldermask.copper import drc
+from soldermask.copper.route import route as route_board
+from soldermask.copper.settings import Status
+from soldermask.layout.fabs import fabs
+from soldermask.layout.placing import Placement
+from soldermask.layout.plan import Plan
+from soldermask.layout.review import findings_of, review_placement
+from soldermask.layout.review_copper import review_copper, review_voltages, unrated
+from soldermask.layout.silk import lettered
+from soldermask.model.board import Board
+from soldermask.model.circuit import Circuit
+from soldermask.model.finding import Finding
+from soldermask.model.review import Check
+
+CANDIDATES = 6
+SHOWN = 3
+"""The most candidates that the router sees before the parts are given more room."""
+MORE_ROOM = (2.0, 3.5)
+FIRST_EFFORT = 0.05
+LAST_EFFORT = 0.15
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    board: Board
+    findings: tuple[Finding, ...]
+    review: tuple[Check, ...] = ()
+    fabs: tuple[str, ...] = ()
+    """Those whose limits the board keeps to."""
+    unrouted: tuple[str, ...] = ()
+    routed: bool = False
+    """Whether the copper, as the rule check reads it, joins every net."""
+    router: str | None = None
+    status: Status | None = None
+    route_attempts: int = 0
+    p_clean: float | None = None
+    """The routability model's chance that the first candidate routes clean."""
+
+    @property
+    def errors(self) -> int:
+        return sum(finding.severity == "error" for finding in self.findings)
+
+
+def lay_out(
+    circuit: Circuit, *, route: bool = True, seed: int = 0, keep: Board | None = None
+) -> Layout:
+    """Places and routes a circuit. `keep` is an earlier board whose layout is to stand."""
+    plan = Plan(circuit, keep)
+    ranked = _ranked(plan, plan.placer.candidates(seed * 100, CANDIDATES))
+    if not route or ranked[0].stranded:
+        return _finished(plan, ranked[0], placed(plan, ranked[0]))
+    tried: list[tuple[Placement, Layout]] = []
+    for placement, effort in _attempts(plan, ranked, seed):
+        layout = attempt(plan, placement, seed, effort)
+        tried.append((placement, layout))
+        if layout.status == "time_limit" or not _could_be_better(layout):
+            break
+    placement, layout = min(tried, key=lambda each: (len(each[1].unrouted), each[1].errors))
+    return _finished(plan, placement, replace(layout, route_attempts=len(tried)))
+
+
+def _ranked(plan: Plan, placements: tuple[Placement, ...]) -> list[Placement]:
+    return sorted(placements, key=lambda p: (len(p.stranded), plan.has_grown(p), p.cost))
+
+
+def _attempts(plan: Plan, ranked: list[Placement], seed: int) -> Iterator[tuple[Placement, float]]:
+    yield from ((each, FIRST_EFFORT) for each in ranked[:SHOWN] if not each.stranded)
+    for step, room in enumerate(MORE_ROOM, 1):
+        best = _ranked(plan, plan.placer.candidates(seed * 100 + step * CANDIDATES, 2, room))[0]
+        if not best.stranded:
+            yield best, LAST_EFFORT
+
+
+def _could_be_better(layout: Layout) -> bool:
+    """Whether it has an error that another placement might not have."""
+    lasting = {"drc.footprint", "drc.high_voltage", "drc.voltage_gap"}
+    errors = {finding.code for finding in layout.findings if finding.severity == "error"}
+    return bool(errors - lasting)
+
+
+def placed(plan: Plan, placement: Placement) -> Layout:
+    board, findings = plan.board(placement)
+    review = (
+        *review_placement(plan.netlist, plan.intent, board, plan.site.box(placement.size)),
+        *review_voltages(plan.netlist, board),
+    )
+    return Layout(board, (*findings, *unrated(plan.netlist, board), *findings_of(review)), review)
+
+
+def attempt(plan: Plan, placement: Placement, seed: int, effort: float) -> Layout:
+    """One placement, routed and checked."""
+    before = placed(plan, placement)
+    copper = route_board(before.board, seed=seed, effort=effort)
+    checked = drc.check(copper.board)
+    unrouted = tuple(dict.fromkeys(f.subjects[0] for f in checked if f.code == "drc.unconnected"))
+    review = tuple(review_copper(plan.netlist, plan.intent, copper.board))
+    return Layout(
+        copper.board,
+        (*checked, *before.findings, *findings_of(review)),
+        before.review + review,
+        unrouted=unrouted,
+        routed=not unrouted,
+        router=copper.router,
+        status=copper.status,
+    )
+
+
+def _finished(plan: Plan, placement: Placement, layout: Layout) -> Layout:
+    board, findings = lettered(plan.netlist, layout.board, plan.site.box(placement.size))
+    fits = tuple(name for name, fab in fabs(len(board.layers)).items() if fab.makes(board.rules))
+    return replace(layout, board=board, findings=(*layout.findings, *findings), fabs=fits)

@@ -1,0 +1,206 @@
+"""The silkscreen: pin labels, what each control is for, references, and the board's name."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from soldermask.layout import labels, land
+from soldermask.layout.box import BOTTOM, LEFT, OUTWARD, RIGHT, TOP, Box, minus, towards, turned
+from soldermask.layout.mouth import mouth_of, solid
+from soldermask.layout.netlist import Netlist
+from soldermask.model.board import Board
+from soldermask.model.codec import decode, encode
+from soldermask.model.finding import Finding
+from soldermask.model.footprint import Footprint, Nm, Point, Text, mm
+from soldermask_base._native import placer
+
+REACH = mm(1.6)
+"""Further from its part than this, a caption could be taken for another's."""
+LONGEST_TITLE = 40
+_GAPS = (mm(0.1), mm(0.4), mm(0.8), mm(1.4))
+
+
+@dataclass(frozen=True, slots=True)
+class _Wish:
+    what: Literal["pins", "purpose", "reference", "title"]
+    ref: str
+    label: dict[str, object]
+
+
+def lettered(netlist: Netlist, board: Board, box: Box) -> tuple[Board, list[Finding]]:
+    board = replace(board, footprints=tuple(map(_unlettered, board.footprints)))
+    bodies = {each.reference: _hidden(netlist, each) for each in board.footprints}
+    wishes = list(_wishes(netlist, board, bodies, box))
+    hidden = [(_rect(bodies[f.reference]), land.face(f, "SilkS")) for f in board.footprints]
+    answer = placer.letter(encode(board), encode(hidden), encode([wish.label for wish in wishes]))
+    placed = list(zip(wishes, decode(tuple[tuple[Text, ...], ...], answer), strict=True))
+    references = {wish.ref: texts for wish, texts in placed if wish.what == "reference"}
+    board = replace(
+        board,
+        footprints=tuple(_referenced(f, references.get(f.reference, ())) for f in board.footprints),
+        texts=board.texts + tuple(t for w, texts in placed if w.what != "reference" for t in texts),
+    )
+    return board, list(_findings([wish for wish, texts in placed if not texts]))
+
+
+def _text(words: str, layer: str, at: Point = (0, 0)) -> Text:
+    # KiCad would take `${..}`, `~{..}` and their kin as markup.
+    plain = words.replace("{", "(").replace("}", ")")
+    size = (labels.WIDTH, labels.HEIGHT)
+    return Text(plain, at, layer, size=size, thickness=labels.PEN, mirrored=layer.startswith("B."))
+
+
+def _rect(box: Box) -> dict[str, Point]:
+    return {"min": box.corners[0], "max": box.corners[2]}
+
+
+def _unlettered(footprint: Footprint) -> Footprint:
+    """Without the library's own reference and value, and with its other marks turned with it."""
+    texts = (
+        replace(text, angle=(text.angle + footprint.angle) % 180)
+        for text in footprint.texts
+        if "${" not in text.text
+    )
+    return replace(footprint, texts=tuple(texts))
+
+
+def _referenced(footprint: Footprint, placed: tuple[Text, ...]) -> Footprint:
+    """With its reference on the silkscreen if there was room, and always on the assembly drawing."""
+    body = land.body(footprint)
+    across, along = sorted(body.size)
+    letter = max(min(across * 2 // 3, along // len(footprint.reference), mm(1)), mm(0.25))
+    upright = (body.size[1] > body.size[0]) != (footprint.angle % 180 == 90)
+    drawn = replace(
+        _text(footprint.reference, land.face(footprint, "Fab"), body.centre),
+        size=(letter, letter),
+        thickness=letter // 7,
+        angle=90.0 * upright,
+    )
+    local = (replace(t, at=turned(minus(t.at, footprint.at), -footprint.angle)) for t in placed)
+    return replace(footprint, texts=(*local, drawn, *footprint.texts))
+
+
+def _hidden(netlist: Netlist, footprint: Footprint) -> Box:
+    """What the part covers once it is fitted."""
+    yard = solid(footprint, mouth_of(netlist.parts[footprint.reference].kind, footprint))
+    part = Box.union([land.body(footprint), land.pads_box(land.real_pads(footprint))])
+    if netlist.parts[footprint.reference].kind == "mounting_hole":
+        part = yard
+    return yard.shared(part).placed(footprint.at, footprint.angle)
+
+
+def _wishes(netlist: Netlist, board: Board, bodies: dict[str, Box], box: Box) -> Iterator[_Wish]:
+    def caption(words: str, footprint: Footprint, reach: Nm) -> dict[str, object]:
+        text = _text(words, land.face(footprint, "SilkS"))
+        return {"text": text, "beside": _rect(bodies[footprint.reference]), "reach": reach}
+
+    for each in board.footprints:
+        if choices := list(_pin_choices(netlist, each, bodies[each.reference], box)):
+            yield _Wish("pins", each.reference, {"choices": choices})
+    for each in board.footprints:
+        if words := labels.purpose(netlist, each.reference):
+            yield _Wish("purpose", each.reference, caption(words, each, REACH))
+    # Small parts have the fewest places to choose from.
+    for each in sorted(board.footprints, key=lambda each: bodies[each.reference].area):
+        if netlist.parts[each.reference].kind != "mounting_hole":
+            reach = REACH + min(bodies[each.reference].size) // 6
+            yield _Wish("reference", each.reference, caption(each.reference, each, reach))
+    yield _Wish("title", "", {"choices": list(_title_choices(netlist.design.name, box))})
+
+
+def _title_choices(name: str, box: Box) -> Iterator[list[Text]]:
+    """Along the front's edges, then from the middle of the back outwards, then in two lines."""
+    name = name[:LONGEST_TITLE]
+    breaks = [place for place, letter in enumerate(name) if letter in " -_"]
+    cut = min(breaks, key=lambda place: abs(2 * place - len(name)), default=0)
+    (x, y), (width, height) = box.centre, box.size
+    offsets = [(dx / 12, dy / 16) for dx in range(-5, 6) for dy in range(-7, 8)]
+    spots = [(x + round(dx * width), y + round(dy * height)) for dx, dy in offsets]
+    spots.sort(key=lambda spot: math.dist(spot, (x, y)))
+    rim = [
+        (px, py) for py in (box.bottom - mm(1.3), mm(1.3) - box.top) for px, at in spots if at == y
+    ]
+    yield from ([_text(name, "F.SilkS", at)] for at in rim)
+    for words in (name, f"{name[:cut]}\n{name[cut + 1 :]}")[: 1 + bool(cut)]:
+        for angle in (0.0, 90.0):
+            yield from ([replace(_text(words, "B.SilkS", at), angle=angle)] for at in spots)
+
+
+def _pin_choices(
+    netlist: Netlist, footprint: Footprint, body: Box, box: Box
+) -> Iterator[list[Text]]:
+    """Beside the pins on the part's own side, inwards first; then on the other side."""
+    pins = [
+        (land.on_board(footprint, pad.at), name)
+        for pad, name in labels.pin_labels(netlist, footprint)
+    ]
+    if not pins:
+        return
+    pads = land.pads_box(land.real_pads(footprint)).placed(footprint.at, footprint.angle)
+    spread = Box.around(at for at, _ in pins).size
+    sides = (
+        range(4) if len(pins) == 1 else (TOP, BOTTOM) if spread[0] >= spread[1] else (LEFT, RIGHT)
+    )
+    inwards = sorted(sides, key=lambda side: body[side] - box[side])
+    own = land.face(footprint, "SilkS")
+    for layer, around in ((own, body), ("F.SilkS" if footprint.back else "B.SilkS", pads)):
+        for gap in _GAPS:
+            clear = around.grown(gap + mm(0.2))
+            if min(spread) > mm(1):  # two rows, each named on its own side
+                middle = towards(pads.centre, inwards[0])
+                halves = [
+                    [p for p in pins if (towards(p[0], inwards[0]) > middle) == near]
+                    for near in (True, False)
+                ]
+                yield [
+                    t
+                    for half, side in zip(halves, inwards, strict=False)
+                    for t in _beside(half, clear, side, layer)
+                ]
+            for side in inwards:
+                if min(spread) <= mm(1):
+                    yield _beside(pins, clear, side, layer, lengthwise=True)
+                yield _beside(pins, clear, side, layer)
+
+
+def _beside(
+    pins: list[tuple[Point, str]], clear: Box, side: int, layer: str, lengthwise: bool = False
+) -> list[Text]:
+    """Names in a line just outside one side of a box. Pins behind each other share a label."""
+    along = 0 if side in (TOP, BOTTOM) else 1
+    outward = OUTWARD[side][1 - along]
+    rightwards = (side in (RIGHT, TOP)) != (layer.startswith("B.") and along == 1)
+    columns: dict[Nm, list[str]] = {}
+    for at, name in sorted(pins, key=lambda pin: towards(pin[0], TOP if along == 0 else RIGHT)):
+        columns.setdefault(round(at[along], -4), []).append(name)
+    places = sorted(columns)
+    flip = -1 if layer.startswith("B.") and along == 1 else 1
+    names = [" ".join(columns[place][::flip]) for place in places]
+    pitch = min((b - a for a, b in zip(places, places[1:], strict=False)), default=math.inf)
+    if pitch < labels.LINE:  # fan out, in the pins' order
+        middle = (places[0] + places[-1]) // 2
+        places = [middle + (2 * n - len(places) + 1) * labels.LINE // 2 for n in range(len(places))]
+    lengthwise = lengthwise and max(map(labels.length, names)) < pitch
+    out = outward * (clear[side] + (labels.LINE // 2 if lengthwise else 0))
+    if layer.startswith("B.") and along == 0:
+        rightwards = not rightwards
+    return [
+        replace(
+            _text(name, layer, (place, out) if along == 0 else (out, place)),
+            angle=90.0 * ((along == 0) != lengthwise),
+            horizontal="centre" if lengthwise else "start" if rightwards else "end",
+        )
+        for place, name in zip(places, names, strict=True)
+    ]
+
+
+def _findings(unmet: list[_Wish]) -> Iterator[Finding]:
+    if refs := tuple(wish.ref for wish in unmet if wish.what == "pins"):
+        message = f"no room on the silkscreen to name the pins of {', '.join(refs)}"
+        yield Finding("layout.pin_labels", "warning", message, refs)
+    if refs := tuple(wish.ref for wish in unmet if wish.what == "reference"):
+        message = f"{len(refs)} references have no room on the silkscreen and are on the assembly drawing only"
+        yield Finding("layout.references", "note", message, refs)
+    if any(wish.what == "title" for wish in unmet):
+        yield Finding("layout.title", "note", "no room on the silkscreen for the board's name")

@@ -1,0 +1,101 @@
+"""The board's outline: a rectangle that may change size, or a shape that is given."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+from soldermask.layout.box import Box, plus, turned
+from soldermask.model.design import BoardRequest
+from soldermask.model.footprint import Graphic, Nm, Point, mm
+
+ORIGIN = (mm(50), mm(50))
+"""Where the top left corner lies on KiCad's sheet, clear of its frame."""
+CORNER_RADIUS = mm(1.5)
+EDGE_WIDTH = mm(0.05)
+_STRIP = mm(1)
+_MARGIN = mm(0.6)
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    origin: Point = ORIGIN
+    """Of the box around the outline, on the board."""
+    size: tuple[Nm | None, Nm | None] = (None, None)
+    rings: tuple[tuple[Point, ...], ...] = ()
+    """A given outline and its cut-outs, on the board."""
+    edges: tuple[Graphic, ...] = ()
+    """The same as drawn."""
+
+    @staticmethod
+    def given(rings: tuple[tuple[Point, ...], ...], edges: tuple[Graphic, ...]) -> "Site":
+        box = Box.around(rings[0])
+        return Site(box.corners[0], box.size, rings, edges)
+
+    @staticmethod
+    def asked(request: BoardRequest) -> "Site":
+        if request.outline_mm:
+            ring = tuple(plus(ORIGIN, (mm(x), mm(y))) for x, y in request.outline_mm)
+            return Site.given((ring,), (Graphic("polygon", ring, "Edge.Cuts", EDGE_WIDTH),))
+        width, height = (side and mm(side) for side in (request.width_mm, request.height_mm))
+        return Site(size=(int(width) if width else None, int(height) if height else None))
+
+    def box(self, size: Point) -> Box:
+        return Box.around([self.origin, plus(self.origin, size)])
+
+    def outline(self, size: Point) -> tuple[Graphic, ...]:
+        return self.edges or tuple(_rounded(self.box(size), min(CORNER_RADIUS, min(size) // 4)))
+
+    def obstacles(self) -> list[Box]:
+        """Boxes, from the origin, that cover what a given outline leaves out of its own box."""
+        if not self.rings:
+            return []
+        box = Box.around(self.rings[0])
+        strip = max(_STRIP, box.size[1] // 60)
+        levels = [*range(-box.top, box.bottom, strip), box.bottom]
+        strips = [(top, bottom, self._gaps(box, top, bottom)) for top, bottom in pairwise(levels)]
+        boxes = []
+        for gaps, run in groupby(strips, key=lambda each: each[2]):
+            same = list(run)
+            boxes += [Box(right, -same[0][0], -left, same[-1][1]) for left, right in gaps]
+        shift = (-self.origin[0], -self.origin[1])
+        return [each.grown(_MARGIN).placed(shift) for each in boxes]
+
+    def _gaps(self, box: Box, top: Nm, bottom: Nm) -> list[tuple[Nm, Nm]]:
+        """The stretches of a level strip that are off the board somewhere in its height."""
+        corners = (y for ring in self.rings for _, y in ring if top < y < bottom)
+        heights = sorted({top, bottom, *corners})
+        gaps = []
+        for y in (y for above, below in pairwise(heights) for y in (above + 0.5, below - 0.5)):
+            crossings = sorted(
+                round(a[0] + (y - a[1]) * (b[0] - a[0]) / (b[1] - a[1]))
+                for ring in self.rings
+                for a, b in pairwise((*ring, ring[0]))
+                if (a[1] < y) != (b[1] < y)
+            )
+            ends = [-box.left, *crossings, box.right]
+            gaps += [(a, b) for a, b in zip(ends[::2], ends[1::2], strict=True) if b - a > _MARGIN]
+        merged: list[tuple[Nm, Nm]] = []
+        for left, right in sorted(gaps):
+            if merged and left <= merged[-1][1]:
+                left, right = merged[-1][0], max(merged.pop()[1], right)
+            merged.append((left, right))
+        return merged
+
+
+def _rounded(box: Box, radius: Nm) -> Iterator[Graphic]:
+    arcs = [
+        tuple(plus(centre, turned((-radius, 0), -90 * corner - step)) for step in (0, 45, 90))
+        for corner, centre in enumerate(box.grown(-radius).corners)
+    ]
+    for arc, following in pairwise((*arcs, arcs[0])):
+        yield Graphic("arc", arc, "Edge.Cuts", EDGE_WIDTH)
+        yield Graphic("line", (arc[-1], following[0]), "Edge.Cuts", EDGE_WIDTH)
+
+
+def disc(centre: Point, radius: Nm, corners: int = 16) -> tuple[Point, ...]:
+    """A polygon around a circle."""
+    outer = round(radius / math.cos(math.pi / corners))
+    return tuple(
+        plus(centre, turned((outer, 0), 360 * (n + 0.5) / corners)) for n in range(corners)
+    )

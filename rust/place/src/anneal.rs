@@ -1,0 +1,69 @@
+//! The cooling schedule. Overlaps are cheap at first, so that blocks can pass, and dear at the end.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use rand::RngExt;
+
+use crate::Random;
+use crate::congestion::Congestion;
+use crate::floor::{Floor, Weights};
+use crate::moves::Mover;
+
+pub const STEPS: usize = 100;
+/// Visits to each block at each temperature.
+const SWEEPS: usize = 8;
+/// The cost of a mm² of board.
+pub const PRESSURE: f32 = 0.3;
+/// The steps at which blocks among dense tracks are given more room.
+const SWELLINGS: [usize; 2] = [45, 60];
+
+/// From `first` to `last` by equal ratios.
+fn ramp(first: f32, last: f32, progress: f32) -> f32 {
+    first * (last / first).powf(progress)
+}
+
+pub fn weights(progress: f32) -> Weights {
+    Weights {
+        overlap: ramp(0.15, 12.0, progress) * ramp(1.0, 8.0, progress.powi(6)),
+        crowding: ramp(0.3, 1.0, (progress * 1.6).min(1.0)),
+        crossing: if progress < 0.25 { 0.0 } else { 1.5 },
+        untidy: if progress < 0.4 { 0.0 } else { 1.2 },
+    }
+}
+
+/// Runs some of the schedule's `steps`. The board may change size along the `free` axes.
+pub fn anneal(
+    floor: &mut Floor,
+    random: &mut Random,
+    free: &[usize],
+    steps: Range<usize>,
+    stop: &AtomicBool,
+) {
+    let movable = Vec::from_iter((0..floor.pieces.len()).filter(|&block| floor.is_free(block)));
+    for step in steps.take_while(|_| !stop.load(Ordering::Relaxed)) {
+        let progress = step as f32 / (STEPS - 1) as f32;
+        floor.rewire();
+        floor.weights = weights(progress);
+        if SWELLINGS.contains(&step) {
+            floor.swelling = Congestion::of(floor).swelling(floor);
+            floor.lay_all(&floor.spots.clone(), |_, _| 0.0);
+        }
+        let (temperature, stride) = (ramp(8.0, 0.08, progress), ramp(12.0, 0.8, progress));
+        let mut mover = Mover { floor, random, temperature, stride };
+        for sweep in 0..SWEEPS {
+            for &block in &movable {
+                mover.shift(block);
+                if !mover.floor.pieces[block].followers.is_empty() {
+                    mover.carry(block);
+                }
+                if mover.random.random() {
+                    mover.swap(block);
+                }
+            }
+            if progress > 0.2 && sweep % 2 == 0 && !free.is_empty() {
+                mover.resize(free, PRESSURE);
+            }
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! One placement from start to end: a size, the rough placement, annealing, and no overlaps.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use rand::{RngExt, SeedableRng};
+
+use crate::anneal::{PRESSURE, STEPS, anneal};
+use crate::area::{Xy, length, minus, plus, point, span};
+use crate::congestion::Congestion;
+use crate::floor::{Floor, Weights};
+use crate::legalise::legalise;
+use crate::moves::{SIZE_STEP, bulk};
+use crate::pose::{Piece, pieces};
+use crate::problem::{Features, Placement, Problem};
+use crate::{Random, global};
+
+/// The share of the first board that the blocks and their room take.
+const FIRST_FILL: f32 = 0.75;
+/// No placement is tried on a board that the bodies alone fill more than this.
+const FULLEST: f32 = 0.9;
+/// On a board that can grow, growing is better than sending a block further than this.
+const NEAR: f32 = 4.0;
+const GROWTH: f32 = 1.04;
+const MOST_GROWTHS: usize = 60;
+/// Annealing resumes here after the board has grown, and after the overlaps are gone.
+const REHEAT: usize = 80;
+const POLISH: usize = 92;
+
+pub fn candidate(problem: &Problem, seed: u64, stop: &AtomicBool) -> Placement {
+    let random = &mut Random::seed_from_u64(seed);
+    let pieces = pieces(problem, problem.room * spare_room(problem));
+    let unasked = Vec::from_iter((0..2).filter(|&axis| problem.size[axis].is_none()));
+    let size = first_size(problem, &pieces, random);
+    if !problem.may_grow || solid_area(&pieces) < FULLEST * size[0] * size[1] {
+        let placement = attempt(Floor::new(problem, &pieces, size), random, &unasked, stop);
+        if placement.stranded.is_empty() || !problem.may_grow {
+            return placement;
+        }
+    }
+    let scale = (wanted_area(&pieces) / (size[0] * size[1])).sqrt().max(1.0);
+    let floor = Floor::new(problem, &pieces, size.map(|side| stepped(side * scale)));
+    attempt(floor, random, &[0, 1], stop)
+}
+
+fn attempt(mut floor: Floor, random: &mut Random, free: &[usize], stop: &AtomicBool) -> Placement {
+    global::place(&mut floor, random);
+    let least = floor.least_size();
+    free.iter().for_each(|&axis| floor.size[axis] = stepped(floor.size[axis].max(least[axis])));
+    anneal(&mut floor, random, free, 0..STEPS, stop);
+    if floor.problem.blocks.iter().any(|block| block.corner.is_some()) {
+        // Mounting holes belong on a rectangle of whole millimetres.
+        let whole = whole_millimetres(floor.size, free);
+        stretch(&mut floor, whole);
+    }
+    let reach = if free.is_empty() { floor.size[0].max(floor.size[1]) } else { NEAR };
+    let mut stranded = legalise(&mut floor, reach);
+    for _ in 0..if free.is_empty() { 0 } else { MOST_GROWTHS / (3 - free.len()).pow(2) } {
+        if stranded.is_empty() || stop.load(Ordering::Relaxed) {
+            break;
+        }
+        let mut size = floor.size;
+        free.iter().for_each(|&axis| size[axis] *= GROWTH);
+        stretch(&mut floor, whole_millimetres(size, free));
+        anneal(&mut floor, random, &[], REHEAT..STEPS, stop);
+        stranded = legalise(&mut floor, reach);
+    }
+    if stranded.is_empty() {
+        let legal = floor.spots.clone();
+        anneal(&mut floor, random, &[], POLISH..STEPS, stop);
+        if !legalise(&mut floor, NEAR).is_empty() {
+            floor.lay_all(&legal, |_, _| 0.0);
+        }
+    }
+    finish(floor, stranded)
+}
+
+fn stepped(side: f32) -> f32 {
+    (side / SIZE_STEP).ceil() * SIZE_STEP
+}
+
+fn whole_millimetres(size: Xy, free: &[usize]) -> Xy {
+    [0, 1].map(|axis| if free.contains(&axis) { size[axis].ceil() } else { size[axis] })
+}
+
+fn stretch(floor: &mut Floor, size: Xy) {
+    let mut spots = floor.spots.clone();
+    for spot in &mut spots {
+        spot.at = [0, 1].map(|axis| spot.at[axis] * size[axis] / floor.size[axis]);
+    }
+    floor.size = size;
+    floor.lay_all(&spots, |_, _| 0.0);
+}
+
+fn wanted_area(pieces: &[Piece]) -> f32 {
+    pieces.iter().map(|piece| piece.extent).sum::<f32>().max(25.0) / FIRST_FILL
+}
+
+/// Of the bodies on the fuller level.
+fn solid_area(pieces: &[Piece]) -> f32 {
+    let on_level = |level: u8| {
+        let shapes = pieces.iter().map(|piece| &piece.poses[0]).flat_map(|pose| {
+            let here = pose.shapes.iter().filter(move |shape| shape.levels >> level & 1 == 1);
+            here.map(|shape| shape.hard.shared(pose.needs))
+        });
+        shapes.sum()
+    };
+    (0..8).map(on_level).fold(0.0, f32::max)
+}
+
+/// On a board that is larger than it need be, the blocks spread out rather than huddle.
+fn spare_room(problem: &Problem) -> f32 {
+    let [Some(width), Some(height)] = problem.size else { return 1.0 };
+    let ratio = length(width) * length(height) / wanted_area(&pieces(problem, problem.room));
+    (2.0 * ratio - 1.0).clamp(1.0, 3.0)
+}
+
+fn first_size(problem: &Problem, pieces: &[Piece], random: &mut Random) -> Xy {
+    let area = wanted_area(pieces);
+    let sides = pieces.iter().map(|piece| piece.poses[0].needs.size());
+    let (long, short) = sides.fold((0.0, 0.0), |(long, short): (f32, f32), [x, y]| {
+        (long.max(x.max(y)), short.max(x.min(y)))
+    });
+    let other = |side: f32| stepped((area / side).max(if side < long { long } else { short }));
+    match problem.size.map(|asked| asked.map(length)) {
+        [Some(width), Some(height)] => [width, height],
+        [Some(width), None] => [width, other(width)],
+        [None, Some(height)] => [other(height), height],
+        [None, None] => {
+            let width = stepped((area * random.random_range(1.1..1.8)).sqrt().max(long));
+            [width, other(width)]
+        }
+    }
+}
+
+fn finish(mut floor: Floor, stranded: Vec<usize>) -> Placement {
+    let spots = floor.spots.clone();
+    floor.rewire();
+    floor.swelling.fill(0.0);
+    let cost = floor.total_cost(&spots) + PRESSURE * bulk(floor.size);
+    let crossings = floor.lay_all(&spots, |floor, block| floor.crossings(block) as f32) as usize;
+    let [bare, crowded] = [0.0, 1.0].map(|crowding| {
+        floor.weights = Weights { crowding, ..Weights::default() };
+        floor.total_cost(&spots)
+    });
+    let tracks = floor.wires.iter().filter(|wire| wire.pitch > 0.0);
+    let ends = tracks.map(|wire| wire.ends(&floor.pins));
+    let demand = Congestion::of(&floor).demand;
+    let features = Features {
+        connections: ends.clone().count(),
+        length_mm: ends.map(|[a, b]| span(minus(a, b))).sum(),
+        crossings,
+        peak_congestion: demand.iter().copied().fold(0.0, f32::max),
+        mean_congestion: demand.iter().sum::<f32>() / demand.len() as f32,
+        crowding: (crowded - bare) / wanted_area(floor.pieces),
+    };
+    let spot = |(block, rules): (usize, &crate::problem::Block)| {
+        let pose = floor.pose(block);
+        (rules.at.unwrap_or_else(|| point(plus(spots[block].at, pose.origin))), pose.turns)
+    };
+    let spots = floor.problem.blocks.iter().enumerate().map(spot).collect();
+    Placement { size: point(floor.size), spots, stranded, cost, features }
+}

@@ -1,0 +1,113 @@
+//! What the placer is asked, and what it answers. It knows boxes, pins and pulls, not circuits.
+//!
+//! Sides count anticlockwise: right, top, left, bottom. A box is its reach towards each side.
+
+use geom::{Nm, Point};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct Problem {
+    pub blocks: Vec<Block>,
+    pub pins: Vec<Pin>,
+    pub nets: Vec<Net>,
+    pub pulls: Vec<Pull>,
+    /// The width and height asked for; one that is `None` shrinks to fit.
+    pub size: [Option<Nm>; 2],
+    /// Whether a size that was asked for may be exceeded when the blocks do not fit.
+    pub may_grow: bool,
+    /// The copper layers that tracks may use.
+    pub track_layers: u8,
+    /// Scales the room left between blocks; 1 is usual.
+    pub room: f32,
+}
+
+/// What moves as one: a part, or a row of parts.
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct Block {
+    pub bodies: Vec<Body>,
+    /// The quarter turns it may take.
+    pub turns: Vec<usize>,
+    /// If there are any, one of these lies on the board's edge.
+    pub mouths: Vec<Mouth>,
+    /// The side of the board that the mouth must be on.
+    pub edge: Option<usize>,
+    /// Where its origin is fixed, from the board's top left corner.
+    pub at: Option<Point>,
+    /// Its origin's distance from a corner: positive from the left or top, else the far side.
+    pub corner: Option<Point>,
+    /// Its origin keeps to the board's 2.54 mm grid.
+    pub on_grid: bool,
+    /// The block that it goes along with.
+    pub leader: Option<usize>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct Body {
+    pub reach: [Nm; 4],
+    /// Room wanted beyond `reach`, for tracks and fingers.
+    pub halo: [Nm; 4],
+    /// The length and height of a caption that wants room on some side.
+    pub caption: Point,
+    /// Bodies collide only if they share one of these bits.
+    pub levels: u8,
+    /// A keep-out, which may hang over the edge.
+    pub overhangs: bool,
+    /// Bodies with the same number, other than 0, look best in rows.
+    pub family: u32,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub struct Mouth {
+    pub side: usize,
+    /// The reach at which the board ends.
+    pub line: Nm,
+    /// Room wanted on the opposite side, for pin labels.
+    pub labels: Nm,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub struct Pin {
+    pub block: usize,
+    pub at: Point,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct Net {
+    pub pins: Vec<usize>,
+    /// The cost of a millimetre of it; a signal's is 1.
+    pub weight: f32,
+    /// A track's width and gap; 0 for a net that is poured.
+    pub pitch: Nm,
+}
+
+/// Two pins that belong close together.
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub struct Pull {
+    pub pins: [usize; 2],
+    /// The cost of a millimetre across, and of one down.
+    pub weight: [f32; 2],
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Placement {
+    pub size: Point,
+    /// Each block's origin and quarter turns.
+    pub spots: Vec<(Point, usize)>,
+    /// The blocks for which no free place was found.
+    pub stranded: Vec<usize>,
+    pub cost: f32,
+    pub features: Features,
+}
+
+/// What bears on whether a placement can be routed.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Features {
+    pub connections: usize,
+    pub length_mm: f32,
+    pub crossings: usize,
+    /// The share of the track layers that tracks need: in the fullest square, and on average.
+    pub peak_congestion: f32,
+    pub mean_congestion: f32,
+    /// The share of the room wanted around bodies that other bodies take.
+    pub crowding: f32,
+}

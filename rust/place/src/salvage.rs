@@ -1,0 +1,69 @@
+//! Which of an edited board's tracks and vias are still of use.
+
+use board::{Board, Connectivity, Copper, Item, Kind, Source};
+use geom::{Nm, Shape};
+
+/// What KiCad's own check forgives.
+const TOLERANCE: Nm = 500;
+
+/// The board without tracks and vias that break a rule, reach no pad, or lead nowhere.
+pub fn salvage(mut board: Board) -> Board {
+    loop {
+        let copper = Copper::new(&board);
+        let useless = useless(&board, &copper);
+        if useless.is_empty() {
+            return board;
+        }
+        let (mut tracks, mut vias) = ((0..).map(Source::Track), (0..).map(Source::Via));
+        board.tracks.retain(|_| tracks.next().is_some_and(|track| !useless.contains(&track)));
+        board.vias.retain(|_| vias.next().is_some_and(|via| !useless.contains(&via)));
+    }
+}
+
+fn useless(board: &Board, copper: &Copper) -> std::collections::HashSet<Source> {
+    let (index, pieces) = (copper.index(), Connectivity::new(copper).piece);
+    let mut anchored = vec![false; pieces.len()];
+    for (item, &piece) in copper.items.iter().zip(&pieces) {
+        anchored[piece] |= item.kind == Kind::Pad;
+    }
+    let reach = copper.nets.iter().map(|net| board.rules.class(net).clearance).max().unwrap_or(0)
+        + board.rules.hole_to_hole.max(board.rules.edge_clearance);
+    let near = |item: &Item, shape: &Shape| {
+        let found = index.query(shape.bounds().grown(reach)).map(|&(i, s)| (&copper.items[i], s));
+        let beside =
+            |other: &Item| other.source != item.source && other.layers.intersects(item.layers);
+        Vec::from_iter(found.filter(|(other, _)| beside(other)).map(|(o, s)| (o, &o.shapes[s])))
+    };
+    let breaks_rule = |item: &Item| {
+        item.shapes.iter().any(|shape| {
+            near(item, shape).into_iter().any(|(other, theirs)| {
+                copper.clearance(item, other).is_some_and(|gap| shape.near(theirs, gap - TOLERANCE))
+            })
+        })
+    };
+    let contacts = |item: &Item, shape: &Shape| {
+        let joins = |other: &Item| other.net == item.net && other.kind.is_copper();
+        near(item, shape)
+            .iter()
+            .filter(|(other, theirs)| joins(other) && shape.near(theirs, 0))
+            .count()
+    };
+    let dangles = |item: &Item| match item.source {
+        Source::Track(track) => {
+            let track = &board.tracks[track];
+            [track.start, track.end]
+                .iter()
+                .any(|&end| contacts(item, &Shape::disc(end, track.width / 2)) == 0)
+        }
+        Source::Via(via) => {
+            let poured = board.zones.iter().any(|zone| zone.net == board.vias[via].net);
+            contacts(item, &item.shapes[0]) + usize::from(poured) < 2
+        }
+        _ => false,
+    };
+    let routed = copper.items.iter().zip(pieces).filter(|(item, piece)| {
+        matches!(item.source, Source::Track(_) | Source::Via(_))
+            && (breaks_rule(item) || item.kind.is_copper() && (!anchored[*piece] || dangles(item)))
+    });
+    routed.map(|(item, _)| item.source).collect()
+}
