@@ -50,7 +50,7 @@ class Box(NamedTuple):
 
     @staticmethod
     def union(boxes: Iterable["Box"]) -> "Box":
-        return Box(*map(max, zip(*(list(boxes) or [(0, 0, 0, 0)]), strict=True)))
+        return Box(*map(max, zip(*(list(boxes) or [Box(0, 0, 0, 0)]), strict=True)))
 
     @property
     def size(self) -> Point:

@@ -40,7 +40,7 @@ def kept_places(circuit: Circuit, kept: Board) -> tuple[Circuit, dict[str, Point
 
 
 def with_kept_copper(netlist: Netlist, board: Board, kept: Board) -> tuple[Board, list[Finding]]:
-    """With the kept tracks and vias that still serve, and the zones and drawings that were added."""
+    """With the kept tracks and vias that still serve, and any added zones and drawings."""
     ours = {zone.name for zone in board.zones}
     zones = (
         replace(zone, fills=())

@@ -9,7 +9,7 @@ from soldermask.layout.box import BOTTOM, TOP, Box, opposite, towards
 from soldermask.model.circuit import Kind
 from soldermask.model.footprint import Footprint, Nm, Pad, mm
 
-PAD_TO_EDGE = mm(0.55)
+PAD_TO_EDGE = mm(0.45)
 """A little over the default rule for copper to edge."""
 USB_OVERHANG = mm(0.6)
 """A plug's moulding is thicker than the socket, so it must not meet the board."""

@@ -8,11 +8,11 @@ from statistics import median
 from soldermask.layout import land
 from soldermask.layout.box import Box, opposite
 from soldermask.layout.intent import Intent, Reason
-from soldermask.layout.mouth import PAD_TO_EDGE, mouth_of, solid
+from soldermask.layout.mouth import mouth_of, solid
 from soldermask.layout.netlist import Land, Netlist
 from soldermask.model.board import Board
 from soldermask.model.finding import Finding
-from soldermask.model.footprint import Footprint, Nm, mm, to_mm
+from soldermask.model.footprint import Footprint, mm, to_mm
 from soldermask.model.review import Check, Grade
 
 _DISTANCES: dict[Reason, tuple[str, float, float]] = {
@@ -60,11 +60,12 @@ def findings_of(checks: Iterable[Check]) -> Iterator[Finding]:
     for check in checks:
         if check.grade in ("poor", "dangerous"):
             dangerous = check.grade == "dangerous"
+            subjects = f" ({', '.join(check.subjects)})" if check.subjects else ""
             amounts = f"{check.measured:.3g} {check.unit} where {check.limit:.3g} is wanted"
             yield Finding(
                 f"{'drc' if dangerous else 'review'}.{check.name}",
                 "error" if dangerous else "warning",
-                f"{check.what}{' (' + ', '.join(check.subjects) + ')' if check.subjects else ''}: {amounts}",
+                f"{check.what}{subjects}: {amounts}",
                 check.subjects,
                 measured=check.measured,
                 required=check.limit,
@@ -127,10 +128,7 @@ def _opening(
         return
     side = (mouth.side + round(footprint.angle / 90)) % 4
     body = land.body(footprint)
-    front: Nm = (
-        max(body[mouth.side], mouth.line - PAD_TO_EDGE) if "USB" in footprint.name else mouth.line
-    )
-    face = body.reaching(mouth.side, min(front, max(mouth.line, body[mouth.side])))
+    face = body.reaching(mouth.side, max(mouth.line, body[mouth.side]))
     face = face.placed(footprint.at, footprint.angle)
     behind = to_mm(max(box[side] - face[side], 0))
     if mouth.kind == "antenna":

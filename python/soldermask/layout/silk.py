@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Literal
 
 from soldermask.layout import labels, land
@@ -66,7 +67,7 @@ def _unlettered(footprint: Footprint) -> Footprint:
 
 
 def _referenced(footprint: Footprint, placed: tuple[Text, ...]) -> Footprint:
-    """With its reference on the silkscreen if there was room, and always on the assembly drawing."""
+    """With its reference on the assembly drawing, and on the silkscreen if there was room."""
     body = land.body(footprint)
     across, along = sorted(body.size)
     letter = max(min(across * 2 // 3, along // len(footprint.reference), mm(1)), mm(0.25))
@@ -177,7 +178,7 @@ def _beside(
     places = sorted(columns)
     flip = -1 if layer.startswith("B.") and along == 1 else 1
     names = [" ".join(columns[place][::flip]) for place in places]
-    pitch = min((b - a for a, b in zip(places, places[1:], strict=False)), default=math.inf)
+    pitch = min((b - a for a, b in pairwise(places)), default=math.inf)
     if pitch < labels.LINE:  # fan out, in the pins' order
         middle = (places[0] + places[-1]) // 2
         places = [middle + (2 * n - len(places) + 1) * labels.LINE // 2 for n in range(len(places))]
@@ -200,7 +201,7 @@ def _findings(unmet: list[_Wish]) -> Iterator[Finding]:
         message = f"no room on the silkscreen to name the pins of {', '.join(refs)}"
         yield Finding("layout.pin_labels", "warning", message, refs)
     if refs := tuple(wish.ref for wish in unmet if wish.what == "reference"):
-        message = f"{len(refs)} references have no room on the silkscreen and are on the assembly drawing only"
+        message = f"{len(refs)} references fit only on the assembly drawing, not on the silkscreen"
         yield Finding("layout.references", "note", message, refs)
     if any(wish.what == "title" for wish in unmet):
         yield Finding("layout.title", "note", "no room on the silkscreen for the board's name")
