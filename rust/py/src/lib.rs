@@ -10,6 +10,7 @@ mod placer;
 mod router;
 mod rule_check;
 mod seam;
+mod specctra_files;
 
 use pyo3::prelude::*;
 
@@ -25,6 +26,7 @@ const SUBMODULES: &[(&str, Register)] = &[
     ("placer", placer::register),
     ("router", router::register),
     ("rule_check", rule_check::register),
+    ("specctra_files", specctra_files::register),
 ];
 
 #[pymodule]
