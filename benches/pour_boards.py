@@ -30,9 +30,10 @@ CHECKED = {"starved_thermal": "error", "isolated_copper": "error", "via_dangling
 KICAD_FILLER = """
 import pcbnew, sys, time
 board = pcbnew.LoadBoard(sys.argv[1])
+zones = [zone for zone in board.Zones() if zone.IsOnCopperLayer()]
 start = time.process_time()
 pcbnew.ZONE_FILLER(board).Fill(board.Zones())
-print(time.process_time() - start, sum(z.CalculateFilledArea() for z in board.Zones()))
+print(time.process_time() - start, sum(z.CalculateFilledArea() for z in zones))
 if sys.argv[2:]:
     pcbnew.SaveBoard(sys.argv[1], board, True)
 """
@@ -61,12 +62,12 @@ def unpack(source, folder):
 def measure(path, thermal, stitch):
     if thermal:
         path.write_bytes(path.read_bytes().replace(b"(connect_pads yes", b"(connect_pads"))
-    board = read_board(path)
-    nets = Counter(zone.net for zone in board.zones if not zone.keepout)
-    if not nets:
+    if b"(filled_polygon" not in path.read_bytes():
         return None
     command = [judges.SYSTEM_PYTHON, "-c", KICAD_FILLER, path, *["save"] * thermal]
     their_seconds, their_area = map(float, subprocess.check_output(command).split()[-2:])
+    board = read_board(path)
+    nets = Counter(zone.net for zone in board.zones if not zone.keepout)
     before, request = faults(path), encode(board)
     start = time.process_time()
     copper_pour.fill(request, [], 0)

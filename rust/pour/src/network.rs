@@ -1,7 +1,7 @@
 //! What the pieces of all the sheets would join, and so which are worth keeping.
 
 use board::{Connectivity, Kind};
-use geom::{Nm, Shape};
+use geom::{DisjointSets, Nm, Shape, ring_edges};
 
 use crate::relief::{Landing, Spoke};
 use crate::scene::Scene;
@@ -19,68 +19,53 @@ pub struct Kept {
     pub alone: Option<usize>,
 }
 
-/// Disjoint sets, each named by its lowest member.
-struct Sets(Vec<usize>);
-
-impl Sets {
-    fn root(&mut self, mut node: usize) -> usize {
-        while self.0[node] != node {
-            self.0[node] = self.0[self.0[node]];
-            node = self.0[node];
-        }
-        node
-    }
-
-    /// Whether they were apart.
-    fn join(&mut self, a: usize, b: usize) -> bool {
-        let (a, b) = (self.root(a), self.root(b));
-        self.0[a.max(b)] = a.min(b);
-        a != b
-    }
-}
-
 /// Its nodes are the copper's items, and then each sheet's pieces.
 pub struct Network<'a> {
     sheets: &'a [Sheet],
     /// Each sheet's first node.
     firsts: Vec<usize>,
     /// What is joined electrically.
-    clusters: Sets,
+    clusters: DisjointSets,
     /// The pieces that are drawn as one fragment.
-    fragments: Sets,
+    fragments: DisjointSets,
     /// For each cluster, its pads.
     pads: Vec<usize>,
     /// For each fragment, one thing that it joins.
     anchors: Vec<Option<usize>>,
     /// For each fragment, whether it is more than a dead end on one pad's spokes.
     useful: Vec<bool>,
+    /// For each sheet, the spokes in use, each with the piece that it lands on.
+    spokes: Vec<Vec<(usize, Spoke)>>,
 }
 
 impl<'a> Network<'a> {
     pub fn new(scene: &Scene, sheets: &'a [Sheet]) -> Self {
-        let mut clusters = Connectivity::new(&scene.copper).piece;
-        let mut firsts = Vec::new();
+        let items = &scene.copper.items;
+        let (mut firsts, mut nodes) = (Vec::new(), items.len());
         for sheet in sheets {
-            firsts.push(clusters.len());
-            clusters.extend(clusters.len()..clusters.len() + sheet.field.pieces.len());
+            firsts.push(nodes);
+            nodes += sheet.field.pieces.len();
         }
-        let nodes = clusters.len();
-        let mut pads = vec![0; nodes];
-        for (item, _) in scene.copper.items.iter().enumerate().filter(|(_, i)| i.kind == Kind::Pad)
-        {
-            pads[clusters[item]] += 1;
-        }
+        let mut pads = Vec::from_iter(items.iter().map(|item| usize::from(item.kind == Kind::Pad)));
+        pads.resize(nodes, 0);
         let mut network = Self {
             sheets,
             firsts,
-            clusters: Sets(clusters),
-            fragments: Sets((0..nodes).collect()),
+            clusters: DisjointSets::new(nodes),
+            fragments: DisjointSets::new(nodes),
             pads,
             anchors: vec![None; nodes],
             useful: vec![false; nodes],
+            spokes: vec![Vec::new(); sheets.len()],
         };
+        for (item, first) in Connectivity::new(&scene.copper).piece.into_iter().enumerate() {
+            network.join(item, first);
+        }
         (0..sheets.len()).for_each(|sheet| network.join_necks(sheet));
         (0..sheets.len()).for_each(|sheet| network.join_contacts(sheet));
+        for last_resort in [false, true] {
+            (0..sheets.len()).for_each(|sheet| network.join_spokes(sheet, last_resort));
+        }
         network
     }
 
@@ -123,7 +108,7 @@ impl<'a> Network<'a> {
         for (piece, polygon) in sheet.field.pieces.iter().enumerate() {
             for ring in &polygon.rings {
                 // Two pieces come closest at a corner that juts out.
-                let corners = geom::ring_edges(ring).zip(geom::ring_edges(ring).cycle().skip(1));
+                let corners = ring_edges(ring).zip(ring_edges(ring).cycle().skip(1));
                 for (side, _) in corners.filter(|(a, b)| (a.b - a.a).cross(b.b - b.a) > 0) {
                     for other in sheet.field.bordering(&Shape::disc(side.b, 0), neck) {
                         self.fragments.join(self.node(index, piece), self.node(index, other));
@@ -138,14 +123,6 @@ impl<'a> Network<'a> {
         let sheet = &self.sheets[index];
         for &(piece, item) in &sheet.contacts {
             self.cover(self.node(index, piece), item);
-        }
-        for spoke in &sheet.spokes {
-            if let Landing::Piece(piece) = spoke.landing {
-                let (node, pad) = (self.node(index, piece), sheet.reliefs[spoke.relief].pad);
-                let fragment = self.fragments.root(node);
-                self.useful[fragment] |= *self.anchors[fragment].get_or_insert(pad) != pad;
-                self.join(node, pad);
-            }
         }
         for (earlier, other) in self.sheets[..index].iter().enumerate() {
             if other.layer != sheet.layer || other.item.net != sheet.item.net {
@@ -162,6 +139,19 @@ impl<'a> Network<'a> {
         }
     }
 
+    fn join_spokes(&mut self, index: usize, last_resort: bool) {
+        let sheet = &self.sheets[index];
+        for spoke in sheet.spokes.iter().filter(|spoke| spoke.last_resort == last_resort) {
+            let Landing::Piece(piece) = spoke.landing else { continue };
+            let (node, pad) = (self.node(index, piece), sheet.reliefs[spoke.relief].pad);
+            if self.join(node, pad) || !last_resort {
+                let fragment = self.fragments.root(node);
+                self.useful[fragment] |= *self.anchors[fragment].get_or_insert(pad) != pad;
+                self.spokes[index].push((piece, *spoke));
+            }
+        }
+    }
+
     /// For each sheet, what is neither an island nor a dead end.
     pub fn keep(mut self) -> Vec<Kept> {
         (0..self.sheets.len()).map(|sheet| self.keep_of(sheet)).collect()
@@ -173,33 +163,35 @@ impl<'a> Network<'a> {
         // A zone on no net joins nothing by design.
         let wanted = |piece| sheet.item.net.is_none() || self.is_useful(first + piece);
         let mut wanted: Vec<_> = pieces.clone().map(wanted).collect();
-        let landings = sheet.spokes.iter().filter_map(|spoke| match spoke.landing {
-            Landing::Piece(piece) => Some((piece, spoke.relief)),
-            Landing::Relief(_) => None,
-        });
+        let landed = std::mem::take(&mut self.spokes[index]);
         let mut kept = Kept::default();
         // A zone drawn for one pad, such as a heat spreader, is a dead end on purpose.
-        let area = |&(piece, _): &(usize, usize)| sheet.field.pieces[piece].area() as i64;
+        let area = |&&(piece, _): &&(usize, Spoke)| sheet.field.pieces[piece].area() as i64;
         if !wanted.contains(&true)
-            && let Some((piece, relief)) = landings.clone().max_by_key(area)
+            && let Some(&(piece, spoke)) = landed.iter().max_by_key(area)
         {
-            (wanted[piece], kept.alone) = (true, Some(relief));
+            (wanted[piece], kept.alone) = (true, Some(spoke.relief));
         }
         kept.pieces = pieces.filter(|&piece| wanted[piece]).collect();
-
-        let mut counts = vec![0; sheet.reliefs.len()];
-        landings.filter(|&(piece, _)| wanted[piece]).for_each(|(_, relief)| counts[relief] += 1);
-        let spokes = sheet.spokes.iter().filter(|spoke| match spoke.landing {
-            Landing::Piece(piece) => wanted[piece],
-            // Between two pads: where nothing else joins them, or as a real second spoke.
-            Landing::Relief(other) => {
-                let (ours, theirs) = (&sheet.reliefs[spoke.relief], &sheet.reliefs[other]);
-                let second = counts[spoke.relief] == 1 && counts[other] > 0;
-                self.join(ours.pad, theirs.pad)
-                    || (second && ours.distance(spoke.line.b) > ours.gap as f64)
-            }
-        });
-        kept.spokes = spokes.copied().collect();
+        let landed = landed.into_iter().filter(|&(piece, _)| wanted[piece]);
+        kept.spokes = landed.map(|(_, spoke)| spoke).collect();
+        self.add_bridges(sheet, &mut kept.spokes);
         kept
+    }
+
+    /// Adds the spokes from pad to pad: where nothing else joins them, or as a real second spoke.
+    fn add_bridges(&mut self, sheet: &Sheet, spokes: &mut Vec<Spoke>) {
+        let mut counts = vec![0; sheet.reliefs.len()];
+        spokes.iter().for_each(|spoke| counts[spoke.relief] += 1);
+        for spoke in &sheet.spokes {
+            let Landing::Relief(other) = spoke.landing else { continue };
+            let (ours, theirs) = (&sheet.reliefs[spoke.relief], &sheet.reliefs[other]);
+            let second = counts[spoke.relief] == 1 && counts[other] > 0;
+            if self.join(ours.pad, theirs.pad)
+                || (second && ours.distance(spoke.line.b) > ours.gap as f64)
+            {
+                spokes.push(*spoke);
+            }
+        }
     }
 }

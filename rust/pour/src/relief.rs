@@ -44,6 +44,8 @@ pub struct Spoke {
     /// From the pad outwards.
     pub line: Segment,
     pub radius: Nm,
+    /// At an unusual angle and still alone: not worth having if the pad is joined some other way.
+    pub last_resort: bool,
 }
 
 impl Spoke {
@@ -135,11 +137,15 @@ pub fn spokes(sheet: &Sheet, walls: &[Shape]) -> Vec<Spoke> {
             matches!(spoke.landing, Landing::Piece(piece)
                 if joins[piece].iter().flatten().any(|&item| item != sheet.reliefs[relief].pad))
         };
+        let usual = spokes.len();
         for turn in FURTHER_TURNS.iter().flat_map(|more| USUAL_TURNS.map(|turn| turn + more)) {
             if spokes.iter().filter(|spoke| useful(spoke)).count() >= WANTED_SPOKES {
                 break;
             }
             finder.add(relief, turn, spokes, useful);
+        }
+        if spokes.iter().filter(|spoke| useful(spoke)).count() == 1 {
+            spokes[usual..].iter_mut().for_each(|spoke| spoke.last_resort = true);
         }
     }
     found.concat()
@@ -164,7 +170,6 @@ impl Finder<'_> {
         let ray = Transform::new(relief.centre, relief.angle + turn);
         let Some(spoke) = self.spoke(index, &ray).filter(wanted) else { return };
         let middle = along(&ray, relief.exit(&ray, relief.gap / 2).unwrap_or(0));
-        // Seen from the side, a spoke takes up more of a tight curve than its own width.
         let apart = |other: &Spoke| {
             let touching = (spoke.radius + other.radius) as f64;
             other.line.distance_to_point(middle) > touching + SPOKE_PARTING
@@ -183,7 +188,7 @@ impl Finder<'_> {
         let starts = [(edge - full).max(0), edge, edge + pen / 2];
         let options = starts.into_iter().rev().map(|start| {
             let line = Segment::new(along(ray, start), along(ray, tip));
-            Spoke { relief: index, landing, line, radius: self.room(line, full) }
+            Spoke { relief: index, landing, line, radius: self.room(line, full), last_resort: false }
         });
         let fitting = options.filter(|spoke| spoke.radius >= pen);
         fitting.max_by_key(|spoke| spoke.radius - relief.distance(spoke.line.a).max(0.0) as Nm * 4)

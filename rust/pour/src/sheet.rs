@@ -187,12 +187,11 @@ impl Plan<'_> {
         let window = fill.bounds().grown(self.scene.reach.max(self.zone.thermal_gap));
         for index in self.scene.items_in(window, self.layer) {
             let item = &copper.items[index];
-            let gap = copper.clearance(fill, item).or_else(|| match self.connection(item) {
-                ZoneConnection::None => {
-                    Some(copper.class_clearance(item.net).max(self.zone.clearance))
-                }
-                _ => None,
-            });
+            // A net tie may touch its nets, but a fill that covered it would bypass it.
+            let apart = self.connection(item) == ZoneConnection::None
+                || (item.kind.is_copper() && item.net != fill.net);
+            let usual = || copper.class_clearance(fill.net).max(self.zone.clearance);
+            let gap = copper.clearance(fill, item).or_else(|| apart.then(usual));
             if let Some(gap) = gap {
                 let close = window.grown(gap);
                 let shapes = item.shapes.iter().filter(|shape| shape.bounds().overlaps(close));
