@@ -61,7 +61,9 @@ def route(board: Board, *, time_limit: float = 60.0, program: Path | str | None 
         try:
             return add_session(board, session)
         except InputError as error:
-            raise FreeroutingError(f"freerouting {ending} and wrote a bad session: {error}") from None
+            raise FreeroutingError(
+                f"freerouting {ending} and wrote a bad session: {error}"
+            ) from None
 
 
 def _run(arguments: list[str], log: Path, limit: float) -> str:

@@ -3,7 +3,7 @@
 use board::{Connectivity, Kind};
 use geom::{DisjointSets, Nm, Shape, ring_edges};
 
-use crate::relief::{Landing, Spoke};
+use crate::relief::{Landing, Spoke, WANTED_SPOKES};
 use crate::scene::Scene;
 use crate::sheet::Sheet;
 
@@ -152,7 +152,7 @@ impl<'a> Network<'a> {
         }
     }
 
-    /// For each sheet, what is neither an island nor a dead end.
+    /// For each sheet, what is to be drawn.
     pub fn keep(mut self) -> Vec<Kept> {
         (0..self.sheets.len()).map(|sheet| self.keep_of(sheet)).collect()
     }
@@ -167,10 +167,16 @@ impl<'a> Network<'a> {
         let mut kept = Kept::default();
         // A zone drawn for one pad, such as a heat spreader, is a dead end on purpose.
         let area = |&&(piece, _): &&(usize, Spoke)| sheet.field.pieces[piece].area() as i64;
-        if !wanted.contains(&true)
-            && let Some(&(piece, spoke)) = landed.iter().max_by_key(area)
-        {
-            (wanted[piece], kept.alone) = (true, Some(spoke.relief));
+        if !wanted.contains(&true) {
+            kept.alone = landed.iter().max_by_key(area).map(|(_, spoke)| spoke.relief);
+        }
+        // KiCad counts no spoke to a dead end, so only a pad with enough others may keep one.
+        let mut counts = vec![0; sheet.reliefs.len()];
+        landed
+            .iter()
+            .for_each(|&(piece, spoke)| counts[spoke.relief] += usize::from(wanted[piece]));
+        for &(piece, Spoke { relief, .. }) in &landed {
+            wanted[piece] |= counts[relief] >= WANTED_SPOKES || kept.alone == Some(relief);
         }
         kept.pieces = pieces.filter(|&piece| wanted[piece]).collect();
         let landed = landed.into_iter().filter(|&(piece, _)| wanted[piece]);

@@ -1,7 +1,7 @@
 //! Thermal reliefs: the spokes that cross the gap around a pad.
 
 use board::{Board, Item, PadShape, Source, Zone};
-use geom::{Index, Nm, Point, Rect, Segment, Shape, Transform, mm};
+use geom::{Index, Nm, Point, Rect, Segment, Shape, Transform};
 
 use crate::sheet::Sheet;
 use crate::{CURVE_ERROR, MARGIN};
@@ -12,8 +12,10 @@ pub const WANTED_SPOKES: usize = 2;
 const USUAL_TURNS: [f64; 4] = [0.0, 180.0, 90.0, 270.0];
 /// Added to those for a pad that is short of spokes.
 const FURTHER_TURNS: [f64; 7] = [45.0, 22.5, 67.5, 11.25, 78.75, 33.75, 56.25];
-/// Kept between a pad's spokes half-way across the gap, where KiCad counts them.
-const SPOKE_PARTING: f64 = mm(0.05) as f64;
+/// Spokes within one in this many of a straight line are opposite, or else the same.
+const NEARLY_IN_LINE: f64 = 10.0;
+/// Around a round pad, four spokes stay apart up to this share of its diameter and gap.
+const WIDEST_ROUND_SPOKE: f64 = 0.65;
 /// Enough to close in on a pad's edge from any angle but a grazing one.
 const TRACE_STEPS: usize = 40;
 
@@ -68,6 +70,10 @@ impl Relief {
             true => pad.size.x.min(pad.size.y),
             false => bounds.width().min(bounds.height()),
         };
+        let widest = match pad.shape {
+            PadShape::Circle | PadShape::Oval => (WIDEST_ROUND_SPOKE * (size + gap) as f64) as Nm,
+            _ => size,
+        };
         let turn = pad.spoke_angle.unwrap_or(if round { 45.0 } else { 90.0 });
         Some(Self {
             pad: index,
@@ -75,13 +81,26 @@ impl Relief {
             centre: footprint.pad_transform(pad).apply(pad.drill.unwrap_or_default().offset),
             gap,
             bounds,
-            width: own(pad.spoke_width).unwrap_or(zone.spoke_width).min(size),
+            width: own(pad.spoke_width).unwrap_or(zone.spoke_width).min(size).min(widest),
             angle: footprint.angle + pad.angle + turn,
         })
     }
 
     pub fn distance(&self, point: Point) -> f64 {
         self.shapes.iter().map(|shape| shape.distance_to_point(point)).fold(f64::MAX, f64::min)
+    }
+
+    /// Whether two spokes have parted half-way across the gap, where KiCad counts them.
+    fn parts(&self, a: &Spoke, b: &Spoke) -> bool {
+        let (u, v) = (a.line.b - self.centre, b.line.b - self.centre);
+        let cross = u.cross(v).abs() as f64;
+        if cross <= u.dot(v).abs() as f64 / NEARLY_IN_LINE {
+            return u.dot(v) < 0;
+        }
+        let reach =
+            |along: Point, other: Point, by: Nm| along.scaled(by as f64 * other.length() / cross);
+        let fork = self.centre + reach(u, v, b.radius) + reach(v, u, a.radius);
+        self.distance(fork) < (self.gap / 2 - CURVE_ERROR) as f64
     }
 
     /// Walks along `ray` from `from` towards `to`, up to the first point within `level` of the pad.
@@ -169,12 +188,7 @@ impl Finder<'_> {
         let relief = &self.sheet.reliefs[index];
         let ray = Transform::new(relief.centre, relief.angle + turn);
         let Some(spoke) = self.spoke(index, &ray).filter(wanted) else { return };
-        let middle = along(&ray, relief.exit(&ray, relief.gap / 2).unwrap_or(0));
-        let apart = |other: &Spoke| {
-            let touching = (spoke.radius + other.radius) as f64;
-            other.line.distance_to_point(middle) > touching + SPOKE_PARTING
-        };
-        if spokes.iter().all(apart) {
+        if spokes.iter().all(|other| relief.parts(&spoke, other)) {
             spokes.push(spoke);
         }
     }
@@ -188,7 +202,13 @@ impl Finder<'_> {
         let starts = [(edge - full).max(0), edge, edge + pen / 2];
         let options = starts.into_iter().rev().map(|start| {
             let line = Segment::new(along(ray, start), along(ray, tip));
-            Spoke { relief: index, landing, line, radius: self.room(line, full), last_resort: false }
+            Spoke {
+                relief: index,
+                landing,
+                line,
+                radius: self.room(line, full),
+                last_resort: false,
+            }
         });
         let fitting = options.filter(|spoke| spoke.radius >= pen);
         fitting.max_by_key(|spoke| spoke.radius - relief.distance(spoke.line.a).max(0.0) as Nm * 4)

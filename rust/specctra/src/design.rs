@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use board::{Board, Copper, Keepout, Kind, LayerSet, Zone};
 use geom::{Index, MAX_COORDINATE, Nm, Point, Rect, Shape, mm, ring_edges};
 
+use crate::CURVE_ERROR;
 use crate::frame::{Frame, Resolution, Stack, figure};
 use crate::network::{RuleReader, connect, unhonoured};
 use crate::padstack::{Library, Padstack};
@@ -13,8 +14,9 @@ use crate::structure::{boundary, edge, keepouts, planes, stack};
 use crate::syntax::{List, Result};
 use crate::wiring::{add_via, add_wire};
 
-/// Few designs state a clearance to the edge, though their programs have one. This is KiCad's.
-const USUAL_EDGE_CLEARANCE: Nm = mm(0.5);
+/// Few designs state a clearance to the edge, though their programs have one. This is KiCad's,
+/// with the error of the chords that it writes for arcs.
+const USUAL_EDGE_CLEARANCE: Nm = mm(0.5) + CURVE_ERROR;
 /// What the format prescribes for a design that states none.
 const USUAL_RESOLUTION: Resolution =
     Resolution { unit: "inch", unit_length: 25.4e6, steps: 2.54e6 };

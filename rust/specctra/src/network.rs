@@ -103,7 +103,7 @@ impl RuleReader<'_> {
         Ok(Rules {
             min_track_width: least(|class| class.track_width),
             min_via_diameter: least(|class| class.via_diameter),
-            min_drill: least(|class| class.via_drill),
+            min_drill: 0,
             min_annular_ring: 0,
             hole_clearance: 0,
             ..rules

@@ -1,14 +1,19 @@
 //! Padstacks, as pads and as vias.
 
-use board::{Figure, Graphic, Layer, LayerSet, Pad, PadKind, PadShape, Via};
+use board::{Drill, Figure, Graphic, Layer, LayerSet, Pad, PadKind, PadShape, Via};
 use geom::{Nm, Point, Rect, Shape, mm, ring_edges};
 use rustc_hash::FxHashMap;
 
+use crate::CURVE_ERROR;
 use crate::frame::{Drawn, Frame, Stack, figure};
 use crate::syntax::{List, Result};
 
 /// How many of a polygon's corners are tried in looking for a point well inside it.
 const INNER_POINT_TRIES: usize = 32;
+/// A polygon with this many corners is likely a rounded pad, drawn with chords inside it.
+const CURVED_CORNERS: usize = 8;
+/// A pin's own position is where wires belong, unless it is within this of the pad's edge.
+const LEAST_DEPTH: Nm = mm(0.05);
 
 #[derive(Clone, Debug)]
 pub struct Padstack {
@@ -102,21 +107,26 @@ impl Padstack {
         let pads = self.copper.iter().enumerate().map(|(index, drawn)| {
             let layers = if index == 0 { self.span() & stack.all() } else { drawn.layers };
             let through = index == 0 && layers.iter().count() > 1;
-            let shapes: Vec<_> = drawn.shapes.iter().map(|shape| facing(shape, back)).collect();
+            let shapes: Vec<_> = drawn.shapes.iter().map(|shape| real_shape(shape, back)).collect();
+            let pad = outline(&shapes);
+            // The format has no drills, but vias must keep from a hole.
+            let hole = pad.size.x.min(pad.size.y) / 2;
             Pad {
+                drill: through.then(|| Drill { size: Point::new(hole, hole), ..Drill::default() }),
                 kind: if through { PadKind::ThruHole } else { PadKind::Smd },
                 layers: if back && !self.absolute { stack.flipped(layers) } else { layers },
-                ..outline(&shapes)
+                ..pad
             }
         });
         pads.collect()
     }
 }
 
-/// A part on the back is mirrored left to right.
-fn facing(shape: &Shape, back: bool) -> Shape {
+/// The shape, mirrored left to right on the back, and grown to the curves that it may stand for.
+fn real_shape(shape: &Shape, back: bool) -> Shape {
     let core = shape.core.iter().map(|&p| if back { Point::new(-p.x, p.y) } else { p });
-    Shape { core: core.collect(), radius: shape.radius }
+    let chords = if shape.core.len() >= CURVED_CORNERS { CURVE_ERROR } else { 0 };
+    Shape { core: core.collect(), radius: shape.radius + chords }
 }
 
 /// A pad of the plainest kind that has this outline.
@@ -167,8 +177,7 @@ fn inner_point(shape: &Shape) -> (Point, Nm) {
     };
     let corners = shape.core.iter().step_by(shape.core.len().div_ceil(INNER_POINT_TRIES));
     let middles = corners.clone().flat_map(|a| corners.clone().map(|b| a.midpoint(*b)));
-    let deepest = middles.max_by_key(|&point| depth(point)).unwrap_or_default();
-    let origin = Point::default();
-    let point = if 2 * depth(origin) > depth(deepest) { origin } else { deepest };
+    let own = Some(Point::default()).filter(|&origin| depth(origin) >= LEAST_DEPTH);
+    let point = own.or_else(|| middles.max_by_key(|&point| depth(point))).unwrap_or_default();
     (point, depth(point) + shape.radius)
 }

@@ -1,0 +1,54 @@
+"""KiCad exports a design, we route it, and KiCad imports and judges the session."""
+
+import subprocess
+from dataclasses import replace
+
+import pytest
+
+import judges
+from sample_boards import FOUR_LAYERS, TWO_LAYERS, box, kicad_faults, save, scatter, zone
+from soldermask.copper.route import route
+from soldermask.copper.specctra import read_dsn
+from soldermask.kicad.read import read_board
+from soldermask.model.footprint import Keepout
+
+pytestmark = pytest.mark.judge("pcbnew")
+
+EXPORT = """
+for track in board.GetTracks():
+    track.SetLocked(track.GetNetname() == "N1")
+pcbnew.SaveBoard(path, board, True)
+assert pcbnew.ExportSpecctraDSN(board, other)
+"""
+IMPORT = "assert pcbnew.ImportSpecctraSES(board, other); pcbnew.SaveBoard(path, board, True)"
+
+
+def pcbnew(script, path, other):
+    start = "import pcbnew, sys; _, path, other = sys.argv; board = pcbnew.LoadBoard(path)\n"
+    subprocess.run([judges.SYSTEM_PYTHON, "-c", start + script, path, other], check=True)
+
+
+@pytest.mark.parametrize(("seed", "layers"), [(0, TWO_LAYERS), (1, FOUR_LAYERS)])
+def test_kicad_imports_a_clean_board(seed, layers, tmp_path):
+    barred = zone("", layers, (box(15, 15, 16, 16),), keepout=Keepout(tracks=True, vias=True))
+    given = replace(scatter(seed, layers=layers), zones=(barred,))
+    whole = route(given).board
+    begun = {
+        kind: tuple(item for item in getattr(whole, kind) if item.net in ("N1", "N2"))
+        for kind in ("tracks", "vias")
+    }
+    path = save(replace(given, **begun), tmp_path)
+    pcbnew(EXPORT, path, tmp_path / "board.dsn")
+
+    dsn = read_dsn(tmp_path / "board.dsn")
+    assert len(dsn.board.tracks) == len(begun["tracks"]) > 0
+    routed = route(dsn.board).board
+    (tmp_path / "board.ses").write_text(dsn.session(routed), encoding="utf-8")
+    pcbnew(IMPORT, path, tmp_path / "board.ses")
+
+    assert kicad_faults(path) == {}
+    imported = read_board(path)
+    assert len(imported.tracks) == len(routed.tracks)
+    assert sorted((via.net, via.diameter, via.drill) for via in imported.vias) == sorted(
+        (via.net, via.diameter, via.drill) for via in routed.vias
+    )
