@@ -49,7 +49,8 @@ def test_a_routed_board_keeps_the_rules_that_specctra_lacks(stand_in):
     )
     stand_in()
     routed = freerouting.route(given)
-    assert routed.tracks and not [track for track in routed.tracks if track.layer == "In1.Cu"]
+    assert routed.tracks
+    assert not [track for track in routed.tracks if track.layer == "In1.Cu"]
     assert [fault for fault in check(fill(routed)) if fault.severity == "error"] == []
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import NamedTuple
 
 from soldermask.model.board import Board, Track, Via
 from soldermask.model.codec import decode, encode
@@ -10,7 +11,11 @@ from soldermask_base._native import copper_pour
 
 STITCH_PITCH = mm(5)
 
-_Poured = tuple[tuple[tuple[Fill, ...], ...], tuple[Track, ...], tuple[Via, ...]]
+
+class _Poured(NamedTuple):
+    fills: tuple[tuple[Fill, ...], ...]
+    tracks: tuple[Track, ...]
+    vias: tuple[Via, ...]
 
 
 def fill(board: Board, *, stitch: Iterable[str] = (), pitch: Nm = STITCH_PITCH) -> Board:

@@ -10,6 +10,7 @@ use crate::seam::{from_json, interruptible, to_json, value_error};
 #[pyfunction]
 fn fill(py: Python<'_>, board: &[u8], nets: Vec<String>, pitch: i64) -> PyResult<Vec<u8>> {
     let mut board: Board = from_json(board)?;
+    board.rules = drc::rules_for_routing(&board);
     let (tracks, vias) = (board.tracks.len(), board.vias.len());
     let poured = interruptible(py, |stop| {
         nets.iter().try_for_each(|net| pour::stitch(&mut board, net, pitch, stop).map(drop))?;
