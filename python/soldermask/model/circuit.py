@@ -60,6 +60,9 @@ class Pin:
     pads: tuple[str, ...]
     type: PinType = "passive"
     alternates: tuple[str, ...] = ()
+    """Its other functions, and its role where the library names none: `OUT1`, `COM`, `K`."""
+    unit: int = 0
+    """The gate or amplifier it belongs to, from 1; 0 in a part that has only one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,6 +114,10 @@ class Part:
     datasheet: str = ""
     ratings: Ratings = Ratings()
     offer: Offer = Offer()
+    symbol_text: str = ""
+    """The symbol with its drawing, as a schematic's `lib_symbols` holds it."""
+    numbered: bool = True
+    """Whether a design may name its pins by number. Not where makers number them differently."""
 
     @property
     def ref(self) -> str:

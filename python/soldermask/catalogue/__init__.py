@@ -1,0 +1,1 @@
+"""Where parts come from: KiCad libraries, a distributor table, and live search."""

@@ -1,0 +1,152 @@
+"""Makes a `Part` of a chosen symbol and footprint."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+
+from soldermask.catalogue import mend, values
+from soldermask.catalogue.symbol import Symbol, SymbolPin
+from soldermask.model.circuit import Kind, Offer, Part, Pin, Ratings
+from soldermask.model.design import PartRequest
+from soldermask.model.footprint import Footprint
+from soldermask.resolve.choice import Choice, RefusedError, Remark, short
+from soldermask.resolve.roles import roles
+
+# By `library;description`; the first that matches counts.
+_KINDS: tuple[tuple[str, Kind], ...] = (
+    (r"Diode_Bridge", "other"),
+    (r"(Diode|Power_Protection).*(\bTVS|Transi|\bESD|suppress)", "tvs"),
+    (r"Diode.*Zener", "zener"),
+    (r"Diode", "diode"),
+    (r"LED;", "led"),
+    (r"Transistor_BJT.*NPN(?!.*PNP)", "npn"),
+    (r"Transistor_BJT(?!.*NPN).*PNP", "pnp"),
+    (r"Transistor_FET(?!.*(P.Chan|P.MOS|JFET)).*N.(Chan|MOS)", "nmos"),
+    (r"Transistor_FET(?!.*(N.Chan|N.MOS|JFET)).*P.(Chan|MOS)", "pmos"),
+    (r"Transistor_(?!Array)|Triac|Transformer|Valve", "other"),
+    (r"Relay;", "relay"),
+    (r"Connector", "connector"),
+    (r"Switch", "switch"),
+    (r"MCU_Module|RF_(Module|GPS|GSM)|Display|(RF_|Converter).*module", "module"),
+)
+_POLARISED_KINDS = ("diode", "zener", "tvs", "led")
+_SHIELD_PADS = ("SH", "S1", "MP", "0")
+
+
+def assemble(
+    request: PartRequest, choice: Choice, symbol: Symbol, footprint: Footprint
+) -> tuple[Part, tuple[Remark, ...]]:
+    try:
+        footprint, mended = mend.mended(_with_shield(footprint, symbol))
+    except mend.BeyondFabError as error:
+        raise RefusedError("beyond_fab", f"{short(footprint.name)}: {error}") from None
+    kind = choice.kind or _kind(symbol)
+    pins = _pins(symbol, footprint, {**roles(symbol), **choice.roles})
+    if kind == "tvs" and len(pins) == 2 and "unidirectional" in symbol.description.lower():
+        # KiCad calls these A1 and A2. Pad 1 of its diode footprints is under the cathode's band.
+        pins = tuple(replace(pin, name="K" if pin.pads == ("1",) else "A") for pin in pins)
+    has_polarity = kind in _POLARISED_KINDS and sorted(pin.name for pin in pins) == ["A", "K"]
+    part = Part(
+        request=request,
+        kind=kind,
+        symbol=symbol.name,
+        value=choice.number
+        if choice.substitute
+        else request.value or choice.number or request.search,
+        pins=pins,
+        footprint=footprint,
+        description=symbol.description,
+        keywords=symbol.keywords,
+        datasheet=symbol.datasheet,
+        ratings=_ratings(choice, symbol, kind),
+        offer=Offer(part_number=choice.number),
+        symbol_text=symbol.text,
+        numbered=choice.numbered and not has_polarity,
+    )
+    notes = (
+        Remark("resolve.mended", "note", f"{short(footprint.name)}: {what}") for what in mended
+    )
+    return part, (*choice.remarks, *notes)
+
+
+def _kind(symbol: Symbol) -> Kind:
+    about = f"{symbol.library};{symbol.description} {symbol.keywords}"
+    kind: Kind = next((kind for pattern, kind in _KINDS if re.match(pattern, about, re.I)), "chip")
+    has_supply = any(pin.type == "power_in" for pin in symbol.pins)
+    return "chip" if kind == "led" and has_supply else kind
+
+
+def _ratings(choice: Choice, symbol: Symbol, kind: Kind) -> Ratings:
+    """A discrete part's description states its limits; a chip's states too much else."""
+    if choice.kind or kind not in (*_POLARISED_KINDS, "npn", "pnp", "nmos", "pmos"):
+        return choice.ratings
+    text = re.sub(r"(?<=\d)Vr\b", "V", symbol.description.replace("-", " "))
+    return Ratings(None, *(values.stated(text, unit) for unit in "VAW"))
+
+
+def _with_shield(footprint: Footprint, symbol: Symbol) -> Footprint:
+    """Symbols and footprints number a shield as they please; the footprint gives way."""
+    pads = {pad.number for pad in footprint.pads if pad.number}
+    lacking = [pin for pin in symbol.pins if pin.number not in pads]
+    spare = list(pads - {pin.number for pin in symbol.pins})
+    if len(lacking) != 1 or lacking[0].name.upper() != "SHIELD" or len(spare) != 1:
+        return footprint
+    if spare[0] not in _SHIELD_PADS:
+        return footprint
+    renamed = (
+        replace(p, number=lacking[0].number) if p.number == spare[0] else p for p in footprint.pads
+    )
+    return replace(footprint, pads=tuple(renamed))
+
+
+def _pins(
+    symbol: Symbol, footprint: Footprint, named: dict[str, tuple[str, ...]]
+) -> tuple[Pin, ...]:
+    """Pins drawn on top of each other are one pin, of the visible one's name and type."""
+    pads = {pad.number for pad in footprint.pads if pad.number}
+    lacking = [p.number for p in symbol.pins if p.number not in pads and p.type != "no_connect"]
+    if lacking:
+        raise RefusedError(
+            "pin_without_pad",
+            f"{short(footprint.name)} has no pad for pin {lacking[0]} of {short(symbol.name)}",
+        )
+    stacks: dict[object, list[SymbolPin]] = defaultdict(list)
+    for pin in {pin.number: pin for pin in symbol.pins if pin.number in pads}.values():
+        stacks[pin.number if pin.type == "no_connect" else (pin.unit, pin.at)].append(pin)
+    exposed = _exposed_pad(footprint)
+    several_units = len({pin.unit for pin in symbol.pins} - {0}) > 1
+    pins = []
+    for stack in stacks.values():
+        shown = min(stack, key=lambda pin: pin.hidden)
+        numbers = tuple(sorted((pin.number for pin in stack), key=_natural))
+        others = [
+            name
+            for pin in stack
+            for name in (*named.get(pin.number, ()), pin.name, *pin.alternates)
+        ]
+        others += ["EP"] if exposed in numbers else []
+        alternates = tuple(name for name in dict.fromkeys(others) if name not in ("", shown.name))
+        pins.append(Pin(shown.name, numbers, shown.type, alternates, shown.unit * several_units))
+    for spare in pads - {pin.number for pin in symbol.pins}:
+        if spare == exposed:
+            pins.append(Pin("EP", (spare,)))
+        elif spare in ("SH", "MP"):
+            pins.append(Pin("SHIELD" if spare == "SH" else "MP", (spare,), "free"))
+    return tuple(sorted(pins, key=lambda pin: _natural(pin.pads[0])))
+
+
+def _exposed_pad(footprint: Footprint) -> str | None:
+    """The pad under the body: the last in number, and much larger than the others."""
+    areas: dict[str, int] = defaultdict(int)
+    for pad in footprint.pads:
+        if pad.number.isdecimal() and pad.kind == "smd":
+            areas[pad.number] += pad.size[0] * pad.size[1]
+    if len(areas) < 5 or not re.search(r"EP|SON|QFN|DFN|RF_|HSOP|HTSSOP", footprint.name):
+        return None
+    last = max(areas, key=int)
+    return last if areas.pop(last) > 2 * max(areas.values()) else None
+
+
+def _natural(number: str) -> tuple[str, int]:
+    letters = number.rstrip("0123456789")
+    return letters, int(number[len(letters) :] or 0)

@@ -1,0 +1,52 @@
+"""The two answers to a part request."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from soldermask.model.circuit import Kind, Ratings
+from soldermask.model.finding import Severity
+
+
+@dataclass(frozen=True, slots=True)
+class Remark:
+    """What becomes a finding once the reference is known."""
+
+    code: str
+    severity: Severity
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    symbol: str
+    footprint: str
+    kind: Kind | None = None
+    """None leaves it to the symbol's library and description."""
+    ratings: Ratings = field(default_factory=Ratings)
+    number: str = ""
+    """The part number to order, where the request or the footprint names one."""
+    substitute: bool = False
+    """It is not the part that the request numbers."""
+    roles: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """Further names, by pad."""
+    numbered: bool = True
+    remarks: tuple[Remark, ...] = ()
+
+    def assuming(self, message: str) -> "Choice":
+        return self.remarking(Remark("resolve.assumed", "note", message))
+
+    def remarking(self, remark: Remark) -> "Choice":
+        return replace(self, remarks=(*self.remarks, remark))
+
+
+class RefusedError(Exception):
+    """No part can be chosen with certainty. The message says why, and what to write instead."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = f"resolve.{code}"
+
+
+def short(name: str) -> str:
+    """A symbol's or footprint's name without its library."""
+    return name.partition(":")[2]

@@ -1,0 +1,90 @@
+"""Parts that are described rather than numbered: a generic symbol on a fitting footprint."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from soldermask.catalogue.library import Library
+from soldermask.resolve.choice import Choice
+from soldermask.resolve.families import clocks, connectors, mechanical, passives, semiconductors
+from soldermask.resolve.wanted import Wanted
+
+
+@dataclass(frozen=True, slots=True)
+class Family:
+    choose: Callable[[Wanted, Library], Choice]
+    words: str
+    prefixes: str
+    """The letters that its references start with; before the bar, those that imply it."""
+    own_symbols: bool = False
+    """Whether the catalogue has numbered symbols of this sort, to be tried first."""
+
+
+_FAMILIES = (
+    Family(mechanical.mounting_hole, r"mounting|screw hole|\bM\d(\.5)? hole", "H MH|MK"),
+    Family(mechanical.fiducial, r"fiducial", "FID|FD"),
+    Family(mechanical.test_point, r"test ?(point|pad)", "TP|J"),
+    Family(mechanical.solder_jumper, r"solder (jumper|bridge)", "SJ|JP J"),
+    Family(passives.thermistor, r"thermistor|\bntc\b", "TH RT NTC|R"),
+    Family(passives.photoresistor, r"photo-?(resistor|cell)|\bldr\b|light[ -]dependent", "LDR|R"),
+    Family(passives.varistor, r"varistor|\bmov\b", "MOV|RV R VR"),
+    Family(passives.potentiometer, r"potentiometer|\b(trim)?pot\b|trimmer(?! cap)", "RV VR POT|R"),
+    Family(passives.ferrite, r"ferrite(?! core)|\bbead\b", "FB|L"),
+    Family(passives.fuse, r"fuse|\bp?ptc\b|polyswitch", "F|"),
+    Family(passives.resistor, r"resistor|\bshunt\b", "R|RS RN"),
+    Family(passives.capacitor, r"capacitor|\bcap\b|mlcc|electrolytic|tantalum", "C|"),
+    Family(passives.inductor, r"inductor|choke", "L|"),
+    Family(clocks.resonator, r"resonator", "|Y X"),
+    Family(clocks.oscillator, r"^(?!.*\dpF).*oscillator", "OSC|Y X U", own_symbols=True),
+    Family(clocks.crystal, r"crystal(?! display)|xtal|quartz", "Y XTAL|X"),
+    Family(
+        connectors.connector,
+        r"header|connector|terminal|socket|receptacle|jack\b|\bjst\b",
+        "J P CN CON JP USB TB|X",
+        own_symbols=True,
+    ),
+    Family(semiconductors.led, r"\bled\b|light[ -]emitting", "LED|D", own_symbols=True),
+    Family(
+        semiconductors.diode,
+        r"diode|schottky|zener|\btvs\b|rectifier",
+        "D ZD DZ TVS CR|",
+        own_symbols=True,
+    ),
+    Family(
+        semiconductors.transistor,
+        r"transistor|mosfet|\b(npn|pnp|[np]mos|[np]?fet|bjt)\b",
+        "Q|T",
+        own_symbols=True,
+    ),
+    Family(mechanical.encoder, r"encoder|\bP?EC1[12]", "ENC|SW S RE"),
+    Family(mechanical.switch, r"switch|button|\btact", "SW S BTN KEY|K"),
+    Family(mechanical.relay, r"relay|\bSRD-", "K RL RLY|", own_symbols=True),
+    Family(
+        mechanical.battery,
+        r"(battery|cell|CR\d{4}|18650).*(holder|clip|retainer)|coin cell",
+        "BT BAT|B J",
+    ),
+    Family(mechanical.buzzer, r"buzzer|beeper|sounder|piezo", "BZ BUZ|LS SP"),
+    Family(mechanical.microphone, r"microphone|electret", "MIC|MK M", own_symbols=True),
+    Family(
+        mechanical.character_display,
+        r"(1602|16 ?x ?2).*(lcd|display)|lcd.*(1602|16 ?x ?2)",
+        "|DS LCD U DISP",
+    ),
+)
+_CHIPS = ("U", "IC")
+"""A chip's description mentions what it works with: an LED driver is no LED."""
+
+
+def family_of(wanted: Wanted) -> Family | None:
+    """The family that the words and the reference agree on, else the one that either names."""
+    named = [family for family in _FAMILIES if re.search(family.words, wanted.request.search, re.I)]
+    agreed = [
+        family for family in named if wanted.prefix in family.prefixes.replace("|", " ").split()
+    ]
+    implied = [f for f in _FAMILIES if wanted.prefix in f.prefixes.partition("|")[0].split()]
+    if wanted.prefix in _CHIPS and wanted.numbers:
+        named = []
+    elif wanted.prefix in _CHIPS:
+        named = [f for f in named if re.search(rf"(?:{f.words})\W*$", wanted.request.search, re.I)]
+    return next(iter(agreed or (named if not wanted.numbers else []) or implied or named), None)

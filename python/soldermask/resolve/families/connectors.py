@@ -1,0 +1,334 @@
+"""Headers, terminal blocks, wire-to-board, USB, jacks and sockets."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from soldermask.catalogue.library import Library
+from soldermask.resolve.choice import Choice, RefusedError
+from soldermask.resolve.families import lands
+from soldermask.resolve.wanted import Wanted
+
+_GRID = re.compile(r"_(\d)x(\d+)(?:-\d[A-Z]+)?_P([\d.]+)")
+# The USB Type-C specification's own names for the data contacts.
+_TYPE_C = {
+    "A6": ("DP1", "D+1"),
+    "A7": ("DN1", "DM1", "D-1"),
+    "B6": ("DP2", "D+2"),
+    "B7": ("DN2", "DM2", "D-2"),
+}
+_BARREL = {
+    "1": ("TIP", "CENTER", "CENTRE", "PIN", "+", "V+", "VCC", "VIN", "PWR"),
+    "2": ("SLEEVE", "BARREL", "-", "V-", "GND"),
+    "3": ("SWITCH", "SW", "SHUNT", "DETECT"),
+}
+_COAXIAL = {"1": ("SIG", "SIGNAL", "RF", "CENTER", "CENTRE", "ANT"), "2": ("GND", "SHIELD")}
+_PHONE = {"T": ("TIP", "L", "LEFT"), "R": ("RING", "RING1", "RIGHT"), "S": ("SLEEVE",)}
+_PHONE |= {"R1": ("RING1",), "R2": ("RING2",), "TN": ("TIP_SWITCH",), "RN": ("RING_SWITCH",)}
+_CARD = {"2": ("CS",), "3": ("MOSI", "DI"), "7": ("MISO", "DO")}
+"""The SD specification's names in SPI mode, on a microSD card."""
+
+# Wire-to-board series: the words for each, and where its footprints are.
+_SERIES = (
+    (r"qwiic|stemma ?qt", "Connector_JST:JST_SH_"),
+    (r"grove", "Connector:NS-Tech_Grove"),
+    (r"pico-?blade", "Connector_Molex:Molex_PicoBlade"),
+    (r"micro-?fit", "Connector_Molex:Molex_Micro-Fit"),
+    (r"mini-?fit", "Connector_Molex:Molex_Mini-Fit_Jr"),
+    (r"nano-?fit", "Connector_Molex:Molex_Nano-Fit"),
+    (r"\bkk[ -]?396", "Connector_Molex:Molex_KK-396"),
+    (r"\bkk\b|kk-?254|kf2510", "Connector_Molex:Molex_KK-254"),
+    (r"\bfan\b", "Connector:FanPinHeader"),
+    (r"\bidc\b|shrouded|box(ed)? header", "Connector_IDC:IDC-Header"),
+    (r"\bf[fp]c\b", "Connector_FFC-FPC:Hirose_FH12 Connector_FFC-FPC:Molex_200528"),
+    (
+        r"pluggable",
+        "Connector_Phoenix_MSTB:PhoenixContact_MSTBA"
+        " Connector_Phoenix_MSTB:PhoenixContact_MSTBVA Connector_Phoenix_MC:",
+    ),
+    (r"spring|push-?in|screwless", "TerminalBlock_WAGO: TerminalBlock_Degson:"),
+    (
+        r"terminal|\b(KF|DG)\d{3}",
+        "TerminalBlock_Phoenix:TerminalBlock_Phoenix_MKDS-1"
+        " TerminalBlock_Phoenix:TerminalBlock_Phoenix_PT-"
+        " TerminalBlock_Phoenix:TerminalBlock_Phoenix_MPT"
+        " TerminalBlock_MetzConnect: TerminalBlock_RND: TerminalBlock_4Ucon:",
+    ),
+)
+
+
+def connector(wanted: Wanted, library: Library) -> Choice:
+    named = lands.numbered(wanted, library, *_libraries(wanted))
+    if named and wanted.grid and (grid := _GRID.search(named)):
+        named = named if int(grid[1]) * int(grid[2]) == wanted.grid[0] * wanted.grid[1] else None
+    if named:
+        return lands.as_named(_for_footprint(named, library), wanted)
+    for pattern, find in _DESCRIBED:
+        if wanted.says(pattern):
+            footprint = find(wanted, library)
+            plain = re.search(
+                r"Pin(Header|Socket)|IDC-|DSUB|BarrelJack_Horizontal|SolderWire", footprint
+            )
+            return lands.as_described(
+                _for_footprint(footprint, library), wanted, generic=bool(plain)
+            )
+    raise RefusedError("absent", "")
+
+
+def _libraries(wanted: Wanted) -> tuple[str, ...]:
+    return ("Connector", "TerminalBlock") if wanted.says(r"\d") or wanted.request.value else ()
+
+
+def _for_footprint(footprint: str, library: Library) -> Choice:
+    """The generic symbol that goes with a connector's footprint."""
+    pads = lands.pads_of(footprint, library) - {"MP"}
+    for pattern, symbol, roles in _symbols(pads):
+        if re.search(pattern, footprint) and library.has_symbol(symbol):
+            pins = {pin.number for pin in library.symbol(symbol).pins}
+            if pins - {"S1", "SH"} == pads - {"S1", "SH"}:
+                numbered = "Jack_3.5" not in footprint
+                return Choice(symbol, footprint, "connector", roles=roles, numbered=numbered)
+    if re.search(r"USB|Jack|Card|RJ45", footprint) or pads - {"SH"} != {
+        str(n + 1) for n in range(len(pads - {"SH"}))
+    }:
+        raise RefusedError(
+            "absent", f"the catalogue has the footprint {footprint} but not its pinout"
+        )
+    count = len(pads - {"SH"})
+    symbol = f"Connector_Generic:Conn_01x{count:02}"
+    if "_2x" in footprint and count % 2 == 0:
+        order = "Top_Bottom" if "-Fit" in footprint else "Odd_Even"
+        symbol = f"Connector_Generic:Conn_02x{count // 2:02}" + (f"_{order}" if count > 2 else "")
+    elif "TerminalBlock" in footprint and count <= 20:
+        symbol = f"Connector:Screw_Terminal_01x{count:02}"
+    if not library.has_symbol(symbol):
+        raise RefusedError("absent", f"the catalogue has no symbol for {count} pins in a row")
+    marks = _polarity_marks(footprint, library)
+    return Choice(symbol, footprint, "connector", roles=marks, numbered=not marks)
+
+
+def _symbols(pads: set[str]) -> list[tuple[str, str, dict[str, tuple[str, ...]]]]:
+    type_c = ("", "_USB2.0_16P", "_USB2.0_14P", "_PowerOnly_6P")
+    phone = ("2", "2_SwitchT", "3", "3_SwitchT", "3_SwitchTR", "4")
+    letter = {9: "DE9", 15: "DA15", 25: "DB25", 37: "DC37"}.get(len(pads - {"0"}))
+    shell: dict[str, tuple[str, ...]] = {"0": ("SHIELD",)}
+    holes = "_MountingHoles" if "0" in pads else ""
+    return [
+        *(("USB_C_Receptacle", f"Connector:USB_C_Receptacle{s}", _TYPE_C) for s in type_c),
+        ("USB_A_", "Connector:USB_A", {}),
+        ("USB_B_", "Connector:USB_B", {}),
+        ("USB_Micro-A?B", "Connector:USB_B_Micro", {}),
+        ("USB_Mini-B", "Connector:USB_B_Mini", {}),
+        *(("BarrelJack", f"Connector:Barrel_Jack{s}", _BARREL) for s in ("", "_Switch")),
+        ("Coaxial:", "Connector:Conn_Coaxial", _COAXIAL),
+        *(("Audio:Jack", f"Connector_Audio:AudioJack{s}", _PHONE) for s in phone),
+        ("Hirose_DM3[AB]T", "Connector:Micro_SD_Card_Det_Hirose_DM3AT", _CARD),
+        (":microSD_", "Connector:Micro_SD_Card", _CARD),
+        ("Molex_104031|Hirose_DM3D", "Connector:Micro_SD_Card_Det2", _CARD),
+        ("RJ45_Amphenol_54602", "Connector:RJ45", {}),
+        *(
+            (f"DSUB-.*_{s}_(?!High)", f"Connector:{letter}_{s}{holes}", shell)
+            for s in ("Pins", "Socket")
+        ),
+    ]
+
+
+def _polarity_marks(name: str, library: Library) -> dict[str, tuple[str, ...]]:
+    """A power connector's + and -, by the marks on its silkscreen."""
+    footprint = library.footprint(name)
+    pads = [pad for pad in footprint.pads if pad.number]
+    marks = {
+        min(pads, key=lambda pad: abs(complex(*pad.at) - complex(*text.at))).number: text.text
+        for text in footprint.texts
+        if text.text in ("+", "-")
+    }
+    names = {"+": ("+", "POS", "V+", "VCC"), "-": ("-", "NEG", "V-", "GND")}
+    return (
+        {pad: names[mark] for pad, mark in marks.items()}
+        if len(set(marks.values())) == len(pads) == 2
+        else {}
+    )
+
+
+def _grid(wanted: Wanted) -> tuple[int, int]:
+    in_number = re.search(r"(?i)-0?(\d{1,2})P\b", wanted.text)
+    grid = wanted.grid or ((1, int(in_number[1])) if in_number else None)
+    if grid is None and wanted.says(r"qwiic|stemma ?qt|grove"):
+        return 1, 4
+    if grid is None:
+        raise RefusedError("no_value", "it does not say how many pins; write 1x4, or 4 pin")
+    return grid
+
+
+def _in_series(wanted: Wanted, library: Library) -> str:
+    jst = wanted.find(r"\b(PH|XH|SH|GH|ZH|VH|EH|XA|ZE|NV|SUR|ACH|PUD)(?:\b|\d\.\d)")
+    prefixes = next((p for pattern, p in _SERIES if wanted.says(pattern)), "")
+    prefixes = f"Connector_JST:JST_{jst.upper()}_" if jst else prefixes
+    if not prefixes:
+        raise RefusedError("absent", "name the series, such as JST PH or JST XH")
+    rows, positions = _grid(wanted)
+    pitch = wanted.pitch or float(wanted.find(r"-(\d\.\d{1,2})-") or 0)
+    if not pitch and "Terminal" in prefixes:
+        pitch = 5.0 if wanted.numbers else 5.08
+    tolerance = 0.05 if jst else 0.01  # XH is sold as 2.54 mm, and is 2.5.
+    names = [
+        name
+        for name in library.footprints(*prefixes.split())
+        if (grid := _GRID.search(name))
+        and int(grid[1]) * int(grid[2]) == rows * positions
+        and (rows == 1 or grid[1] == "2")
+        and not (grid[1] == "2" and wanted.says(r"\b1 ?x ?\d|single"))
+        and (not pitch or abs(float(grid[3]) - pitch) < tolerance)
+        and not re.search("Latch|Flange", name)
+    ]
+    lying = bool(re.search("Terminal|MSTB|FFC|_SH_|_GH_", prefixes))
+    names.sort(key=lambda name: ("Vertical" in name) == lying)
+    if (
+        "Terminal" in prefixes
+    ):  # Makers call the usual side-entry block both vertical and horizontal.
+        wanted = replace(wanted, request=replace(wanted.request, search="", package=""))
+    else:
+        names.sort(
+            key=lambda name: (
+                "-SM4" in name,
+                "_1x" in name and "-Fit" in name and not wanted.says(r"\b1 ?x|single"),
+            )
+        )
+    return lands.first(names, wanted, library, "connector")
+
+
+def _header(wanted: Wanted, library: Library) -> str:
+    rows, positions = _grid(wanted)
+    if (
+        rows == 1
+        and not wanted.says(r"\b1 ?x ?\d|single")
+        and wanted.says(r"\b(i?c?sp|avr-?isp|jtag|cortex)\b")
+    ):
+        rows, positions = (
+            (2, positions // 2)
+            if positions in (6, 10, 20) and not wanted.says("icsp|pic")
+            else (1, positions)
+        )
+    sort = "PinSocket" if wanted.says(r"female|socket|receptacle") else "PinHeader"
+    pitch = wanted.pitch or (1.27 if wanted.says("cortex") else 2.54)
+    start = f"Connector_{sort}_{pitch:.2f}mm:{sort}_{rows}x{positions:02}_"
+    names = sorted(library.footprints(start), key=lambda name: ("Vertical" not in name, len(name)))
+    return lands.first(names, wanted, library, "header")
+
+
+def _usb(wanted: Wanted, library: Library) -> str:
+    count = wanted.grid[1] if wanted.grid else 0
+    if wanted.says(r"\bplug\b|\bmale\b"):
+        names = (
+            ["A_CNCTech_1001-011-01101_Horizontal"] if wanted.says(r"(usb|type)[ -]?a\b") else []
+        )
+    elif wanted.says(r"(usb|type)[ _-]?c\b"):
+        power = count == 6 or (not count and wanted.says(r"power[ -]only|charg\w+[ -]only"))
+        sizes = ["HRO_TYPE-C-31-M-12", "GCT_USB4105-xx-A_16P_TopMnt_Horizontal", "GCT_USB4085"]
+        if power:
+            sizes = ["HRO_TYPE-C-31-M-17", "GCT_USB4125-xx-x_6P_TopMnt_Horizontal"]
+        elif count == 24 or wanted.says(r"usb ?3"):
+            sizes = ["Amphenol_12401610E4-2A"]
+        names = [f"C_Receptacle_{size}" for size in sizes if count in (0, 6, 12, 16, 24)]
+        names = [] if wanted.angled is False else names
+    elif wanted.says(r"usb ?3|dual|stacked"):
+        names = []
+    elif wanted.says("micro"):
+        names = ["Micro-B_Molex_47346-0001", "Micro-B_Wuerth_614105150721_Vertical"][
+            wanted.angled is False :
+        ]
+    elif wanted.says("mini"):
+        names = ["Mini-B_Wuerth_65100516121_Horizontal", "Mini-B_Tensility_54-00023_Vertical"]
+    elif wanted.says(r"(usb|type)[ -]?b\b"):
+        names = ["B_OST_USB-B1HSxx_Horizontal", "B_TE_5787834_Vertical"]
+    elif wanted.says(r"(usb|type)[ -]?a\b"):
+        names = ["A_Molex_67643_Horizontal", "A_TE_292303-7_Horizontal", "A_Molex_105057_Vertical"]
+    else:
+        raise RefusedError("ambiguous_part", "say which USB connector: type A, B, C, mini or micro")
+    return lands.first(
+        (f"Connector_USB:USB_{name}" for name in names), wanted, library, "USB connector"
+    )
+
+
+def _barrel(wanted: Wanted, library: Library) -> str:
+    names = ["Horizontal", "CUI_PJ-036AH-SMT_Horizontal"]
+    if wanted.says(r"\b(1\.35?|3\.5|0\.7|1\.7|4\.0)(mm|\b|x)|x(1\.35?|0\.7|1\.7)"):
+        names = []
+    return lands.first(
+        (f"Connector_BarrelJack:BarrelJack_{n}" for n in names), wanted, library, "jack"
+    )
+
+
+def _phone_jack(wanted: Wanted, library: Library) -> str:
+    names = ["CUI_SJ1-3533NG_Horizontal", "CUI_SJ-3523-SMT_Horizontal"]
+    if wanted.says(r"trrs|4[ -]pole|headset"):
+        names = ["PJ320D_Horizontal", "PJ320E_Horizontal"]
+    elif wanted.says(r"switch"):
+        names = ["CUI_SJ1-3535NG_Horizontal"]
+    names = [] if wanted.says(r"6\.35|1/4|2\.5 ?mm") else names
+    return lands.first((f"Connector_Audio:Jack_3.5mm_{n}" for n in names), wanted, library, "jack")
+
+
+def _coaxial(wanted: Wanted, library: Library) -> str:
+    if wanted.says(r"u\.?fl|ipe?x|\bmhf"):
+        names = ["U.FL_Hirose_U.FL-R-SMT-1_Vertical"]
+    elif wanted.says("bnc"):
+        names = ["BNC_Amphenol_B6252HB-NPP3G-50_Horizontal", "BNC_TEConnectivity_1478204_Vertical"]
+    elif wanted.says("edge|end[ -]launch"):
+        return "Connector_Coaxial:SMA_Amphenol_132289_EdgeMount"
+    else:
+        names = ["SMA_Amphenol_132134_Vertical", "SMA_Amphenol_901-143_Horizontal"]
+    return lands.first(
+        (f"Connector_Coaxial:{name}" for name in names), wanted, library, "connector"
+    )
+
+
+def _d_sub(wanted: Wanted, library: Library) -> str:
+    count = wanted.find(r"\b(?:D[ABCE]|D-?sub)[ -]?(9|15|25|37)") or str(_grid(wanted)[1])
+    female, male = (
+        wanted.says(r"female|socket|receptacle|\d-?F\b"),
+        wanted.says(r"\bmale|plug|\d-?M\b"),
+    )
+    if female == male or wanted.says(r"vga|high[ -]density|DE-?15"):
+        raise RefusedError(
+            "ambiguous_part", "say whether the D-sub is male or female, and of normal density"
+        )
+    start = f"Connector_Dsub:DSUB-{count}_{'Socket' if female else 'Pins'}_"
+    names = library.footprints(
+        f"{start}Horizontal_P2.77x2.84mm_EdgePinOffset7.70mm_Housed", f"{start}Vertical"
+    )
+    return lands.first(names, wanted, library, "D-sub")
+
+
+def _fixed(what: str, *names: str, unless: str = "$^") -> Callable[[Wanted, Library], str]:
+    return lambda wanted, library: lands.first(
+        () if wanted.says(unless) else names, wanted, library, what
+    )
+
+
+_DESCRIBED: tuple[tuple[str, Callable[[Wanted, Library], str]], ...] = (
+    (r"jst|\b(PH|XH)(\b|\d\.\d)|" + "|".join(pattern for pattern, _ in _SERIES), _in_series),
+    (r"^(?!.*header).*(usb|type[ -]?c\b)", _usb),
+    (r"barrel|\bdc[ -](power )?(jack|socket)|power jack|\bDC-?005", _barrel),
+    (r"(audio|stereo|phone|3\.5 ?mm|headset).*(jack|socket)|\btrr?s\b|jack.*3\.5", _phone_jack),
+    (r"\bsma\b|u\.?fl\b|\bipe?x\b|\bbnc\b", _coaxial),
+    (r"d-?sub|\bD[ABCE]-?(9|15|25|37)", _d_sub),
+    (
+        r"micro[ -]?sd|\btf\b",
+        _fixed(
+            "card socket",
+            "Connector_Card:microSD_HC_Hirose_DM3AT-SF-PEJM5",
+            unless="module|breakout",
+        ),
+    ),
+    (
+        r"rj-?45|8p8c",
+        _fixed(
+            "jack",
+            "Connector_RJ:RJ45_Amphenol_54602-x08_Horizontal",
+            unless=r"mag|transformer|\bLED|shield|HR9",
+        ),
+    ),
+    (r"(solder|wire) pad", _fixed("pad", "Connector_Wire:SolderWirePad_1x01_SMD_2x4mm")),
+    (r"header|pin (strip|socket)|jumper|\b[12] ?x ?\d+\b.*\b(2\.54|1\.27|2\.0)", _header),
+)

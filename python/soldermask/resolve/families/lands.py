@@ -1,0 +1,183 @@
+"""What the families share: finding a footprint by a part number or by what is asked of it."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from soldermask.catalogue import values
+from soldermask.catalogue.library import Library
+from soldermask.catalogue.numbers import prefix_length, squashed
+from soldermask.catalogue.packages import CHIP_SIZES, chip_size
+from soldermask.resolve.choice import Choice, RefusedError, Remark, short
+from soldermask.resolve.wanted import Wanted, part_numbers
+
+_VARIANT = re.compile(r"Hand|Circular|MountingHoles|ThermalVias|Without|_PnP|_Rot|_Hole|with_")
+_NOT_A_NUMBER = re.compile(
+    r"\d+x[\d.]+.*|[A-Z]{1,2}[\d.]+mm.*|[\d.]+(mm|u|P|Metric)|\dP\dT.*|USB3|SPSTx\d+"
+)
+_SHORTEST_NUMBER = 4
+
+
+def numbered(wanted: Wanted, library: Library, *prefixes: str) -> str | None:
+    """The footprint, among those that start with `prefixes`, named for the request's number."""
+    stated = (
+        *wanted.numbers,
+        *part_numbers(wanted.request.package),
+        *part_numbers(wanted.request.value),
+    )
+    keys = [squashed(number).upper().replace(".", "") for number in stated]
+    scored = [
+        (length, name)
+        for name in (library.footprints(*prefixes) if keys else ())
+        if (length := _longest_match(name, keys))
+    ]
+    longest = max((length for length, _ in scored), default=0)
+    best = [name for length, name in scored if length == longest]
+    return next(iter(fitting(best, wanted, library, strict=False)), None)
+
+
+def _longest_match(name: str, keys: list[str]) -> int:
+    longest = 0
+    for piece in _numbers_in(name):
+        pattern = squashed(piece).replace(".", "").replace("XXX", "xxx").replace("XX", "xx")
+        pattern = re.sub(r"(?<=\d)X$", "x", pattern)
+        for key in keys:
+            if key[:2] != pattern[:2].upper():
+                continue
+            if prefix_length(pattern, key) and not _parts_digits(pattern, key):
+                longest = max(longest, 2 * len(pattern.replace("x", "")))
+            elif len(key) >= _SHORTEST_NUMBER and pattern.upper().startswith(key):
+                longest = max(longest, 0 if _parts_digits(key, pattern) else 2 * len(key) - 1)
+    return longest
+
+
+def _parts_digits(start: str, whole: str) -> bool:
+    """Whether a number of fewer than four digits runs on, as SRP50 does in SRP5030."""
+    digits = len(start) - len(start.rstrip("0123456789"))
+    return 0 < digits < 4 and whole[len(start) :][:1].isdecimal() and len(start) < 6
+
+
+def _numbers_in(name: str) -> list[str]:
+    pieces = short(name).split("_")
+    pieces += [p.partition("-")[2] for p in pieces if re.match(r"[A-Z][a-z]+-", p)]
+    return [
+        piece
+        for piece in pieces
+        if len(piece) >= _SHORTEST_NUMBER
+        and (re.search(r"\d", piece) or re.match(r"U\.FL|SK..$|EV[PQ]", piece))
+        and not _NOT_A_NUMBER.fullmatch(piece)
+        and piece not in CHIP_SIZES
+    ]
+
+
+def fitting(
+    names: Iterable[str], wanted: Wanted, library: Library, *, strict: bool = True
+) -> list[str]:
+    """Those of `names` that are mounted and turned as asked, the plainest first.
+
+    If not `strict`, the others follow them.
+    """
+
+    def misfit(name: str) -> bool:
+        if wanted.angled is not None:
+            opposite = "Vertical|Straight" if wanted.angled else "Horizontal|Angled"
+            if re.search(opposite, name):
+                return True
+        return wanted.surface is not None and wanted.surface != is_surface(name, library)
+
+    allowed = [n for n in names if not {n.upper(), short(n).upper()} & wanted.excluded]
+    ranked = sorted(allowed, key=lambda name: bool(_VARIANT.search(name)))
+    return [n for n in ranked if not misfit(n)] if strict else sorted(ranked, key=misfit)
+
+
+def is_surface(name: str, library: Library) -> bool:
+    """By its first contact, since shields and pegs go through the board anyway."""
+    pads = [pad for pad in library.footprint(name).pads if pad.number]
+    return (
+        not pads
+        or min(pads, key=lambda pad: pad.number == "0" or pad.number[0] in "MS").drill is None
+    )
+
+
+def first(names: Iterable[str], wanted: Wanted, library: Library, what: str) -> str:
+    """The first of `names` that exists and fits; else a refusal about `what`."""
+    for name in names:
+        if library.has_footprint(name) and fitting([name], wanted, library):
+            return name
+    raise no_footprint(wanted, what)
+
+
+def no_footprint(wanted: Wanted, what: str, advice: str = "") -> RefusedError:
+    package = f" in {wanted.request.package}" if wanted.request.package else ""
+    message = f"the catalogue has no footprint for this {what}{package}"
+    return RefusedError("no_footprint", f"{message}; {advice}" if advice else message)
+
+
+def chip(wanted: Wanted, library: Library, prefix: str) -> str | None:
+    """The chip footprint of the size asked for, if one is."""
+    size = chip_size(wanted.request.package, metric=True) or chip_size(wanted.request.search)
+    other = chip_size(wanted.request.search)
+    if other and other != size:
+        raise RefusedError("conflict", f"the search says {other} but the package says {size}")
+    found = library.footprints(f"{prefix}_{size}_") if size else []
+    return found[0] if found else None
+
+
+def pads_of(name: str, library: Library) -> set[str]:
+    return {pad.number for pad in library.footprint(name).pads if pad.number}
+
+
+def main_value(wanted: Wanted, unit: str) -> float | None:
+    """The value in the search or the value field, which must not disagree."""
+    searched = values.principal(wanted.request.search, unit)
+    printed = values.principal(wanted.request.value, unit)
+    if (
+        unit == values.OHM
+        and printed is None
+        and re.fullmatch(r"[0-9]+([.,][0-9]+)?", wanted.request.value)
+    ):
+        printed = (
+            values.quantities(wanted.request.value)[0].value
+            if len(wanted.request.value) < 9
+            else None
+        )
+    if searched is not None and printed is not None and abs(searched - printed) > 1e-6 * searched:
+        raise RefusedError(
+            "conflict",
+            f"the search says {values.spelled(searched, unit)}"
+            f" but the value says {values.spelled(printed, unit)}",
+        )
+    return printed if searched is None else searched
+
+
+def number_of(footprint: str) -> str:
+    """The part number in a footprint's name, if it spells out a whole one."""
+    pieces = [p for p in _numbers_in(footprint) if re.search(r"\d", p) and not re.search("x|XX", p)]
+    return max(pieces, key=len, default="")
+
+
+def as_named(choice: Choice, wanted: Wanted) -> Choice:
+    """For a footprint found by the request's own number."""
+    stated = (
+        *wanted.numbers,
+        *part_numbers(wanted.request.package),
+        *part_numbers(wanted.request.value),
+    )
+    keys = {number: squashed(number).upper().replace(".", "") for number in stated}
+    number = max(keys, key=lambda n: _longest_match(choice.footprint, [keys[n]]))
+    return replace(choice, number=number)
+
+
+def as_described(choice: Choice, wanted: Wanted, *, generic: bool = False) -> Choice:
+    """For a footprint found by description. Parts of any maker fit a `generic` one."""
+    asked = wanted.numbers[0] if wanted.numbers else ""
+    if generic:
+        return replace(choice, number=asked)
+    number, land = number_of(choice.footprint), short(choice.footprint)
+    if not asked:
+        return replace(choice, number=number).assuming(
+            f"{land} is chosen for '{wanted.request.search}'"
+        )
+    message = f"{asked} is not in the catalogue; {land} stands in; order the part for that"
+    choice = replace(choice, number=number or land, substitute=True)
+    return choice.remarking(Remark("resolve.substituted", "warning", message))

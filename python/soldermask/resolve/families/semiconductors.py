@@ -1,0 +1,195 @@
+"""Diodes, LEDs and transistors that are described, or whose number the catalogue lacks."""
+
+import re
+from dataclasses import replace
+
+from soldermask.catalogue import values
+from soldermask.catalogue.library import Library
+from soldermask.catalogue.packages import agree, read_package
+from soldermask.model.circuit import Kind
+from soldermask.resolve.choice import Choice, RefusedError, Remark, short
+from soldermask.resolve.families import lands
+from soldermask.resolve.wanted import Wanted
+
+# A diode with two leads has no pinout to get wrong: its band marks the cathode.
+_TWO_LEADS = {
+    "SMA": "Diode_SMD:D_SMA",
+    "SMB": "Diode_SMD:D_SMB",
+    "SMC": "Diode_SMD:D_SMC",
+    "SOD-123F": "Diode_SMD:D_SOD-123F",
+    "SOD-123W": "Diode_SMD:Nexperia_CFP3_SOD-123W",
+    "MINIMELF": "Diode_SMD:D_MiniMELF",
+    "DO-41": "Diode_THT:D_DO-41_SOD81_P10.16mm_Horizontal",
+    "DO-35": "Diode_THT:D_DO-35_SOD27_P7.62mm_Horizontal",
+    "DO-15": "Diode_THT:D_DO-15_P12.70mm_Horizontal",
+    "DO-201": "Diode_THT:D_DO-201AD_P15.24mm_Horizontal",
+}
+_TWO_LEADS |= {
+    f"SOD-{n}": f"Diode_SMD:D_SOD-{n}" for n in ["123", "128", "323", "323F", "523", "882", "923"]
+}
+
+# The numbering schemes that the trade shares, and the words, for each sort of diode.
+_SORTS: tuple[tuple[Kind, str, str, str], ...] = (
+    (
+        "tvs",
+        "D_Zener",
+        r"(SM[ABCD]J|SMF|P[46]KE|1\.5KE|P[46]SM[AB]J?|SM6T)[\d.V]+C?A?|P?ESD\d\w+",
+        r"\btvs\b|\besd\b|transient",
+    ),
+    (
+        "zener",
+        "D_Zener",
+        r"(BZ[TXV]\d\d|MM[135]Z|MMSZ|ZMM|1SM[AB])-?\w+|1N(47[2-6]|52[2-6]|53[3-8])\d[AB]?",
+        "zener",
+    ),
+    (
+        "diode",
+        "D_Schottky",
+        r"(SS|SK|SB|SR|DSK|DSS|B|MBR[AMSX]?|PMEG|1N58|BAT|RB|STPS|NSR|CUS|DFLS|SD1)\d{2,4}[A-Z]{0,5}",
+        "schottky",
+    ),
+    (
+        "diode",
+        "D",
+        r"(1N|LL|FR|UF|HER|MURS?|RL|BA[SV])\d{2,4}[A-Z]{0,3}|M[1-7]|[ERUG]?S[1-5][A-M]B?",
+        "diode|rectifier",
+    ),
+)
+_PACKING = r"(?:T[13]G|-(?:7|13|E3|TP|TR|F|Q)|/\w+|,\d+)*"
+
+# Real parts for a transistor that is only described, the smaller and commoner first.
+_TRANSISTORS = {
+    "npn": "BJT:MMBT3904 BJT:MMBT2222A BJT:SS8050 BJT:BC846 BJT:MMBTA42"
+    " BJT:BCX56 BJT:BCP56 BJT:2N3904 BJT:BC337 BJT:BD139 BJT:TIP41C",
+    "pnp": "BJT:MMBT3906 BJT:BC807 BJT:SS8550 BJT:BC856 BJT:MMBTA92"
+    " BJT:BCX53 BJT:BCP53 BJT:2N3906 BJT:BC327 BJT:BD140 BJT:TIP42C",
+    "nmos": "FET:AO3400A FET:2N7002 FET:BSS123 FET:2N7000 FET:IRLZ44N FET:IRF540N",
+    "pmos": "FET:AO3401A FET:BSS84 FET:IRF4905 FET:IRF9540N",
+}
+
+
+def diode(wanted: Wanted, library: Library) -> Choice:
+    number = wanted.numbers[0].upper() if wanted.numbers else ""
+    sorts = [sort for sort in _SORTS if re.fullmatch(f"(?:{sort[2]}){_PACKING}", number)]
+    sorts += [sort for sort in _SORTS if wanted.says(sort[3])]
+    if not sorts or wanted.says(r"bridge|dual|array|photo|laser"):
+        raise RefusedError("absent", "")
+    kind, symbol = sorts[0][:2]
+    ratings = wanted.ratings()
+    if kind == "tvs":
+        if wanted.says(r"bi-?dir") or re.search(r"\dCA?\b|\dV\d?[A-Z]\dB", number):
+            symbol = "D_TVS"
+        elif not wanted.says(r"uni-?dir") and not re.search(r"\dA\b|\dV\d?[A-Z]\dU", number):
+            symbol = "D_Zener" if wanted.wired & {"A", "K", "ANODE", "CATHODE"} else "D_TVS"
+        if standoff := re.match(r"(?:SM[ABCD]J|SMF)(\d+(?:\.\d)?)", number):
+            ratings = replace(ratings, volts=float(standoff[1]))
+    if kind in ("zener", "tvs") and not number and ratings.volts is None:
+        raise RefusedError("no_value", "no voltage can be read from it; write one such as 5.1V")
+    footprint = _two_leads(wanted, library, number)
+    choice = Choice(
+        f"Device:{symbol}", footprint, kind, ratings, wanted.numbers[0] if number else ""
+    )
+    if not wanted.package.family:
+        choice = choice.assuming(f"no package is given; {short(footprint)} is assumed")
+    if not number:
+        return choice
+    message = (
+        f"{number} is not in the catalogue, so it is built as a plain two-lead diode;"
+        " check that it is sold in this package"
+    )
+    return choice.remarking(Remark("resolve.unverified", "note", message))
+
+
+def _two_leads(wanted: Wanted, library: Library, number: str) -> str:
+    family = wanted.package.family
+    if series := re.match(r"(SM[ABC])J|(SMF)\d", number):
+        own = read_package(series[1] or series[2]).family
+        if family and family != own:
+            raise RefusedError("wrong_package", f"{number} is made in {own}, not {family}")
+        family = own
+    if not family and not number and not re.search(r"\d", wanted.request.package):
+        amps = wanted.ratings().amps or 0
+        sizes = (
+            ("DO-41", "DO-201", "DO-201") if wanted.surface is False else ("SOD-123", "SMA", "SMC")
+        )
+        family = sizes[(amps > 1) + (amps > 3)]
+    footprint = _TWO_LEADS.get(family) or lands.chip(wanted, library, "Diode_SMD:D")
+    if footprint:
+        return footprint
+    if number:
+        raise RefusedError("absent", "")
+    raise lands.no_footprint(
+        wanted, "diode", "write a two-lead package such as SOD-123, or a part number"
+    )
+
+
+def led(wanted: Wanted, library: Library) -> Choice:
+    if wanted.says(
+        r"rgb|bi-?colou?r|dual|addressable|neopixel|segment|matrix|\bbar\b|\bWS28|\bSK68"
+    ):
+        raise RefusedError(
+            "absent",
+            "makers order the pins of such LEDs differently; give a part number, or use single LEDs",
+        )
+    footprint = lands.chip(wanted, library, "LED_SMD:LED")
+    diameter = wanted.find(r"(?<![\w.])D?(3|4|5|8|10)(?:\.0)? ?mm\b")
+    diameter = diameter or (
+        "5" if wanted.says(r"T-?1[ -]3/4") else "3" if wanted.says(r"\bT-?1\b") else ""
+    )
+    others = {"2835": "LED_PLCC_2835", "3528": "LED_PLCC-2_3.4x3.0mm_KA", "5730": "LED_Yuji_5730"}
+    other = others.get(wanted.find(r"\b(2835|3528|5730)\b"))
+    choice = Choice("Device:LED", "", "led", wanted.ratings())
+    if footprint or other:
+        choice = replace(choice, footprint=footprint or f"LED_SMD:{other}")
+    elif diameter and not wanted.surface:
+        choice = replace(choice, footprint=f"LED_THT:LED_D{diameter}.0mm")
+    elif (
+        wanted.numbers
+        or wanted.size
+        or re.search(r"\d", wanted.request.package)
+        or wanted.package.family
+    ):
+        raise lands.no_footprint(wanted, "LED", "write a chip size such as 0603, or 3mm or 5mm")
+    else:
+        usual = "LED_THT:LED_D5.0mm" if wanted.surface is False else "LED_SMD:LED_0603_1608Metric"
+        choice = replace(choice, footprint=usual).assuming(
+            f"no size is given; {short(usual)} is assumed"
+        )
+    return lands.as_described(choice, wanted, generic=True)
+
+
+def transistor(wanted: Wanted, library: Library) -> Choice:
+    """A real part that meets the description. Its pins go by name only."""
+    sorts = {
+        "npn": r"\bnpn\b",
+        "pnp": r"\bpnp\b",
+        "nmos": r"\bn[ -]?(ch|mos|fet)",
+        "pmos": r"\bp[ -]?(ch|mos|fet)",
+    }
+    said = [sort for sort, pattern in sorts.items() if wanted.says(pattern)]
+    if (
+        wanted.numbers
+        or len(said) != 1
+        or wanted.says(r"dual|darlington|photo|jfet|digital|pre-?bias|\brf\b")
+    ):
+        raise RefusedError("absent", "transistor pinouts differ, so none is guessed")
+    asked = wanted.ratings()
+    for name in _TRANSISTORS[said[0]].split():
+        if not library.has_symbol(f"Transistor_{name}") or short(name).upper() in wanted.excluded:
+            continue
+        symbol = library.symbol(f"Transistor_{name}")
+        volts, amps = (
+            values.stated(symbol.description.replace("-", " "), unit) or 0 for unit in "VA"
+        )
+        packaged = agree(wanted.package, read_package(short(symbol.footprint))) is not False
+        driven = "IRF" not in name or not wanted.says("logic")
+        rated = volts >= (asked.volts or 0) and amps >= (asked.amps or 0)
+        if packaged and driven and rated and lands.fitting([symbol.footprint], wanted, library):
+            message = f"{short(name)} ({symbol.description}) is chosen"
+            choice = Choice(
+                symbol.name, symbol.footprint, number=short(name), substitute=True, numbered=False
+            )
+            return choice.remarking(Remark("resolve.substituted", "note", message))
+    raise RefusedError(
+        "absent", "no usual transistor has that package and those ratings; give a part number"
+    )

@@ -1,0 +1,37 @@
+"""From one request to one part, out of the KiCad libraries."""
+
+from soldermask.catalogue import numbers
+from soldermask.catalogue.library import Library
+from soldermask.resolve import by_number
+from soldermask.resolve.choice import Choice, RefusedError, short
+from soldermask.resolve.families import family_of
+from soldermask.resolve.wanted import Wanted
+
+
+def select(wanted: Wanted, library: Library) -> Choice:
+    """Raises `RefusedError`, with the most telling of the reasons met."""
+    family = family_of(wanted)
+    ways = [by_number.choose, *([family.choose] if family else [])]
+    if family and not family.own_symbols:
+        ways = ways[::-1] if wanted.numbers else ways[1:]
+    refusals = []
+    for way in ways:
+        try:
+            if choice := way(wanted, library):
+                return choice
+        except RefusedError as error:
+            refusals.append(error)
+    telling = [error for error in refusals if error.code != "resolve.absent"]
+    if telling:
+        raise telling[0]
+    reasons = ["it is not in the catalogue", *(str(error) for error in refusals if str(error))]
+    if wanted.numbers and (near := nearest_symbols(wanted.numbers[0], library)):
+        reasons.append(f"nearest by name, which may be other parts: {', '.join(near)}")
+    raise RefusedError("absent", "; ".join(reasons))
+
+
+def nearest_symbols(number: str, library: Library) -> list[str]:
+    """Those that start most like `number`."""
+    key = numbers.squashed(number).upper()
+    names = numbers.starting_like(key, library.symbol_shelves)
+    return list(dict.fromkeys(short(name) for name in names))[:4]

@@ -1,0 +1,141 @@
+"""A part request, read for what it states: part numbers, package, size, pitch and ratings."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from soldermask.catalogue import values
+from soldermask.catalogue.packages import Package, read_package, size_in
+from soldermask.model.circuit import Ratings
+from soldermask.model.design import PartRequest
+
+# Words with digits in them that describe a part and do not name one.
+_NOT_A_NUMBER = re.compile(
+    r"""RS-?(232|422|485)|I[23][CS]|USB-?[1-4](\.\d)?|X[5-8][RST]|[CN][0OP][G0O]|Y5V|M\d(\.\d)?
+    | [DL]?[\d.]+(MM)?([X×*][LH]?[\d.]+(MM)?){1,2}(-?\dP)?
+    | [DPHL]=?[\d.]+MM | [\d.]+(MM|CM|MIL|PPM|U|MS|NM)
+    | \d+-?(P|PINS?|POS|POSITIONS?|WAYS?|POLES?|BITS?
+        |CH|CHANNELS?|PADS?|DIGITS?|TURNS?|[KM]BI?T?)
+    | (SMD)?\d{4}(-\dP)?(?<=\D\d{4})|SMD\d{4}-\dP|CASE-.*|.*@.*
+    | RJ-?\d\d|D[ABCE]-?\d\d?(-?[FM])?|B[34]\d{3}K?
+    | [CBM]R-?\d{3,4}A?|LIR\d{4}|HC-?49.*|\dP\dT|[SD]P\dT|\d+/\d+
+    | T-?1|E\d\d|[AB]\d+[KM]|X\d|\d+X|\dS""",
+    re.VERBOSE,
+)
+_POSITIONS = re.compile(
+    r"(?<![\w.])(\d{1,3})[ -]?(?:p|pins?|pos|positions?|ways?|poles?|circuits?|contacts?|pads?)\b"
+)
+_GRID = re.compile(r"(?<![\w.])0?([1-4]) ?[x×*] ?(\d{1,2})(?:p|pins?)?(?![\w.]| ?mm)")
+_THROUGH_HOLE = r"\b(tht?|pth|through[ -]?hole|thru[ -]?hole|radial|axial|leaded|plugin)\b"
+_SURFACE = r"\b(sm[dt]\d*|surface[ -]?mount(ed)?)\b"
+
+
+@dataclass(frozen=True)
+class Wanted:
+    request: PartRequest
+    wired: frozenset[str] = frozenset()
+    """The pins that the design connects, in upper case."""
+    excluded: frozenset[str] = frozenset()
+    """Codes of the parts that were rejected for this reference, in upper case."""
+
+    @cached_property
+    def prefix(self) -> str:
+        return re.split(r"[^A-Z]", self.request.ref.upper())[0]
+
+    @cached_property
+    def text(self) -> str:
+        """The search and the package. The value is left out, being often a mere label."""
+        return f"{self.request.search} ; {self.request.package}"
+
+    def says(self, pattern: str) -> bool:
+        return re.search(pattern, self.text, re.IGNORECASE) is not None
+
+    def find(self, pattern: str) -> str:
+        """The first group of the first match, in lower case; empty if there is none."""
+        match = re.search(pattern, self.text, re.IGNORECASE)
+        return match[1].lower() if match else ""
+
+    @cached_property
+    def numbers(self) -> tuple[str, ...]:
+        """What may be part numbers in the search."""
+        return part_numbers(self.request.search)
+
+    @cached_property
+    def package(self) -> Package:
+        given = read_package(self.request.package)
+        if given.family:
+            return given
+        words = [word for word in self.request.search.split() if word not in self.numbers]
+        described = read_package(" ".join(words))
+        return described if described.family else given
+
+    @cached_property
+    def surface(self) -> bool | None:
+        """True for surface mount, False for through-hole, None if it does not say."""
+        for text in (self.request.package, self.request.search):
+            for pattern, answer in ((_THROUGH_HOLE, False), (_SURFACE, True)):
+                if re.search(pattern, text, re.IGNORECASE):
+                    return answer
+        return None
+
+    @cached_property
+    def angled(self) -> bool | None:
+        if self.says(r"right[ -]?angled?|horizontal|side[ -]entry|\b90 ?(°|deg)|\bR/?A\b|angled"):
+            return True
+        return False if self.says(r"vertical|straight|top[ -]entry|upright") else None
+
+    @cached_property
+    def size(self) -> tuple[float, float] | None:
+        return size_in(self.request.package) or size_in(self.request.search)
+
+    @cached_property
+    def pitch(self) -> float | None:
+        """The pitch that is called one, or else the first length that stands alone."""
+        number = r"(\d{1,2}(?:[.,]\d+)?)"
+        found = (
+            self.find(rf"\b(?:P|pitch|LS|RM)[ =:]?{number} ?mm")
+            or self.find(rf"{number} ?mm (?:pitch|spacing|lead)")
+            or self.find(rf"(?<![\w.×*]){number} ?mm\b(?! ?[x×*])")
+            or self.find(r"(?<![\d.])(1\.27|2\.54|3\.81|3\.96|5\.08|7\.62)(?![\d.])")
+        )
+        if not found and self.says(r'0\.1 ?("|in)|100 ?mil'):
+            return 2.54
+        return float(found.replace(",", ".")) if found else None
+
+    @cached_property
+    def grid(self) -> tuple[int, int] | None:
+        """Rows, and positions in a row, as stated."""
+        text = self.text.lower()
+        if match := _GRID.search(text):
+            return int(match[1]), int(match[2])
+        if match := _POSITIONS.search(text):
+            rows = 2 if self.says(r"(dual|double|two|2)[ -]row") else 1
+            return rows, int(match[1]) // rows
+        return None
+
+    @cached_property
+    def highest_pin(self) -> int:
+        return max((int(pin) for pin in self.wired if re.fullmatch(r"[0-9]{1,3}", pin)), default=0)
+
+    def ratings(self, value: float | None = None) -> Ratings:
+        text = f"{self.request.search} ; {self.request.value}"
+        return Ratings(value, *(values.stated(text, unit) for unit in "VAW"))
+
+
+def part_numbers(text: str) -> tuple[str, ...]:
+    words = [word.strip(",;:()[]\"'") for word in text.split()]
+    return tuple(word for word in words if _is_number(word.upper(), alone=len(words) == 1))
+
+
+def _is_number(word: str, *, alone: bool) -> bool:
+    if len(word) < 2 or not word.isascii() or not re.search(r"\d", word):
+        return False
+    if re.fullmatch(r"[\d.]+", word):
+        return len(word) > 2 and "." not in word and not read_package(word).family
+    if alone and not values.is_quantity(word):
+        return True
+    if re.fullmatch(r"[1-46]N\d{2,4}|\d{4}[A-Z]|\d\d[A-Z]\d\d+", word):  # 1N914, 4N25, 3296W
+        return word[1] != "N" or word[2:] != "0"
+    if _NOT_A_NUMBER.fullmatch(word) or values.is_quantity(word):
+        return False
+    return not read_package(word).family or len(re.findall(r"\d+", word)) > 2 or len(word) > 11
