@@ -10,7 +10,8 @@ def read_bytes(path: Path, limit: int) -> bytes:
     """The file's content, or an `InputError` if it is unreadable or over `limit` bytes."""
     try:
         with path.open("rb") as file:
-            data = file.read(limit + 1)
+            # Asking for the whole limit at once would allocate it. A pipe's size reads as 0.
+            data = file.read(min(os.fstat(file.fileno()).st_size or limit, limit) + 1)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     if len(data) > limit:

@@ -39,11 +39,11 @@ def drc(
         report = {"version": REPORT_VERSION, "clean": clean, "findings": findings}
         typer.echo(orjson.dumps(report, option=orjson.OPT_INDENT_2))
     else:
-        typer.echo("\n".join([*map(_line, findings), _summary(findings, clean)]))
+        typer.echo("\n".join([*map(finding_line, findings), _summary(findings, clean)]))
     raise typer.Exit(0 if clean else 1)
 
 
-def _line(finding: "Finding") -> str:
+def finding_line(finding: "Finding") -> str:
     line = f"{finding.severity.replace('_', ' ')}: {finding.code}: {finding.message}"
     if finding.place is not None:
         x, y = (f"{round(length / 1e6, 3):.10g}" for length in finding.place)

@@ -16,13 +16,13 @@ if TYPE_CHECKING:
 
 def check(board: "Board") -> tuple[Finding, ...]:
     """What is wrong with a board, errors first. An open net is `drc.unconnected`, the net first."""
-    return _findings(rule_check.check(orjson.dumps(board)))
+    return findings_from(rule_check.check(orjson.dumps(board)))
 
 
 def check_file(path: Path | str) -> tuple[Finding, ...]:
     """`check` on a `.kicad_pcb`, under the rules and severities of the project beside it."""
     with refusing(Path(path)):
-        return _findings(rule_check.check_texts(*board_texts(Path(path))))
+        return findings_from(rule_check.check_texts(*board_texts(Path(path))))
 
 
 def is_clean(findings: Iterable[Finding]) -> bool:
@@ -30,7 +30,7 @@ def is_clean(findings: Iterable[Finding]) -> bool:
     return not any(finding.severity in ("error", "not_checked") for finding in findings)
 
 
-def _findings(json: bytes) -> tuple[Finding, ...]:
+def findings_from(json: bytes) -> tuple[Finding, ...]:
     """Built by hand, because loading the model's codec takes longer than checking a board."""
     rows = orjson.loads(json)
     for row in rows:

@@ -21,7 +21,7 @@ def route(board: Board, *, seed: int = 0, effort: float = 1.0, time_limit: float
     """The board with legal tracks and vias added, and its zones stitched and filled."""
     poured = tuple(dict.fromkeys(zone.net for zone in board.zones if zone.net))
     settings = Settings(seed, effort, time_limit, stitch=poured)
-    answer, copper = router.route_board(encode(board), encode(settings), None)
+    answer, copper = router.route_board(encode(board), encode(settings))
     outcome = Outcome.from_json(answer)
     if outcome.status == "interrupted":
         raise KeyboardInterrupt

@@ -23,7 +23,7 @@ class Settings:
     time_limit: float = 60.0
     """Seconds. Only a run that the clock cuts short can differ from the next."""
     nets: tuple[str, ...] | None = None
-    """The nets to route; all of them if None."""
+    """The nets to route, by name or wildcard; all of them if None."""
     stitch: tuple[str, ...] = ()
     """The nets whose zones get stitching vias."""
     via_in_pad: bool = False

@@ -1,9 +1,9 @@
-//! What the router refuses before it starts.
+//! What the router refuses before it starts, and which nets a user means.
 
 use std::collections::BTreeSet;
 
 use board::Board;
-use route::{Config, MAX_NETS};
+use route::MAX_NETS;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
@@ -17,19 +17,9 @@ pub enum Refusal {
     NoLayers,
 }
 
-pub fn admit(board: &Board, config: &Config, stitch: &[String]) -> Result<(), Refusal> {
-    let pads = board.footprints.iter().flat_map(|footprint| &footprint.pads);
-    let on_pads: BTreeSet<&String> =
-        pads.map(|pad| &pad.net).filter(|net| !net.is_empty()).collect();
-    if let Some(name) = config.nets.iter().flatten().find(|name| !on_pads.contains(name)) {
-        let bare = |name: &str| name.rsplit('/').next().unwrap_or(name).to_lowercase();
-        let meant = on_pads.iter().find(|net| bare(net) == bare(name));
-        let hint = meant.map_or(String::new(), |net| format!("; did you mean {net:?}?"));
-        return Err(Refusal::UnknownNet(name.clone(), hint));
-    }
-    if let Some(name) =
-        stitch.iter().find(|net| board.all_zones().all(|(zone, ..)| zone.net != **net))
-    {
+pub fn admit(board: &Board, stitch: &[String]) -> Result<(), Refusal> {
+    let has_zone = |net: &String| board.all_zones().any(|(zone, ..)| zone.net == *net);
+    if let Some(name) = stitch.iter().find(|net| !has_zone(net)) {
         return Err(Refusal::NoZone(name.clone()));
     }
     match board::Copper::new(board).nets.len() {
@@ -37,4 +27,32 @@ pub fn admit(board: &Board, config: &Config, stitch: &[String]) -> Result<(), Re
         nets if nets > MAX_NETS => Err(Refusal::TooManyNets(nets)),
         _ => Ok(()),
     }
+}
+
+/// Each request is a net's exact name, or else names and `*` or `?` wildcards between commas.
+pub fn chosen_nets(board: &Board, requests: &[String]) -> Result<BTreeSet<String>, Refusal> {
+    let pads = board.footprints.iter().flat_map(|footprint| &footprint.pads);
+    let nets: BTreeSet<&str> =
+        pads.map(|pad| pad.net.as_str()).filter(|net| !net.is_empty()).collect();
+    let patterns = requests.iter().flat_map(|request| match nets.contains(request.as_str()) {
+        true => vec![request.as_str()],
+        false => request.split(',').map(str::trim).collect(),
+    });
+    let mut chosen = BTreeSet::new();
+    for pattern in patterns {
+        let wildcard = wildmatch::WildMatch::new(pattern);
+        let exact = nets.contains(pattern);
+        let found: Vec<_> = nets
+            .iter()
+            .filter(|&&net| if exact { net == pattern } else { wildcard.matches(net) })
+            .collect();
+        if found.is_empty() {
+            let bare = |name: &str| name.rsplit('/').next().unwrap_or(name).to_lowercase();
+            let meant = nets.iter().find(|net| bare(net) == bare(pattern));
+            let hint = meant.map_or(String::new(), |net| format!("; did you mean {net:?}?"));
+            return Err(Refusal::UnknownNet(pattern.to_owned(), hint));
+        }
+        chosen.extend(found.into_iter().map(|net| net.to_string()));
+    }
+    Ok(chosen)
 }

@@ -6,6 +6,7 @@
 //! the copper, never taken from the router's books.
 
 mod admit;
+mod checked;
 mod planes;
 mod prune;
 
@@ -17,7 +18,8 @@ use board::{Board, Connectivity, Copper};
 use geom::{Nm, mm};
 use serde::Serialize;
 
-pub use admit::{Refusal, admit};
+pub use admit::{Refusal, admit, chosen_nets};
+pub use checked::autoroute_checked;
 pub use route::{Budget, Config, Progress};
 
 const STITCH_PITCH: Nm = mm(5.0);
@@ -46,6 +48,26 @@ pub struct Outcome {
     pub length_mm: f64,
 }
 
+impl Outcome {
+    fn new(
+        given: &Board,
+        routed: &Board,
+        status: Status,
+        open: BTreeSet<String>,
+        router: &'static str,
+    ) -> Self {
+        let tracks = &routed.tracks[given.tracks.len()..];
+        Self {
+            status,
+            open_nets: open.into_iter().collect(),
+            router,
+            tracks: tracks.len(),
+            vias: routed.vias.len() - given.vias.len(),
+            length_mm: tracks.iter().map(|track| track.start.distance(track.end) / 1e6).sum(),
+        }
+    }
+}
+
 /// Adds legal tracks and vias to the board, stitches the zones of `stitch`, and fills every zone.
 pub fn autoroute(
     board: &mut Board,
@@ -65,16 +87,7 @@ pub fn autoroute(
         false if job.budget.is_cut_short() => Status::TimeLimit,
         false => Status::Incomplete,
     };
-    let (tracks, vias) =
-        (&best.board.tracks[board.tracks.len()..], &best.board.vias[board.vias.len()..]);
-    let outcome = Outcome {
-        status,
-        open_nets: best.open.into_iter().collect(),
-        router: best.router,
-        tracks: tracks.len(),
-        vias: vias.len(),
-        length_mm: tracks.iter().map(|track| track.start.distance(track.end) / 1e6).sum(),
-    };
+    let outcome = Outcome::new(board, &best.board, status, best.open, best.router);
     *board = best.board;
     outcome
 }

@@ -1,15 +1,15 @@
 //! Routing a board, given as data or as the text of a file.
 
-use std::collections::BTreeSet;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use autoroute::{Budget, Config, Outcome, Progress};
+use autoroute::{Budget, Config, Outcome, Progress, Status, autoroute, autoroute_checked};
 use board::Board;
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
 use serde::Deserialize;
 
+use crate::kicad_files::board_from;
 use crate::seam::{from_json, supervised, to_json, value_error};
 
 /// `soldermask.copper.route.Settings`.
@@ -18,60 +18,66 @@ struct Settings {
     seed: u64,
     effort: f64,
     time_limit: f64,
-    nets: Option<BTreeSet<String>>,
+    nets: Option<Vec<String>>,
     stitch: Vec<String>,
     via_in_pad: bool,
 }
 
-/// Ctrl-C is not an error here: the board is left with its best legal copper, and the outcome says so.
-fn run(
+type Watch = Option<Py<PyAny>>;
+
+/// Ctrl-C is no error here: the board is left with its best legal copper, and the outcome says so.
+fn run<T: Send>(
     py: Python<'_>,
-    board: &mut Board,
-    settings: &[u8],
-    watch: Option<Py<PyAny>>,
-) -> PyResult<Outcome> {
+    (board, settings, watch): (&mut Board, &[u8], Watch),
+    router: impl FnOnce(&mut Board, &Config, &[String], &Budget) -> (Outcome, T) + Send,
+) -> PyResult<(Outcome, T)> {
     let Settings { seed, effort, time_limit, nets, stitch, via_in_pad } = from_json(settings)?;
-    let config = Config { seed, effort, nets, via_in_pad, ..Config::default() };
-    autoroute::admit(board, &config, &stitch).map_err(value_error)?;
     let deadline = Instant::now() + Duration::try_from_secs_f64(time_limit).map_err(value_error)?;
-    let progress = Progress::default();
-    let work = |stop: &_| {
-        autoroute::autoroute(
-            board,
-            &config,
-            &stitch,
-            &Budget { deadline, stop, progress: &progress },
-        )
-    };
+    let nets =
+        nets.map(|nets| autoroute::chosen_nets(board, &nets)).transpose().map_err(value_error)?;
+    let config = Config { seed, effort, nets, via_in_pad, ..Config::default() };
+    autoroute::admit(board, &stitch).map_err(value_error)?;
+    let progress = &Progress::default();
+    let work = |stop: &_| router(board, &config, &stitch, &Budget { deadline, stop, progress });
     let tick = |py: Python<'_>| {
-        let counts = (
-            progress.connections.load(Relaxed),
-            progress.faults.load(Relaxed),
-            progress.rounds.load(Relaxed),
-        );
+        let Progress { connections, faults, rounds } = progress;
+        let counts = (connections.load(Relaxed), faults.load(Relaxed), rounds.load(Relaxed));
         watch.as_ref().map_or(Ok(()), |watch| watch.call1(py, counts).map(drop))
     };
     match supervised(py, work, tick) {
+        (answer, None) => Ok(answer),
         (_, Some(error)) if !error.is_instance_of::<PyKeyboardInterrupt>(py) => Err(error),
-        (outcome, Some(_)) => Ok(Outcome { status: autoroute::Status::Interrupted, ..outcome }),
-        (outcome, None) => Ok(outcome),
+        ((outcome, rest), _) => Ok((Outcome { status: Status::Interrupted, ..outcome }, rest)),
     }
 }
 
 /// Returns the outcome, then the fills of each zone with the new tracks and vias.
 #[pyfunction]
-fn route_board(
-    py: Python<'_>,
-    board: &[u8],
-    settings: &[u8],
-    watch: Option<Py<PyAny>>,
-) -> PyResult<(Vec<u8>, Vec<u8>)> {
+fn route_board(py: Python<'_>, board: &[u8], settings: &[u8]) -> PyResult<(Vec<u8>, Vec<u8>)> {
     let mut board: Board = from_json(board)?;
     let (tracks, vias) = (board.tracks.len(), board.vias.len());
-    let outcome = run(py, &mut board, settings, watch)?;
+    let (outcome, ()) = run(py, (&mut board, settings, None), |board, config, stitch, budget| {
+        (autoroute(board, config, stitch, budget), ())
+    })?;
     Ok((to_json(&outcome)?, crate::copper_pour::new_copper(&board, tracks, vias)?))
 }
 
+/// Returns the outcome, the findings, and the text of the routed `.kicad_pcb`.
+#[pyfunction]
+fn route_kicad(
+    py: Python<'_>,
+    texts: (String, Option<String>, Option<String>),
+    settings: &[u8],
+    watch: Watch,
+) -> PyResult<(Vec<u8>, Vec<u8>, String)> {
+    let (text, project, custom) = texts;
+    let mut board = board_from(&text, project.as_deref(), custom.as_deref())?;
+    let (outcome, findings) = run(py, (&mut board, settings, watch), autoroute_checked)?;
+    let routed = kicad::add_copper(&text, &board).map_err(value_error)?;
+    Ok((to_json(&outcome)?, to_json(&findings)?, routed))
+}
+
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_function(wrap_pyfunction!(route_board, module)?)
+    module.add_function(wrap_pyfunction!(route_board, module)?)?;
+    module.add_function(wrap_pyfunction!(route_kicad, module)?)
 }

@@ -11,7 +11,8 @@ use geom::{Nm, Point, Segment, Shape, mm};
 
 use crate::lattice::Lattice;
 use crate::pen::PenId;
-use crate::problem::{Obstacle, Plane, Problem};
+use crate::problem::{PadVias, Plane};
+use crate::rims::Rims;
 use crate::world::{Piece, World};
 
 /// How far a fine-pitch pad's axis is kept beyond its end, for the tracks to fan out from.
@@ -141,6 +142,10 @@ impl Bender<'_> {
         for (pad, plane) in places() {
             self.settle_nearest(plane, pad.shapes[0].bounds().centre());
         }
+        let items = problem.copper.items.iter().zip(&problem.pad_vias);
+        for (pad, _) in items.filter(|(_, vias)| **vias != PadVias::Outside) {
+            self.settle_nearest(problem.via_plane(), pad.shapes[0].bounds().centre());
+        }
         for (pad, plane) in places() {
             let Segment { a, b } = axis(pad);
             if let Some(net) = pad.net.filter(|_| a != b && self.is_tight(pad, plane)) {
@@ -214,53 +219,5 @@ impl Bender<'_> {
                 }
             }
         }
-    }
-}
-
-/// The edges of the clearances of the obstacles around one node.
-struct Rims<'a> {
-    problem: &'a Problem,
-    near: &'a [&'a Obstacle],
-    pens: [PenId; 2],
-    /// The length of a step. Round a corner, nodes stand off so that steps do not cut into it.
-    bow: Nm,
-}
-
-impl Rims<'_> {
-    /// The nearest free point, or else the middle of a gap that the smaller pen fits.
-    fn way_out(&self, mut at: Point) -> Option<Point> {
-        let mut last: Option<Point> = None;
-        for _ in 0..4 {
-            let Some((depth, away)) = self.deepest(at) else { return Some(at) };
-            let facing = last.map_or(0.0, |l| l.dot(away) as f64 / (l.length() * away.length()));
-            let in_gap = facing < -0.5;
-            let push = if in_gap { depth / (1.0 - facing) } else { depth + 2.0 };
-            at = at + away.scaled(push / away.length().max(1.0));
-            if in_gap {
-                break;
-            }
-            last = Some(away);
-        }
-        let strikes = |obstacle: &&Obstacle| {
-            let reach = self.problem.reach(obstacle, self.pens[1], None);
-            reach.is_some_and(|reach| obstacle.segment.near_point(at, reach))
-        };
-        (!self.near.iter().any(strikes)).then_some(at)
-    }
-
-    /// How deep the point is in the clearance that it is deepest in, and the way out of it.
-    fn deepest(&self, at: Point) -> Option<(f64, Point)> {
-        let depths = self.near.iter().filter_map(|obstacle| {
-            let reach = self.problem.reach(obstacle, self.pens[0], None)?;
-            if !obstacle.segment.bounds().grown(reach + self.bow).contains(at) {
-                return None;
-            }
-            let foot = obstacle.segment.nearest(at);
-            let at_corner = foot == obstacle.segment.a || foot == obstacle.segment.b;
-            let stand_off =
-                if at_corner { (self.bow * self.bow / (4 * reach)).min(self.bow) } else { 0 };
-            Some(((reach + stand_off) as f64 - foot.distance(at), at - foot))
-        });
-        depths.filter(|(depth, _)| *depth > 0.0).max_by(|a, b| a.0.total_cmp(&b.0))
     }
 }

@@ -11,6 +11,7 @@ mod path;
 mod pen;
 mod problem;
 mod queue;
+mod rims;
 mod search;
 mod strategy;
 mod terminals;

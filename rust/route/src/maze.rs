@@ -5,7 +5,7 @@ use geom::{Nm, Point, Segment, ring_edges};
 
 use crate::grid::{Grid, Node};
 use crate::pen::PenId;
-use crate::problem::{Obstacle, Plane, Problem};
+use crate::problem::{Obstacle, PadVias, Plane, Problem};
 use crate::world::Piece;
 
 const FREE: u16 = 0;
@@ -18,7 +18,7 @@ pub const MAX_NETS: usize = BLOCKED as usize - 1;
 pub struct Cell {
     /// Free, blocked, or the one net that may pass.
     owner: u16,
-    /// A bit for each step that would cut the corner of an obstacle.
+    /// A bit for each step that would cut the corner of an obstacle. For a via, 1 if it is in a pad.
     pub cuts: u8,
     /// The paths that a pen here would be too close to. It wraps, which undoing reverses.
     pub crowd: u8,
@@ -68,7 +68,7 @@ impl<'a> Maze<'a> {
             maze.reserve_insides(plane);
             obstacles.clone().for_each(|obstacle| maze.reserve_rim(plane, obstacle));
             if plane != problem.via_plane() {
-                obstacles.for_each(|obstacle| maze.mark_cuts(plane, obstacle));
+                obstacles.filter(|o| !o.ties).for_each(|obstacle| maze.mark_cuts(plane, obstacle));
             }
         }
         maze
@@ -137,17 +137,22 @@ impl<'a> Maze<'a> {
         let problem = self.problem;
         for (index, item) in problem.copper.items.iter().enumerate() {
             let here = plane == problem.via_plane() || item.layers.contains(problem.layers[plane]);
+            let in_pad =
+                plane == problem.via_plane() && problem.pad_vias[index] == PadVias::Anywhere;
             if !here || item.kind == Kind::Fill {
                 continue;
             }
             for pen in
                 self.pens_on(plane).filter(|&p| problem.item_reach(index, p, false).is_some())
             {
-                let own =
-                    problem.item_reach(index, pen, true).is_none() || problem.takes_vias[index];
-                let claimant = item.net.filter(|_| own).map_or(BLOCKED, owner);
-                for (node, _) in item.shapes.iter().flat_map(|s| self.grid.inside(plane, s)) {
-                    self.cells[pen][node - self.firsts[pen]].reserve(claimant);
+                let own = problem.item_reach(index, pen, true).is_none()
+                    || problem.pad_vias[index] != PadVias::Outside;
+                for (node, at) in item.shapes.iter().flat_map(|s| self.grid.inside(plane, s)) {
+                    let cell = &mut self.cells[pen][node - self.firsts[pen]];
+                    cell.reserve(
+                        problem.claimant(index, at).filter(|_| own).map_or(BLOCKED, owner),
+                    );
+                    cell.cuts |= u8::from(in_pad);
                 }
             }
         }
@@ -155,17 +160,23 @@ impl<'a> Maze<'a> {
 
     fn reserve_rim(&mut self, plane: Plane, obstacle: &Obstacle) {
         let ruler = Ruler::new(obstacle.segment);
+        let in_pad = plane == self.problem.via_plane()
+            && self.problem.pad_vias[obstacle.item] == PadVias::Anywhere;
         for pen in self.pens_on(plane) {
             let Some(reach) = self.problem.reach(obstacle, pen, None) else { continue };
-            let own = self.problem.reach(obstacle, pen, obstacle.net).unwrap_or(0);
-            let claimant = obstacle.net.map_or(BLOCKED, owner);
+            let own = self
+                .problem
+                .item_reach(obstacle.item, pen, true)
+                .map_or(0, |own| own + obstacle.radius);
+            let touch = obstacle.radius + self.problem.pens.all[pen].width / 2;
             for (node, at) in self.grid.around(plane, obstacle.segment, reach.max(own)) {
                 let (cell, squared) =
                     (&mut self.cells[pen][node - self.firsts[pen]], ruler.squared(at));
                 if squared < (own * own) as f64 {
                     cell.reserve(BLOCKED);
                 } else if squared < (reach * reach) as f64 {
-                    cell.reserve(claimant);
+                    cell.reserve(self.problem.claimant(obstacle.item, at).map_or(BLOCKED, owner));
+                    cell.cuts |= u8::from(in_pad && squared < (touch * touch) as f64);
                 }
             }
         }

@@ -52,10 +52,13 @@ impl Path {
     /// What the search would pay for the path on an empty board.
     pub fn cost(&self, maze: &Maze, prices: &Prices) -> u32 {
         let (problem, per_nm) = (maze.problem, f64::from(STEP) / maze.grid.lattice.pitch as f64);
-        let costs = self.drawing().pieces.iter().map(|piece| {
+        let costs = self.drawing().pieces.iter().zip(&self.drawing().spans).map(|(piece, span)| {
             let kit = problem.pens.kit(piece.net);
             if piece.plane == problem.via_plane() {
-                return prices.via + if piece.pen == kit.via[0] { 0 } else { prices.via / 2 };
+                let cell =
+                    maze.cells(piece.pen)[maze.grid.cell(self.steps[span.start].node as usize)];
+                return prices.of_via(cell)
+                    + if piece.pen == kit.via[0] { 0 } else { prices.via / 2 };
             }
             let neck = if piece.pen == kit.track[0] { 0 } else { prices.neck_weight(problem, kit) };
             let weight = f64::from(crate::search::plane_weight(problem, piece.plane) + neck)

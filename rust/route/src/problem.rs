@@ -1,6 +1,8 @@
 //! A board as the router sees it: obstacles, and the groups of copper that each net must join.
 
-use board::{Board, Connectivity, Copper, Item, Kind, Layer, LayerSet, NetId, PadKind, Source};
+use board::{
+    Board, Connectivity, Copper, Item, Kind, Layer, LayerSet, NetId, PadKind, Severity, Source,
+};
 use geom::{Nm, Point, Rect, Segment, mm};
 use rustc_hash::FxHashMap;
 
@@ -33,8 +35,20 @@ pub struct Obstacle {
     pub radius: Nm,
     pub item: usize,
     pub net: Option<NetId>,
+    /// Part of the drawing by which a net tie joins its pads, which their nets may touch.
+    pub ties: bool,
     /// A bit for each plane, that of the vias included.
     pub planes: u64,
+}
+
+/// Where a pad lets the vias of its own net lie.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum PadVias {
+    Outside,
+    /// Wholly within it too, as in an exposed pad.
+    Within,
+    /// Overlapping it too, at a price.
+    Anywhere,
 }
 
 pub struct Problem {
@@ -49,9 +63,10 @@ pub struct Problem {
     pub obstacles: Vec<Obstacle>,
     pub outline: Vec<Vec<Point>>,
     pub bounds: Rect,
-    /// By item: whether a via of its own net may lie wholly within it.
-    pub takes_vias: Vec<bool>,
+    /// By item.
+    pub pad_vias: Vec<PadVias>,
     plane_nets: Vec<NetId>,
+    tied_nets: Vec<NetId>,
     /// By item and pen: the reach from a foreign net, and from the item's own.
     reaches: Vec<[Option<Nm>; 2]>,
 }
@@ -71,12 +86,14 @@ impl Problem {
         let is_plane =
             |item: &&Item| item.kind == Kind::Fill && item.layers.intersects(config.planes);
         let planes = copper.items.iter().filter(is_plane);
+        let tied = copper.items.iter().filter(|item| copper.ties_net(item, item.net));
         let mut problem = Self {
             layers: copper.layers.iter().collect(),
             reserved: config.planes,
+            tied_nets: tied.filter_map(|pad| pad.net).collect(),
             plane_nets: planes.filter_map(|item| item.net).collect(),
             main: kits.into_iter().max_by_key(|&kit| weight(kit)).unwrap_or_default(),
-            takes_vias: copper.items.iter().map(|item| takes_vias(board, item, config)).collect(),
+            pad_vias: copper.items.iter().map(|item| pad_vias(board, item, config)).collect(),
             bounds: bounds(&copper, &outline),
             obstacles: Vec::new(),
             reaches: Vec::new(),
@@ -85,7 +102,7 @@ impl Problem {
             tasks,
             pens,
         };
-        problem.reaches = problem.measure_reaches();
+        problem.reaches = problem.measure_reaches(board);
         problem.obstacles = problem.list_obstacles();
         problem
     }
@@ -106,7 +123,9 @@ impl Problem {
 
     /// How far the centre line of `pen`, drawing `net`, keeps from the obstacle's segment.
     pub fn reach(&self, obstacle: &Obstacle, pen: PenId, net: Option<NetId>) -> Option<Nm> {
-        let own = net.is_some() && net == obstacle.net;
+        let own = net.is_some()
+            && (net == obstacle.net
+                || obstacle.ties && self.copper.ties_net(&self.copper.items[obstacle.item], net));
         Some(self.item_reach(obstacle.item, pen, own)? + obstacle.radius)
     }
 
@@ -114,19 +133,50 @@ impl Problem {
         self.reaches[item * self.pens.all.len() + pen][usize::from(own)]
     }
 
-    fn measure_reaches(&self) -> Vec<[Option<Nm>; 2]> {
+    /// The one net that the grid lets near the item at a point: for a net tie, its nearest pad's.
+    pub fn claimant(&self, item: usize, at: Point) -> Option<NetId> {
+        let (items, tie) = (&self.copper.items, &self.copper.items[item]);
+        if !self.is_tie(tie) {
+            return tie.net;
+        }
+        let own = items[..item]
+            .iter()
+            .rev()
+            .take_while(|i| i.source.footprint() == tie.source.footprint());
+        let pads = own.filter(|pad| pad.kind == Kind::Pad && self.copper.ties_net(tie, pad.net));
+        pads.min_by_key(|pad| pad.shapes[0].distance_to_point(at) as Nm)?.net
+    }
+
+    fn is_tie(&self, item: &Item) -> bool {
+        item.kind == Kind::Artwork
+            && self.tied_nets.iter().any(|&net| self.copper.ties_net(item, Some(net)))
+    }
+
+    fn measure_reaches(&self, board: &Board) -> Vec<[Option<Nm>; 2]> {
         let mut reaches = Vec::new();
         for (index, item) in self.copper.items.iter().enumerate() {
             let margin = match item.kind {
                 Kind::Edge | Kind::Artwork | Kind::Keepout(_) => CHORD_ERROR,
                 _ => -ROUNDING,
             };
+            let bare = laid_bare(board, item);
             for (id, pen) in self.pens.all.iter().enumerate() {
-                let reach = |own| self.pens.reach(&self.copper, id, item, own).map(|r| r + margin);
-                let round = item.shapes[0].core.len() < 3;
+                let masked = |own: bool| if own { 0 } else { pen.width / 2 + bare };
+                let reach = |own| {
+                    Some(self.pens.reach(&self.copper, id, item, own)?.max(masked(own)) + margin)
+                };
+                let keeps_off_rim = match self.pad_vias[index] {
+                    PadVias::Outside => true,
+                    PadVias::Within => item.shapes[0].core.len() > 2,
+                    PadVias::Anywhere => false,
+                };
                 reaches.push(match item.kind {
                     Kind::Fill => [None, None],
-                    Kind::Pad if pen.drill.is_some() && !(self.takes_vias[index] && round) => {
+                    Kind::Artwork if pen.drill.is_none() && self.is_tie(item) => {
+                        [reach(false), None]
+                    }
+                    Kind::Artwork if self.is_tie(item) => [reach(false); 2],
+                    Kind::Pad if pen.drill.is_some() && keeps_off_rim => {
                         let off_pad = pen.width / 2 + VIA_TO_OWN_PAD.min(pen.clearance / 2);
                         [reach(false), Some(off_pad)]
                     }
@@ -143,12 +193,13 @@ impl Problem {
         for (index, item) in items.filter(|(_, item)| item.kind != Kind::Fill) {
             let planes = self.planes_of(item).fold(1 << self.via_plane(), |bits, p| bits | 1 << p);
             for shape in &item.shapes {
-                let (radius, net) = (shape.radius, item.net);
+                let (radius, net, ties) = (shape.radius, item.net, self.is_tie(item));
                 obstacles.extend(shape.edges().map(|segment| Obstacle {
                     segment,
                     radius,
                     item: index,
                     net,
+                    ties,
                     planes,
                 }));
             }
@@ -163,7 +214,7 @@ fn tasks(copper: &Copper, config: &Config) -> Vec<Task> {
     let mut groups: Vec<Vec<Vec<usize>>> = vec![Vec::new(); copper.nets.len()];
     let mut places = FxHashMap::default();
     for (index, item) in copper.items.iter().enumerate() {
-        if let Some(net) = item.net.filter(|_| item.kind.is_copper()) {
+        if let Some(net) = item.net.filter(|_| item.conducts()) {
             let groups = &mut groups[net.index()];
             let place = *places.entry(piece[index]).or_insert_with(|| {
                 groups.push(Vec::new());
@@ -184,9 +235,9 @@ fn bounds(copper: &Copper, outline: &[Vec<Point>]) -> Rect {
 }
 
 /// An exposed pad is a large one under a package, with the leads to both sides of it.
-fn takes_vias(board: &Board, item: &Item, config: &Config) -> bool {
+fn pad_vias(board: &Board, item: &Item, config: &Config) -> PadVias {
     let (Kind::Pad, Source::Pad { footprint, pad }) = (item.kind, item.source) else {
-        return false;
+        return PadVias::Outside;
     };
     let pads = &board.footprints[footprint].pads;
     let pad = &pads[pad];
@@ -198,5 +249,23 @@ fn takes_vias(board: &Board, item: &Item, config: &Config) -> bool {
         smaller >= 6 && field.grown(-half / 2).contains(pad.at)
     };
     let exposed = || pad.size.x.min(pad.size.y) >= EXPOSED_PAD && between_leads();
-    pad.kind == PadKind::Smd && (config.via_in_pad || exposed())
+    match pad.kind {
+        PadKind::Smd if exposed() => PadVias::Within,
+        PadKind::Smd if config.via_in_pad => PadVias::Anywhere,
+        _ => PadVias::Outside,
+    }
+}
+
+/// How far past a pad's copper its mask opening would lay another net's track bare.
+fn laid_bare(board: &Board, item: &Item) -> Nm {
+    let checks = &board.rules.checks;
+    let Source::Pad { footprint, pad } = item.source else { return 0 };
+    let (part, pad) = (&board.footprints[footprint], &board.footprints[footprint].pads[pad]);
+    let opened = pad.layers.contains(Layer::F_MASK) || pad.layers.contains(Layer::B_MASK);
+    if !opened || checks.severities.get("solder_mask_bridge") == Some(&Severity::Ignore) {
+        return 0;
+    }
+    pad.mask_margin.or(part.mask_margin).unwrap_or(checks.mask_margin)
+        + checks.mask_to_copper
+        + CHORD_ERROR
 }

@@ -44,6 +44,11 @@ pub struct Prices {
 }
 
 impl Prices {
+    /// A via in a pad costs four.
+    pub fn of_via(&self, cell: Cell) -> u32 {
+        self.via * (1 + 3 * u32::from(cell.cuts))
+    }
+
     /// A neck weighs more the more of the width it gives up.
     pub fn neck_weight(&self, problem: &Problem, kit: Kit) -> u32 {
         let [wide, narrow] = kit.track.map(|pen| problem.pens.all[pen].width);
@@ -120,13 +125,16 @@ impl Searcher {
         let mut search = Search::new(maze, query, self);
         search.seed::<0>();
         search.seed::<1>();
-        while let [Some(a), Some(b)] = search.memory.queues.each_mut().map(Queue::least_key) {
+        loop {
+            let [ahead, behind] = &mut search.memory.queues;
+            let (Some(a), Some(b)) = (ahead.least_key(), behind.least_key()) else { break };
             if ((a + b) << KEY_SHIFT) as u64 >= u64::from(search.best) + 2 * search.lift as u64 {
                 break;
             }
-            match search.memory.queues.each_ref().map(Queue::waiting) {
-                [a, b] if a <= b => search.expand::<0>(),
-                _ => search.expand::<1>(),
+            if ahead.waiting() <= behind.waiting() {
+                search.expand::<0>()
+            } else {
+                search.expand::<1>()
             }
         }
         search.trace()
@@ -149,6 +157,15 @@ struct Search<'a> {
     best: u32,
     /// Each side's last node on the best way, and whether the step between them is narrow.
     meeting: Option<([Node; 2], bool)>,
+}
+
+/// The node being expanded.
+struct Origin {
+    node: Node,
+    plane: Plane,
+    at: (i32, i32),
+    cost: u32,
+    cuts: [u8; 2],
 }
 
 impl<'a> Search<'a> {
@@ -270,39 +287,67 @@ impl<'a> Search<'a> {
         if plane == self.grain.len() {
             return self.leave_via::<SIDE>(node, at, cost);
         }
-        let cuts = self.tracks.map(|cells| cells[node].cuts);
-        let turns = if way < SEED { &[0, 1, 7, 2, 6][..] } else { &[1, 3, 5, 7, 0, 2, 4, 6] };
-        for &turn in turns {
-            let step = if way < SEED { (usize::from(way) + turn) % 8 } else { turn };
-            let next = node.wrapping_add_signed(grid.strides[step]);
-            if self.memory.labels[next].epoch[SIDE] > self.memory.epoch {
-                continue;
+        let from = Origin {
+            node,
+            plane,
+            at,
+            cost,
+            cuts: [self.tracks[0][node].cuts, self.tracks[1][node].cuts],
+        };
+        if way < SEED {
+            let way = usize::from(way);
+            let free = self.step::<SIDE>(&from, way, 0)
+                & self.step::<SIDE>(&from, (way + 1) % 8, prices.bend)
+                & self.step::<SIDE>(&from, (way + 7) % 8, prices.bend);
+            // In the open, two bends of 45 degrees always beat a right angle.
+            if !free {
+                self.step::<SIDE>(&from, (way + 2) % 8, 4 * prices.bend);
+                self.step::<SIDE>(&from, (way + 6) % 8, 4 * prices.bend);
             }
-            let (cells, open) = (self.tracks.map(|c| c[next]), cuts.map(|c| c >> step & 1 == 0));
-            let Some((weight, narrow)) =
-                self.weigh(next, cells, self.grain[plane][step], self.neck, open)
-            else {
-                continue;
-            };
-            let bend = if way < SEED { [0, 1, 4, 0, 0, 0, 4, 1][turn] * prices.bend } else { 0 };
-            let (length, cost) = (5 + 2 * (step as u32 & 1), cost + bend);
-            let to = (at.0 + STEPS[step].0 as i32, at.1 + STEPS[step].1 as i32);
-            self.meet::<SIDE>(node, next, cost + length * self.grain[plane][step] / 4, narrow);
-            self.reach::<SIDE>(next, to, cost + length * weight / 4, step as u8, narrow);
+        } else {
+            for step in [1, 3, 5, 7, 0, 2, 4, 6] {
+                self.step::<SIDE>(&from, step, 0);
+            }
         }
         let via = self.grain.len() * grid.cells + cell;
-        let cells = self.vias.map(|cells| cells[cell]);
+        let cells = [self.vias[0][cell], self.vias[1][cell]];
         if let Some((weight, narrow)) = self.weigh(via, cells, 0, prices.via / 8, [true; 2]) {
             // A via is in the way of about as much as four steps of track.
             self.meet::<SIDE>(node, via, cost, false);
-            self.reach::<SIDE>(via, at, cost + prices.via + 4 * weight, HOP + plane as u8, narrow);
+            self.reach::<SIDE>(
+                via,
+                at,
+                cost + prices.of_via(cells[usize::from(narrow)]) + 4 * weight,
+                HOP + plane as u8,
+                narrow,
+            );
         }
+    }
+
+    /// Tries one step. Returns whether nothing was in its way.
+    #[inline(always)]
+    fn step<const SIDE: usize>(&mut self, from: &Origin, step: usize, bend: u32) -> bool {
+        let next = from.node.wrapping_add_signed(self.maze.grid.strides[step]);
+        if self.memory.labels[next].epoch[SIDE] > self.memory.epoch {
+            return true;
+        }
+        let (cells, base) =
+            ([self.tracks[0][next], self.tracks[1][next]], self.grain[from.plane][step]);
+        let open = [from.cuts[0] >> step & 1 == 0, from.cuts[1] >> step & 1 == 0];
+        let Some((weight, narrow)) = self.weigh(next, cells, base, self.neck, open) else {
+            return false;
+        };
+        let (length, cost) = (5 + 2 * (step as u32 & 1), from.cost + bend);
+        let to = (from.at.0 + STEPS[step].0 as i32, from.at.1 + STEPS[step].1 as i32);
+        self.meet::<SIDE>(from.node, next, cost + length * base / 4, narrow);
+        self.reach::<SIDE>(next, to, cost + length * weight / 4, step as u8, narrow);
+        weight == base
     }
 
     fn leave_via<const SIDE: usize>(&mut self, via: Node, at: (i32, i32), cost: u32) {
         let (grid, planes) = (&self.maze.grid, self.grain.len());
         for next in (0..planes).map(|plane| plane * grid.cells + grid.cell(via)) {
-            let cells = self.tracks.map(|cells| cells[next]);
+            let cells = [self.tracks[0][next], self.tracks[1][next]];
             if let Some((weight, narrow)) = self.weigh(next, cells, 0, self.neck, [true; 2]) {
                 self.meet::<SIDE>(via, next, cost, false);
                 self.reach::<SIDE>(next, at, cost + weight, HOP + planes as u8, narrow);

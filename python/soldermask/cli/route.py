@@ -1,0 +1,115 @@
+"""`soldermask route`."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from soldermask.cli.drc import finding_line
+from soldermask_base.command import command
+
+if TYPE_CHECKING:
+    from soldermask.copper.settings import Watch
+    from soldermask.routing import Report
+
+REPORT_VERSION = 1
+INTERRUPTED = 130
+ENDINGS = {
+    "complete": "routed",
+    "incomplete": "incomplete",
+    "time_limit": "stopped at the time limit",
+    "interrupted": "interrupted",
+}
+
+app = command()
+
+
+@app.command()
+def route(
+    board: Annotated[Path, typer.Argument(help="A .kicad_pcb of KiCad 6 to 10.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="Where to write the result.")],
+    time_limit: Annotated[float, typer.Option(help="Seconds.")] = 60.0,
+    nets: Annotated[
+        list[str] | None,
+        typer.Option(help="Route only these: names or wildcards, with commas or repeated."),
+    ] = None,
+    stitch: Annotated[
+        list[str] | None, typer.Option(help="Add stitching vias to this net's zones.")
+    ] = None,
+    via_in_pad: Annotated[
+        bool, typer.Option("--via-in-pad", help="Allow vias in surface pads where needed.")
+    ] = False,
+    effort: Annotated[float, typer.Option(help="Scales the work before giving up.")] = 1.0,
+    seed: int = 0,
+    json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
+) -> None:
+    """Route a board: the input, untouched, plus tracks and vias, with its zones refilled.
+
+    The rules are those of the .kicad_pro and .kicad_dru beside the board. Exits 0 if every net is
+    joined and 1 if not. At the time limit or on Ctrl-C it writes the best legal board so far.
+
+    \b
+    Example:
+      soldermask route board.kicad_pcb -o routed.kicad_pcb --nets 'GND,/USB*'
+    """
+    import orjson
+
+    from soldermask.copper.settings import Settings
+    from soldermask.routing import route_file
+
+    start = time.monotonic()
+    chosen = tuple(nets) if nets else None
+    settings = Settings(seed, effort, time_limit, chosen, tuple(stitch or ()), via_in_pad)
+    with _progress() as watch:
+        report = route_file(board, output, settings, watch)
+    project = board.with_suffix(".kicad_pro")
+    if board.suffix.lower() == ".kicad_pcb" and not project.exists():
+        typer.echo(f"note: there is no {project.name}, so KiCad's default rules apply", err=True)
+    if json:
+        fields = {"version": REPORT_VERSION, "clean": report.clean, "findings": report.findings}
+        outcome = orjson.loads(orjson.dumps(report.outcome))
+        typer.echo(orjson.dumps(fields | outcome, option=orjson.OPT_INDENT_2))
+    else:
+        typer.echo("\n".join(_lines(report, time.monotonic() - start)))
+    interrupted = report.outcome.status == "interrupted"
+    raise typer.Exit(INTERRUPTED if interrupted else 0 if report.clean else 1)
+
+
+def _lines(report: "Report", seconds: float) -> Iterator[str]:
+    outcome = report.outcome
+    yield from map(finding_line, report.findings)
+    for net in outcome.open_nets:
+        yield f"open: {net if net.isprintable() else ascii(net)}"
+    yield (
+        f"{ENDINGS[outcome.status]}: open nets {len(outcome.open_nets)},"
+        f" tracks {outcome.tracks} ({outcome.length_mm:.0f} mm), vias {outcome.vias},"
+        f" {seconds:.1f} s, {outcome.router} router"
+    )
+
+
+@contextmanager
+def _progress() -> "Iterator[Watch | None]":
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        "{task.description}",
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeElapsedColumn(),
+    )
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("routing", total=None)
+
+        def watch(connections: int, faults: int, rounds: int) -> None:
+            done = max(connections - faults, 0)
+            bar.update(task, description=f"round {rounds}", total=connections, completed=done)
+
+        yield watch

@@ -1,0 +1,57 @@
+"""Routes a board file."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import orjson
+
+from soldermask.copper.drc import findings_from
+from soldermask.copper.settings import Outcome, Settings, Watch
+from soldermask.kicad.read import board_texts, refusing
+from soldermask.model.finding import Finding
+from soldermask_base._native import router
+from soldermask_base.errors import InputError
+from soldermask_base.files import write_atomic
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    outcome: Outcome
+    findings: tuple[Finding, ...]
+    """The rules that could not be honoured or checked."""
+
+    @property
+    def clean(self) -> bool:
+        return not self.outcome.open_nets and not self.findings
+
+
+def route_file(
+    source: Path | str,
+    target: Path | str,
+    settings: Settings | None = None,
+    watch: Watch | None = None,
+) -> Report:
+    """Write `source` to `target` with tracks and vias added and its zones refilled.
+
+    At the time limit or on Ctrl-C, `target` gets the best legal board so far.
+    """
+    source, target = Path(source), Path(target)
+    _check_target(target, ".kicad_pcb")
+    texts = board_texts(source)
+    with refusing(source):
+        outcome, findings, routed = router.route_kicad(
+            texts, orjson.dumps(settings or Settings()), watch
+        )
+    write_atomic(target, routed.encode())
+    # KiCad takes a board's rules from the files of the same name.
+    for suffix, text in zip((".kicad_pro", ".kicad_dru"), texts[1:], strict=True):
+        if text is not None and not target.with_suffix(suffix).exists():
+            write_atomic(target.with_suffix(suffix), text.encode())
+    return Report(Outcome.from_json(outcome), findings_from(findings))
+
+
+def _check_target(target: Path, suffix: str) -> None:
+    if target.is_dir():
+        raise InputError(f"{target}: a folder; name the {suffix} file to write")
+    if target.suffix.lower() != suffix:
+        raise InputError(f"{target}: the routed file's name must end in {suffix}")

@@ -1,0 +1,56 @@
+//! Routing somebody else's board: under its custom rules, and checked afterwards.
+
+use std::collections::BTreeSet;
+use std::sync::atomic::AtomicBool;
+
+use board::Board;
+use drc::{Finding, Level};
+
+use crate::{Budget, Config, Outcome, Status, autoroute, fill, open_nets};
+
+/// Like [`autoroute`], and also returns the errors that routing brought and the rules that could
+/// not be checked. A net whose new copper breaks a rule that the router cannot see is left open.
+pub fn autoroute_checked(
+    board: &mut Board,
+    config: &Config,
+    stitch: &[String],
+    budget: &Budget,
+) -> (Outcome, Vec<Finding>) {
+    let given = board.clone();
+    board.rules = drc::rules_for_routing(&given);
+    let mut outcome = autoroute(board, config, stitch, budget);
+    board.rules = given.rules.clone();
+    let mut findings = faults(board);
+    if findings.iter().any(|finding| finding.severity == Level::Error) {
+        let old = faults(&given);
+        findings.retain(|finding| finding.severity != Level::Error || !old.contains(finding));
+    }
+    let of_copper = |f: &&Finding| f.severity == Level::Error && f.code != "drc.starved_thermal";
+    let guilty: BTreeSet<&String> =
+        findings.iter().filter(of_copper).flat_map(|f| &f.subjects).collect();
+    let (tracks, vias) =
+        (board.tracks.split_off(given.tracks.len()), board.vias.split_off(given.vias.len()));
+    let before = tracks.len() + vias.len();
+    board.tracks.extend(tracks.into_iter().filter(|track| !guilty.contains(&track.net)));
+    board.vias.extend(vias.into_iter().filter(|via| !guilty.contains(&via.net)));
+    if board.tracks.len() + board.vias.len() < given.tracks.len() + given.vias.len() + before {
+        let rules = std::mem::replace(&mut board.rules, drc::rules_for_routing(&given));
+        fill(board);
+        board.rules = rules;
+        let mut open = open_nets(board);
+        open.retain(|net| guilty.contains(net) || outcome.open_nets.contains(net));
+        let status = if outcome.status == Status::Complete && !open.is_empty() {
+            Status::Incomplete
+        } else {
+            outcome.status
+        };
+        outcome = Outcome::new(&given, board, status, open, outcome.router);
+    }
+    (outcome, findings)
+}
+
+fn faults(board: &Board) -> Vec<Finding> {
+    let mut findings = drc::check(board, &AtomicBool::new(false));
+    findings.retain(|f| f.severity <= Level::NotChecked && f.code != "drc.unconnected");
+    findings
+}
