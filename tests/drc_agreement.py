@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections import Counter
 from dataclasses import dataclass
 
 from soldermask.copper.drc import check_file
@@ -9,6 +10,9 @@ from soldermask.kicad.read import read_board
 
 # KiCad's choice among these for one overlap depends on the order of its items.
 SAME_FAULT = {"shorting_items": "clearance", "tracks_crossing": "clearance"}
+# As their second item KiCad names any zone whose uuid is all zeros.
+OF_ONE_ITEM = {"annular_width", "drill_out_of_range", "items_not_allowed", "track_width", "via_diameter"}
+MOST_LISTED = 199  # by KiCad, of most checks
 POSITION = re.compile(r"\((start|end|at) (-?[\d.]+) (-?[\d.]+)")
 ITEM = re.compile(r"^(?:\t|  )\((segment|via|footprint)\s", re.MULTILINE)
 
@@ -19,14 +23,16 @@ class Comparison:
 
     kicad: set
     ours: set
+    cut_short: set
+    """The checks of which KiCad stopped listing errors."""
 
     @property
     def missed(self):
-        return self.kicad - self.ours
+        return {fault for fault in self.kicad - self.ours if fault[0] not in self.cut_short}
 
     @property
     def extra(self):
-        return self.ours - self.kicad
+        return {fault for fault in self.ours - self.kicad if fault[0] not in self.cut_short}
 
 
 def compare(path, report):
@@ -35,15 +41,17 @@ def compare(path, report):
     pads = [pad for part in board.footprints for pad in part.pads]
     names = {item.net for item in (*pads, *board.tracks, *board.vias, *board.zones)} - {""}
     nets = {name.replace("{slash}", "/"): name for name in names}
-    kicad = set()
+    kicad = []
     for fault in report["violations"] + report["unconnected_items"]:
         if fault["severity"] == "error":
-            spelled = (re.search(r" \[(.*)\]", item["description"]) for item in fault["items"])
+            items = fault["items"][: 1 if fault["type"] in OF_ONE_ITEM else None]
+            spelled = (re.search(r" \[(.*)\]", item["description"]) for item in items)
             involved = {nets.get(match[1].replace("{slash}", "/")) for match in spelled if match}
-            kicad.add(_fault(fault["type"].replace("unconnected_items", "unconnected"), involved))
+            kicad.append(_fault(fault["type"].replace("unconnected_items", "unconnected"), involved))
     errors = [finding for finding in check_file(path) if finding.severity == "error"]
     ours = {_fault(f.code.removeprefix("drc."), set(f.subjects) & names) for f in errors}
-    return Comparison(kicad, ours)
+    counts = Counter(check for check, _ in kicad)
+    return Comparison(set(kicad), ours, {c for c, count in counts.items() if count >= MOST_LISTED})
 
 
 def _fault(check, nets):

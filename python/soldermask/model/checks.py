@@ -42,4 +42,6 @@ class Checks:
     """Plated holes, and the layers where they have a ring only if something connects to it."""
     pair_gaps: Mapping[str, Nm] = field(default_factory=dict)
     """By net name, the gap of a differential pair where it is below the class's clearance."""
+    misapplied_keepouts: tuple[Point, ...] = ()
+    """A corner of each keep-out that KiCad applies to a pour instead, whose uuid it shares."""
     custom: tuple[CustomRule, ...] = ()

@@ -35,6 +35,8 @@ pub struct Checks {
     pub optional_rings: Vec<(Point, LayerSet)>,
     /// By net name, the gap of a differential pair where it is below the class's clearance.
     pub pair_gaps: BTreeMap<String, Nm>,
+    /// A corner of each keep-out that KiCad applies to a pour instead, whose uuid it shares.
+    pub misapplied_keepouts: Vec<Point>,
     /// Of those that apply, the last one holds.
     pub custom: Vec<CustomRule>,
 }
@@ -53,6 +55,7 @@ impl Default for Checks {
             microvias: Vec::new(),
             optional_rings: Vec::new(),
             pair_gaps: BTreeMap::new(),
+            misapplied_keepouts: Vec::new(),
             custom: Vec::new(),
         }
     }

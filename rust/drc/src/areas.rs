@@ -92,6 +92,10 @@ pub(crate) fn check(snapshot: &Snapshot, report: &mut Report) {
             }
         }
     }
+    for &place in &snapshot.board.rules.checks.misapplied_keepouts {
+        let message = "a keep-out has the uuid of a pour, so KiCad applies it there; draw it anew";
+        report.add("items_not_allowed", Finding::new(message.into(), Vec::new(), place));
+    }
     if report.wants("zones_intersect") {
         rival_zones(snapshot, report);
     }

@@ -1,6 +1,8 @@
-//! What a board's own file says about its checks: the solder mask, and how holes are made.
+//! What a board's own file says about its checks: the solder mask, holes and keep-outs.
 
 use board::{Board, Layer, LayerSet};
+
+use rustc_hash::FxHashMap;
 
 use crate::Node;
 use crate::error::Result;
@@ -34,7 +36,29 @@ pub(crate) fn read_setup(root: Node, board: &mut Board) -> Result<()> {
             }
         }
     }
+    share_keepouts(root, board);
     Ok(())
+}
+
+/// KiCad finds a keep-out's area by its uuid, and boards from KiCad 5 often have one uuid on
+/// several zones. It then forbids in the first of them what any later one forbids.
+fn share_keepouts(root: Node, board: &mut Board) {
+    let mut firsts = FxHashMap::default();
+    for (index, node) in root.all("zone").enumerate() {
+        let Some(uuid) = node.get("uuid").or(node.get("tstamp")) else { continue };
+        let first = *firsts.entry(uuid.word(0)).or_insert(index);
+        let Ok([first, later]) = board.zones.get_disjoint_mut([first, index]) else { continue };
+        let Some(also) = later.keepout.filter(|_| later.layers.intersects(first.layers)) else {
+            continue;
+        };
+        if let Some(keepout) = &mut first.keepout {
+            keepout.tracks |= also.tracks;
+            keepout.vias |= also.vias;
+            keepout.pads |= also.pads;
+        } else if also.tracks || also.vias || also.pads {
+            board.rules.checks.misapplied_keepouts.extend(later.rings.iter().flatten().next());
+        }
+    }
 }
 
 /// From `(tenting front back)`, or KiCad 10's `(tenting (front yes) (back none))`.
