@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from soldermask.copper.drc import check_file
+from soldermask.copper.drc import check_file, is_clean
 from soldermask.kicad.read import read_board
 
 # KiCad's choice among these for one overlap depends on the order of its items.
@@ -48,7 +48,7 @@ def compare(path, report):
             spelled = (re.search(r" \[(.*)\]", item["description"]) for item in items)
             involved = {nets.get(match[1].replace("{slash}", "/")) for match in spelled if match}
             kicad.append(_fault(fault["type"].replace("unconnected_items", "unconnected"), involved))
-    errors = [finding for finding in check_file(path) if finding.severity == "error"]
+    errors = [finding for finding in check_file(path) if not is_clean([finding])]
     ours = {_fault(f.code.removeprefix("drc."), set(f.subjects) & names) for f in errors}
     counts = Counter(check for check, _ in kicad)
     return Comparison(set(kicad), ours, {c for c, count in counts.items() if count >= MOST_LISTED})

@@ -25,6 +25,21 @@ class CustomRule:
 
 
 @dataclass(frozen=True, slots=True)
+class SpecialHole:
+    """A via or plated pad that is not one ring of one size on every layer."""
+
+    at: Point
+    micro: Nm | None = None
+    """Of a micro via, the diameter that its net class gives, to which KiCad holds it."""
+    narrowest: Nm | None = None
+    """A via's least diameter on any layer, where that is below its largest."""
+    optional: tuple[str, ...] = ()
+    """Where it has a ring only if a zone joins it or a track reaches the hole itself."""
+    unzoned: tuple[str, ...] = ()
+    """Those of them where it is recorded as joining no zone."""
+
+
+@dataclass(frozen=True, slots=True)
 class Checks:
     severities: Mapping[str, Level] = field(default_factory=dict)
     """By KiCad's name for a check, where the check's own severity is not wanted."""
@@ -34,12 +49,8 @@ class Checks:
     mask_to_copper: Nm = 0
     mask_bridges_in_footprints: bool = False
     min_spokes: int = 2
-    min_microvia_diameter: Nm = 200_000
     min_microvia_drill: Nm = 100_000
-    microvias: tuple[Point, ...] = ()
-    """Where the vias lie that are held to those two limits."""
-    optional_rings: tuple[tuple[Point, tuple[str, ...]], ...] = ()
-    """Plated holes, and the layers where they have a ring only if something connects to it."""
+    special_holes: tuple[SpecialHole, ...] = ()
     pair_gaps: Mapping[str, Nm] = field(default_factory=dict)
     """By net name, the gap of a differential pair where it is below the class's clearance."""
     misapplied_keepouts: tuple[Point, ...] = ()

@@ -27,12 +27,9 @@ pub struct Checks {
     pub mask_bridges_in_footprints: bool,
     /// Of a thermal relief.
     pub min_spokes: u32,
-    pub min_microvia_diameter: Nm,
+
     pub min_microvia_drill: Nm,
-    /// Where the vias lie that are held to those two limits.
-    pub microvias: Vec<Point>,
-    /// Plated holes, and the layers where they have a ring only if something connects to it.
-    pub optional_rings: Vec<(Point, LayerSet)>,
+    pub special_holes: Vec<SpecialHole>,
     /// By net name, the gap of a differential pair where it is below the class's clearance.
     pub pair_gaps: BTreeMap<String, Nm>,
     /// A corner of each keep-out that KiCad applies to a pour instead, whose uuid it shares.
@@ -50,15 +47,28 @@ impl Default for Checks {
             mask_to_copper: 0,
             mask_bridges_in_footprints: false,
             min_spokes: 2,
-            min_microvia_diameter: mm(0.2),
+
             min_microvia_drill: mm(0.1),
-            microvias: Vec::new(),
-            optional_rings: Vec::new(),
+            special_holes: Vec::new(),
             pair_gaps: BTreeMap::new(),
             misapplied_keepouts: Vec::new(),
             custom: Vec::new(),
         }
     }
+}
+
+/// A via or plated pad that is not one ring of one size on every layer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SpecialHole {
+    pub at: Point,
+    /// Of a micro via, the diameter that its net class gives, to which KiCad holds it.
+    pub micro: Option<Nm>,
+    /// A via's least diameter on any layer, where that is below its largest.
+    pub narrowest: Option<Nm>,
+    /// Where it has a ring only if a zone joins it or a track reaches the hole itself.
+    pub optional: LayerSet,
+    /// Those of them where it is recorded as joining no zone.
+    pub unzoned: LayerSet,
 }
 
 /// One constraint of a rule in a `.kicad_dru`.

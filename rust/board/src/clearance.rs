@@ -115,16 +115,16 @@ impl Copper {
         own.unwrap_or_else(|| wanted(a).max(wanted(b))).max(self.rules.min_clearance)
     }
 
-    /// Whether `part` is a pad or drawing of a net tie that joins `net`.
-    pub fn ties_net(&self, part: &Item, net: Option<NetId>) -> bool {
-        net.is_some_and(|net| {
-            self.ties.iter().any(|tie| tie.nets.contains(&net) && tie.holds(part))
-        })
+    /// Whether `part` is a pad or drawing of a net tie, and `other` is of that tie or on its nets.
+    pub fn ties(&self, part: &Item, other: &Item) -> bool {
+        let joins =
+            |tie: &NetTie| other.net.is_some_and(|net| tie.nets.contains(&net)) || tie.holds(other);
+        self.ties.iter().any(|tie| tie.holds(part) && joins(tie))
     }
 
     /// A tie's drawings may touch anything on its nets; its pads, only the rest of the footprint.
     fn joins_on_purpose(&self, part: &Item, other: &Item) -> bool {
         (part.kind == Kind::Artwork || part.source.footprint() == other.source.footprint())
-            && self.ties_net(part, other.net)
+            && self.ties(part, other)
     }
 }

@@ -5,7 +5,9 @@ use rustc_hash::FxHashMap;
 
 use crate::clearance::NetTie;
 use crate::graphic::stroke;
-use crate::{Board, Footprint, Graphic, Keepout, Layer, LayerSet, Rules, Text, Track, Via};
+use crate::{
+    Board, Footprint, Graphic, Keepout, Layer, LayerSet, Rules, SpecialHole, Text, Track, Via,
+};
 
 /// How far a chord may stray from its curve: half of what KiCad's checks tolerate.
 pub const ARC_ERROR: Nm = 250;
@@ -102,6 +104,7 @@ pub struct Copper {
     ids: FxHashMap<String, NetId>,
     class_clearances: Vec<Nm>,
     pub(crate) ties: Vec<NetTie>,
+    special_holes: FxHashMap<Point, SpecialHole>,
 }
 
 impl Copper {
@@ -114,6 +117,13 @@ impl Copper {
             ids: FxHashMap::default(),
             class_clearances: Vec::new(),
             ties: Vec::new(),
+            special_holes: board
+                .rules
+                .checks
+                .special_holes
+                .iter()
+                .map(|hole| (hole.at, *hole))
+                .collect(),
         };
         for (index, footprint) in board.footprints.iter().enumerate() {
             let first = copper.items.len();
@@ -138,6 +148,15 @@ impl Copper {
         Index::new(self.items.iter().enumerate().flat_map(|(i, item)| {
             item.shapes.iter().enumerate().map(move |(s, shape)| (shape.bounds(), (i, s)))
         }))
+    }
+
+    /// What is unusual about the via or pad whose copper is item `index`, and its hole's item.
+    pub fn special_hole(&self, index: usize) -> Option<(SpecialHole, &Item)> {
+        let hole = self.items.get(index + 1).filter(|_| !self.special_holes.is_empty())?;
+        let its_own =
+            hole.source == self.items[index].source && hole.kind == Kind::Hole { plated: true };
+        let centre = its_own.then(|| hole.bounds().centre())?;
+        Some((*self.special_holes.get(&centre)?, hole))
     }
 
     /// The clearance of a net's class; copper on no net is in the default class.

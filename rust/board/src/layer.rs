@@ -1,7 +1,7 @@
 //! Layers, by KiCad's names.
 
 use std::fmt;
-use std::ops::{BitAnd, BitOr};
+use std::ops::{BitAnd, BitOr, Sub};
 
 use serde::{Deserialize, Serialize};
 
@@ -126,7 +126,8 @@ impl LayerSet {
 
     /// From front to back.
     pub fn iter(self) -> impl Iterator<Item = Layer> {
-        (0..64).filter(move |i| self.0 >> i & 1 == 1).map(Layer)
+        let rest = std::iter::successors(Some(self.0), |bits| Some(bits & bits.wrapping_sub(1)));
+        rest.take_while(|&bits| bits != 0).map(|bits| Layer(bits.trailing_zeros() as u8))
     }
 }
 
@@ -153,6 +154,13 @@ impl BitOr for LayerSet {
     type Output = Self;
     fn bitor(self, other: Self) -> Self {
         Self(self.0 | other.0)
+    }
+}
+
+impl Sub for LayerSet {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
     }
 }
 

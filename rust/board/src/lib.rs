@@ -18,7 +18,7 @@ mod rules;
 mod scene;
 mod text;
 
-pub use checks::{Checks, CustomRule, Severity};
+pub use checks::{Checks, CustomRule, Severity, SpecialHole};
 pub use connectivity::{Connectivity, OpenNet};
 pub use copper::{ARC_ERROR, Copper, Item, Kind, NetId, Source};
 pub use footprint::Footprint;

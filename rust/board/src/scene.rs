@@ -164,7 +164,11 @@ impl Copper {
                 }
                 let joined = match (other.kind, item.kind) {
                     (Kind::Fill, Kind::Fill) => corner_on(ours, theirs) || corner_on(theirs, ours),
-                    _ => theirs.near(ours, 0),
+                    _ => {
+                        theirs.near(ours, 0)
+                            && self.ring_joins(ours.owner, theirs)
+                            && self.ring_joins(theirs.owner, ours)
+                    }
                 };
                 contacts.extend(joined.then_some(pair));
             }
@@ -172,6 +176,19 @@ impl Copper {
         contacts.sort_unstable();
         contacts.dedup();
         contacts
+    }
+
+    /// Whether item `index`, whose copper as drawn touches `other`, is there to be touched.
+    fn ring_joins(&self, index: usize, other: &Solid) -> bool {
+        let Some((special, hole)) = self.special_hole(index) else { return true };
+        let shared = self.items[index].layers & self.items[other.owner].layers;
+        match self.items[other.owner].kind {
+            Kind::Fill => !(shared - special.unzoned).is_empty(),
+            _ => {
+                !(shared - special.optional).is_empty()
+                    || other.near(&Solid::new(index, &hole.shapes[0]), 0)
+            }
+        }
     }
 }
 

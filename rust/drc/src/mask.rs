@@ -155,8 +155,9 @@ impl Face<'_> {
             || (b.kind != Kind::Fill
                 && ((same_part && snapshot.board.rules.checks.mask_bridges_in_footprints)
                     || (allows(opened) && (self.margins[other].is_none() || allows(other)))
-                    || copper.ties_net(a, b.net)
-                    || copper.ties_net(b, a.net)))
+                    || (!b.has_class() && copper.ties(a, a))
+                    || copper.ties(a, b)
+                    || copper.ties(b, a)))
     }
 
     /// An opening with no copper of its own may lay bare one net.
@@ -172,10 +173,14 @@ impl Face<'_> {
         let apart = |&(other, _): &(usize, Point)| {
             let [a, b] = [first, other].map(|item| &snapshot.items[item]);
             let one_net = a.net == b.net && a.has_class() && b.has_class();
+            let drawn_on_pad = part.is_some()
+                && [a, b].iter().all(|item| item.source.footprint() == part)
+                && (a.kind, b.kind) == (Kind::Pad, Kind::Artwork);
             !(one_net
+                || drawn_on_pad
                 || snapshot.same_pin(first, other)
-                || snapshot.copper.ties_net(a, b.net)
-                || snapshot.copper.ties_net(b, a.net))
+                || snapshot.copper.ties(a, b)
+                || snapshot.copper.ties(b, a))
         };
         if let Some((other, place)) = reached.find(apart) {
             let message = format!(

@@ -22,10 +22,12 @@ const WARNINGS: [&str; 8] = [
 ];
 
 /// KiCad's checks that are not made here, and that give no error unless a project says so.
-const NOT_MADE: [&str; 11] = [
+const NOT_MADE: [&str; 13] = [
     "connection_width",
     "copper_sliver",
     "footprint_type_mismatch",
+    "lib_footprint_issues",
+    "lib_footprint_mismatch",
     "mirrored_text_on_front_layer",
     "nonmirrored_text_on_back_layer",
     "padstack",

@@ -41,13 +41,20 @@ pub(crate) fn check(snapshot: &Snapshot, report: &mut Report) {
             }
             (Kind::Via, Source::Via(via), _) => {
                 let (via, checks) = (&board.vias[via], &rules.checks);
-                let (diameter, drill, min_drill) = match snapshot.is_microvia(index) {
-                    true => (checks.min_microvia_diameter, MICRO_DRILL, checks.min_microvia_drill),
-                    false => (rules.min_via_diameter, DRILL, rules.min_drill),
+                let special =
+                    snapshot.copper.special_hole(index).map(|(hole, _)| hole).unwrap_or_default();
+                let (diameter, drill, min_drill) = match special.micro {
+                    Some(diameter) => (diameter, MICRO_DRILL, checks.min_microvia_drill),
+                    None => (rules.min_via_diameter, DRILL, rules.min_drill),
                 };
-                measure(DIAMETER, [via.diameter; 2], diameter);
+                let diameters = [special.narrowest.unwrap_or(via.diameter), via.diameter];
+                measure(DIAMETER, diameters, diameter);
                 measure(drill, [via.drill; 2], min_drill);
-                measure(RING, [(via.diameter - via.drill) / 2; 2], rules.min_annular_ring);
+                measure(
+                    RING,
+                    diameters.map(|across| (across - via.drill) / 2),
+                    rules.min_annular_ring,
+                );
             }
             (Kind::Hole { plated }, _, Some((footprint, pad @ Pad { drill: Some(drill), .. }))) => {
                 let Point { x, y } = drill.size;

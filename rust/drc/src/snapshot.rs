@@ -6,7 +6,6 @@ use board::{
     Board, Connectivity, Copper, Footprint, Item, Kind, Layer, LayerSet, Pad, Scene, Source, Zone,
 };
 use geom::{Nm, Point, Transform};
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::courtyards::Courtyard;
 use crate::custom::Rule;
@@ -33,7 +32,7 @@ pub(crate) struct Snapshot<'a> {
     pub whole: Vec<usize>,
     /// The custom rules that can be checked.
     pub rules: Vec<Rule<'a>>,
-    microvias: FxHashSet<Point>,
+
     stop: &'a AtomicBool,
 }
 
@@ -66,7 +65,7 @@ impl<'a> Snapshot<'a> {
             layers: items.iter().map(|item| item.layers).collect(),
             whole,
             rules: checks.custom.iter().filter_map(|rule| Rule::new(rule).ok()).collect(),
-            microvias: checks.microvias.iter().copied().collect(),
+
             stop,
         };
         snapshot.drop_unused_rings();
@@ -74,18 +73,10 @@ impl<'a> Snapshot<'a> {
     }
 
     fn drop_unused_rings(&mut self) {
-        let optional: FxHashMap<_, _> =
-            self.board.rules.checks.optional_rings.iter().copied().collect();
-        for (index, item) in self.items.iter().enumerate().filter(|_| !optional.is_empty()) {
-            let ringed =
-                matches!(item.kind, Kind::Pad | Kind::Via) && item.layers.iter().count() > 1;
-            if let Some(optional) = optional.get(&self.place(index)).filter(|_| ringed) {
-                let used = |layer| {
-                    self.joined[index].iter().any(|&other| self.items[other].layers.contains(layer))
-                };
-                let kept =
-                    item.layers.iter().filter(|&layer| !optional.contains(layer) || used(layer));
-                self.layers[index] = kept.collect();
+        for (index, joined) in self.joined.iter().enumerate() {
+            if let Some((hole, _)) = self.copper.special_hole(index) {
+                let others = joined.iter().filter_map(|&other| self.layer(other));
+                self.layers[index] = self.layers[index] - (hole.optional - others.collect());
             }
         }
     }
@@ -116,8 +107,7 @@ impl<'a> Snapshot<'a> {
     }
 
     pub fn is_microvia(&self, item: usize) -> bool {
-        matches!(self.items[item].source, Source::Via(_))
-            && self.microvias.contains(&self.place(item))
+        self.copper.special_hole(self.whole[item]).is_some_and(|(hole, _)| hole.micro.is_some())
     }
 
     /// Whether two pads are one pin of one footprint.

@@ -137,7 +137,13 @@ fn demands<'a>(snapshot: &'a Snapshot, [a, b]: [usize; 2]) -> [Option<Demand<'a>
                 false => is_slot(second).then(edge).flatten(),
             };
             let usual = snapshot.copper.hole_clearance(first, second);
-            [layered(snapshot, "hole_clearance", [a, b], shared, usual), also]
+            let demand = layered(snapshot, "hole_clearance", [a, b], shared, usual);
+            [
+                demand.filter(|demand| {
+                    demand.limit.min > 0 || !matches!(first.kind, Kind::Fill | Kind::Pad)
+                }),
+                also,
+            ]
         }
         _ => [copper_demand(snapshot, [a, b], shared), None],
     }
@@ -198,17 +204,16 @@ fn both_idle(snapshot: &Snapshot, a: usize, b: usize) -> bool {
         };
         return idle(a) && idle(b);
     }
-    if first.net.or(second.net).is_some() || first.kind == Kind::Fill || second.kind == Kind::Fill {
-        return false;
-    }
-    let drawn = |item: &Item| item.kind == Kind::Artwork && !item.is_text();
-    let is_pad = |item: &Item| matches!(item.source, Source::Pad { .. });
-    match (first.is_text(), second.is_text()) {
-        (true, true) => true,
-        (true, _) | (_, true) => false,
-        _ if matches!(second.kind, Kind::Hole { .. }) => false,
-        _ => drawn(first) || drawn(second) || !is_pad(first) || !is_pad(second),
-    }
+    first.net.or(second.net).is_none()
+        && match (first.kind, second.kind) {
+            (Kind::Fill, Kind::Fill) => true,
+            (Kind::Artwork, Kind::Artwork) => first.is_text() == second.is_text(),
+            _ if first.is_text() || second.is_text() => false,
+            (Kind::Fill, _) | (_, Kind::Fill) => false,
+            _ => [first, second]
+                .iter()
+                .any(|item| matches!(item.source, Source::Track(_) | Source::Via(_))),
+        }
 }
 
 /// Edge connectors and castellated pads reach the edge on purpose.

@@ -1,7 +1,7 @@
 //! Which class each net is in.
 
 use board::NetClass;
-use geom::Nm;
+use geom::{Nm, mm};
 use regex_lite::Regex;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
@@ -9,7 +9,11 @@ use serde_json::Value;
 use crate::error::Result;
 use crate::project::length;
 
-const SIZES: [&str; 5] = ["clearance", "track_width", "via_diameter", "via_drill", "diff_pair_gap"];
+const SIZES: [&str; 6] =
+    ["clearance", "track_width", "via_diameter", "via_drill", "diff_pair_gap", "microvia_diameter"];
+
+/// KiCad's default.
+const MICROVIA_DIAMETER: Nm = mm(0.3);
 
 /// A class as the project has it: a size that it leaves out falls to the net's next class.
 struct Declared<'a> {
@@ -19,7 +23,7 @@ struct Declared<'a> {
 
 pub(crate) struct NetClasses<'a> {
     pub default: NetClass,
-    default_pair_gap: Option<Nm>,
+    default_sizes: [Option<Nm>; SIZES.len()],
     /// The others, the most binding first.
     classes: Vec<Declared<'a>>,
     /// Indices into `classes`, by a net's exact name and by pattern.
@@ -35,7 +39,7 @@ impl<'a> NetClasses<'a> {
     pub fn new(settings: &'a Value, default: NetClass) -> Result<Self> {
         let mut all = Self {
             default,
-            default_pair_gap: None,
+            default_sizes: [None; SIZES.len()],
             classes: vec![],
             named: FxHashMap::default(),
             patterns: vec![],
@@ -50,7 +54,7 @@ impl<'a> NetClasses<'a> {
             }
             if class.name == all.default.name {
                 all.default = merged(&[&class], &all.default);
-                all.default_pair_gap = class.sizes[4];
+                all.default_sizes = class.sizes;
                 continue;
             }
             for net in list(&entry["nets"]).filter_map(Value::as_str) {
@@ -87,9 +91,17 @@ impl<'a> NetClasses<'a> {
 
     /// The gap between the net and its partner in a pair, if that is below its clearance.
     pub fn pair_gap(&self, net: &str) -> Option<Nm> {
-        let classes = self.declared(net);
-        let gap = classes.iter().find_map(|class| class.sizes[4]).or(self.default_pair_gap);
-        gap.filter(|&gap| gap < merged(&classes, &self.default).clearance)
+        let clearance = self.size(net, "clearance").unwrap_or(self.default.clearance);
+        self.size(net, "diff_pair_gap").filter(|&gap| gap < clearance)
+    }
+
+    pub fn microvia_diameter(&self, net: &str) -> Nm {
+        self.size(net, "microvia_diameter").unwrap_or(MICROVIA_DIAMETER)
+    }
+
+    fn size(&self, net: &str, name: &str) -> Option<Nm> {
+        let index = SIZES.iter().position(|&size| size == name)?;
+        self.declared(net).iter().find_map(|class| class.sizes[index]).or(self.default_sizes[index])
     }
 
     fn declared(&self, net: &str) -> Vec<&Declared<'a>> {

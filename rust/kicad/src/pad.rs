@@ -65,14 +65,11 @@ pub(crate) fn unstack(node: Node, pad: Pad) -> Result<Vec<Pad>> {
     let (mut pads, mut rest) = (Vec::new(), pad.layers);
     for entry in stack.all("layer") {
         let layers = match &*entry.word(0) {
-            "Inner" => {
-                let inner = |layer: &Layer| ![Layer::F_CU, Layer::B_CU].contains(layer);
-                LayerSet::ALL_COPPER.iter().filter(inner).collect()
-            }
+            "Inner" => LayerSet::ALL_COPPER - LayerSet::named("F&B.Cu"),
             "B.Cu" => ["B.Cu", "B.Mask"].into_iter().filter_map(Layer::named).collect(),
             name => LayerSet::named(name),
         };
-        rest = rest.iter().filter(|&layer| !layers.contains(layer)).collect();
+        rest = rest - layers;
         let Pad { shape, size, corner_ratio, chamfer_ratio, chamfers, delta, primitives, .. } =
             outline(entry, &entry.word_of("shape"))?;
         let offset = entry.get("offset").map(Node::point).transpose()?.unwrap_or_default();

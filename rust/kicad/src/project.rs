@@ -52,7 +52,11 @@ impl Project {
             .collect()
     }
 
-    pub fn rules(&self, nets: &BTreeSet<&str>) -> Result<Rules> {
+    pub fn net_classes(&self) -> Result<NetClasses<'_>> {
+        NetClasses::new(&self.0["net_settings"], Rules::default().default_class)
+    }
+
+    pub fn rules(&self, classes: &NetClasses, nets: &BTreeSet<&str>) -> Result<Rules> {
         let given = &self.0["board"]["design_settings"]["rules"];
         let rule = |name, default| {
             Ok(length(given, name)?
@@ -60,17 +64,13 @@ impl Project {
                 .unwrap_or(default))
         };
         let default = Rules::default();
-        let classes = NetClasses::new(&self.0["net_settings"], default.default_class)?;
+
         let checks = Checks {
             severities: self.severities(),
             mask_to_copper: rule("solder_mask_to_copper_clearance", 0)?,
             min_spokes: given["min_resolved_spokes"]
                 .as_u64()
                 .map_or(default.checks.min_spokes, |n| n as u32),
-            min_microvia_diameter: rule(
-                "min_microvia_diameter",
-                default.checks.min_microvia_diameter,
-            )?,
             min_microvia_drill: rule("min_microvia_drill", default.checks.min_microvia_drill)?,
             pair_gaps: nets
                 .iter()
@@ -84,7 +84,7 @@ impl Project {
                 .iter()
                 .filter_map(|&net| Some((net.into(), classes.of(net)?)))
                 .collect(),
-            default_class: classes.default,
+            default_class: classes.default.clone(),
             min_clearance: rule("min_clearance", default.min_clearance)?,
             min_track_width: rule("min_track_width", default.min_track_width)?,
             min_via_diameter: rule("min_via_diameter", default.min_via_diameter)?,

@@ -13,8 +13,8 @@ use crate::project::Project;
 use crate::setup::read_setup;
 use crate::{Node, Tree, drawing};
 
-/// KiCad 6's first format with today's arcs. Older boards also keep their rules elsewhere.
-const OLDEST_BOARD: u32 = 20210925;
+/// From the previews of KiCad 6. Older boards name layers freely and keep their rules elsewhere.
+const OLDEST_BOARD: u32 = 20210108;
 
 /// What `${NAME}` stands for in a text.
 pub(crate) type Variables<'a> = FxHashMap<Cow<'a, str>, Cow<'a, str>>;
@@ -36,11 +36,12 @@ pub fn read_board(text: &str, project_json: Option<&str>) -> Result<Board> {
         file.variables.insert(name.into(), value.into());
     }
     let mut board = file.items(tree.root())?;
-    board.rules = project.rules(&net_names(&board))?;
+    let classes = project.net_classes()?;
+    board.rules = project.rules(&classes, &net_names(&board))?;
     for via in board.vias.iter_mut().filter(|via| via.drill == 0) {
         via.drill = board.rules.class(&via.net).via_drill;
     }
-    read_setup(tree.root(), &mut board)?;
+    read_setup(tree.root(), &classes, &mut board)?;
     Ok(board)
 }
 

@@ -1,14 +1,16 @@
 //! What a board's own file says about its checks: the solder mask, holes and keep-outs.
 
-use board::{Board, Layer, LayerSet};
+use board::{Board, Layer, LayerSet, SpecialHole};
+use geom::Point;
 
 use rustc_hash::FxHashMap;
 
 use crate::Node;
 use crate::error::Result;
+use crate::net_classes::NetClasses;
 
 /// Adds those settings to the board that was read from `root`.
-pub(crate) fn read_setup(root: Node, board: &mut Board) -> Result<()> {
+pub(crate) fn read_setup(root: Node, classes: &NetClasses, board: &mut Board) -> Result<()> {
     let setup = root.get("setup").unwrap_or(root);
     let checks = &mut board.rules.checks;
     checks.mask_margin = setup.length_of("pad_to_mask_clearance")?.unwrap_or(0);
@@ -17,8 +19,17 @@ pub(crate) fn read_setup(root: Node, board: &mut Board) -> Result<()> {
 
     let bare = setup.get("pcbplotparams").is_some_and(|plot| plot.flag("viasonmask"));
     for (node, via) in root.all("via").zip(&mut board.vias) {
-        checks.microvias.extend(node.flag("micro").then_some(via.at));
-        checks.optional_rings.extend(optional_rings(node, via.layers).map(|set| (via.at, set)));
+        let mut hole = special_hole(node, via.at, via.layers);
+        hole.micro = node.flag("micro").then(|| classes.microvia_diameter(&via.net));
+        for size in
+            [node].into_iter().chain(node.all("padstack").flat_map(|stack| stack.all("layer")))
+        {
+            let size = size
+                .length_of("size")?
+                .filter(|&size| size < hole.narrowest.unwrap_or(via.diameter));
+            hole.narrowest = size.or(hole.narrowest);
+        }
+        checks.special_holes.push(hole);
         for (side, copper, mask) in
             [("front", Layer::F_CU, Layer::F_MASK), ("back", Layer::B_CU, Layer::B_MASK)]
         {
@@ -31,11 +42,13 @@ pub(crate) fn read_setup(root: Node, board: &mut Board) -> Result<()> {
     }
     for (node, part) in root.all("footprint").zip(&board.footprints) {
         for pad in node.all("pad").filter(|pad| pad.word(1) == "thru_hole") {
-            if let Some(layers) = optional_rings(pad, LayerSet::ALL_COPPER) {
-                checks.optional_rings.push((part.transform().apply(pad.position()?.0), layers));
-            }
+            let at = part.transform().apply(pad.position()?.0);
+            checks.special_holes.push(special_hole(pad, at, LayerSet::ALL_COPPER));
         }
     }
+    checks
+        .special_holes
+        .retain(|hole| *hole != SpecialHole { at: hole.at, ..SpecialHole::default() });
     share_keepouts(root, board);
     Ok(())
 }
@@ -67,10 +80,16 @@ fn tented(node: Node, side: &str) -> Option<bool> {
     (tenting.word_of(side) != "none").then(|| tenting.flag(side))
 }
 
-fn optional_rings(node: Node, layers: LayerSet) -> Option<LayerSet> {
-    node.flag("remove_unused_layers").then(|| {
+fn special_hole(node: Node, at: Point, layers: LayerSet) -> SpecialHole {
+    let mut hole = SpecialHole { at, ..SpecialHole::default() };
+    if node.flag("remove_unused_layers") {
         let ends = [layers.iter().next(), layers.iter().last()];
-        let ends = if node.flag("keep_end_layers") { ends } else { [None; 2] };
-        layers.iter().filter(|&layer| !ends.contains(&Some(layer))).collect()
-    })
+        let kept = ends.into_iter().flatten().filter(|_| node.flag("keep_end_layers"));
+        hole.optional = layers - kept.collect();
+        if let Some(zoned) = node.get("zone_layer_connections") {
+            hole.unzoned = hole.optional
+                - zoned.atoms().filter_map(|name| Layer::named(&name.text())).collect();
+        }
+    }
+    hole
 }

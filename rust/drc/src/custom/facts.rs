@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use board::{Kind, Layer, LayerSet, NetId, PadKind, Source};
+use board::{Kind, Layer, LayerSet, NetId, Pad, PadKind, PadShape, Source};
 use rustc_hash::FxHashMap;
 use wildmatch::WildMatch;
 
@@ -38,6 +38,18 @@ pub(crate) fn partner(net: &str) -> Option<(&str, String)> {
         let base = stem.strip_suffix(ours)?;
         Some((base, format!("{base}{theirs}{}", &net[stem.len()..])))
     })
+}
+
+fn shape_name(pad: &Pad) -> &'static str {
+    match pad.shape {
+        _ if !pad.primitives.is_empty() => "Custom",
+        _ if pad.chamfers.contains(&true) => "Chamfered rectangle",
+        PadShape::Circle => "Circle",
+        PadShape::Rect => "Rectangle",
+        PadShape::Oval => "Oval",
+        PadShape::Roundrect => "Rounded rectangle",
+        PadShape::Trapezoid => "Trapezoid",
+    }
 }
 
 impl<'a> Snapshot<'a> {
@@ -111,9 +123,10 @@ impl<'a> Snapshot<'a> {
                 Some(of_net(&self.copper.nets[net.index()]))
             }
             (Subject::Planned { kind: Some(kind), .. }, Property::Type) => Some(kind),
-            (Subject::Planned { kind: Some(_), .. }, Property::PadType | Property::Reference) => {
-                None
-            }
+            (
+                Subject::Planned { kind: Some(_), .. },
+                Property::PadType | Property::PadShape | Property::Reference,
+            ) => None,
             (Subject::Planned { kind: Some("Via"), .. }, Property::ViaType) => Some("Through"),
             (Subject::Planned { .. }, _) => return Value::Unknown,
             (Subject::Part(_), Property::Type) => Some("Footprint"),
@@ -159,6 +172,7 @@ impl<'a> Snapshot<'a> {
                 PadKind::NpThruHole => "NPTH, mechanical",
                 PadKind::Connect => "Edge connector",
             },
+            (Property::PadShape, _) => shape_name(self.pad(index)?.1),
             (Property::Name, _) => &self.zone(index)?.name,
             _ => return None,
         })

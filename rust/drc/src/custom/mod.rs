@@ -53,9 +53,7 @@ impl<'a> Rule<'a> {
         let layers = match given.layer.as_str() {
             "" => LayerSet::ALL_COPPER,
             "outer" => outer,
-            "inner" => {
-                LayerSet::ALL_COPPER.iter().filter(|&layer| !outer.contains(layer)).collect()
-            }
+            "inner" => LayerSet::ALL_COPPER - outer,
             name => condition::copper_layers(name)?,
         };
         Ok(Self { given, constraint, min, layers, condition: Condition::parse(&given.condition)? })
