@@ -6,7 +6,7 @@
 use crate::area::{Area, OUTWARD, Xy, greater, length, minus, plus, turned, xy};
 use crate::pose::{Piece, Pose, Shape};
 use crate::problem::Problem;
-use crate::wires::{Wire, cross, wires};
+use crate::wires::{Tracks, Wire, wires};
 
 /// Positions are multiples of this, so that neighbours line up exactly.
 pub const GRID: f32 = 0.1;
@@ -51,9 +51,10 @@ pub struct Floor<'a> {
     down: Vec<bool>,
     local_pins: Vec<Xy>,
     shapes: Vec<Shape>,
-    /// The boxes to search, `NOWHERE` for what is lifted: of each shape, and of each track.
+    /// The boxes to search: of each shape, or `NOWHERE` if it is lifted.
     shape_bounds: Vec<Area>,
-    track_bounds: Vec<Area>,
+    /// The wires that are tracks, where both ends are down.
+    tracks: Tracks,
 }
 
 impl<'a> Floor<'a> {
@@ -75,7 +76,7 @@ impl<'a> Floor<'a> {
             local_pins: local.collect(),
             shape_bounds: vec![Area::NOWHERE; shapes.len()],
             shapes,
-            track_bounds: Vec::new(),
+            tracks: Tracks::default(),
         }
     }
 
@@ -96,12 +97,11 @@ impl<'a> Floor<'a> {
     pub fn rewire(&mut self) {
         self.wires = wires(self.problem, &self.pins);
         self.wires_of.iter_mut().for_each(Vec::clear);
-        self.track_bounds.clear();
+        self.tracks = Tracks::absent(self.wires.partition_point(|wire| wire.pitch > 0.0));
         for (index, wire) in self.wires.iter().enumerate() {
             wire.blocks.iter().for_each(|&block| self.wires_of[block].push(index));
             if wire.pitch > 0.0 {
-                let [a, b] = wire.ends(&self.pins);
-                self.track_bounds.push(Area::spanning(a, b));
+                self.tracks.set(index, wire.ends(&self.pins));
             }
         }
     }
@@ -133,10 +133,12 @@ impl<'a> Floor<'a> {
     pub fn lift(&mut self, block: usize) {
         self.down[block] = false;
         self.shape_bounds[self.pieces[block].slots.clone()].fill(Area::NOWHERE);
-        for &wire in &self.wires_of[block] {
-            if let Some(bounds) = self.track_bounds.get_mut(wire) {
-                *bounds = Area::NOWHERE;
-            }
+        self.lift_tracks(block);
+    }
+
+    fn lift_tracks(&mut self, block: usize) {
+        for &wire in self.wires_of[block].iter().take_while(|&&wire| self.wires[wire].pitch > 0.0) {
+            self.tracks.set(wire, Tracks::ABSENT);
         }
     }
 
@@ -159,8 +161,7 @@ impl<'a> Floor<'a> {
         for &index in &self.wires_of[block] {
             let wire = &self.wires[index];
             if wire.pitch > 0.0 && wire.blocks.iter().all(|&end| self.down[end]) {
-                let [a, b] = wire.ends(&self.pins);
-                self.track_bounds[index] = Area::spanning(a, b);
+                self.tracks.set(index, wire.ends(&self.pins));
             }
         }
     }
@@ -183,7 +184,7 @@ impl<'a> Floor<'a> {
     }
 
     /// What a lifted block would cost where it hovers. Counting may stop once it is over `budget`.
-    pub fn cost(&self, block: usize, budget: f32) -> f32 {
+    pub fn cost(&mut self, block: usize, budget: f32) -> f32 {
         let mut cost = self.live_wires(block).map(|wire| wire.cost(&self.pins)).sum();
         if cost < budget + 2.0 * self.weights.untidy {
             cost += self.room_cost(block);
@@ -224,17 +225,18 @@ impl<'a> Floor<'a> {
         if fixed { 0.0 } else { greater(needs.beyond(self.board()) - SLACK, 0.0) }
     }
 
-    pub fn crossings(&self, block: usize) -> usize {
+    pub fn crossings(&mut self, block: usize) -> u32 {
         let mut count = 0;
-        for (index, ours) in self.live_wires(block).filter(|wire| wire.pitch > 0.0).enumerate() {
-            let ends = ours.ends(&self.pins);
-            let crosses =
-                |theirs: &Wire| (theirs.net != ours.net) & cross(ends, theirs.ends(&self.pins));
-            Area::spanning(ends[0], ends[1]).each_met(&self.track_bounds, |wire| {
-                count += usize::from(crosses(&self.wires[wire]));
-            });
-            count += self.live_wires(block).take(index).filter(|wire| crosses(wire)).count();
+        for &index in &self.wires_of[block] {
+            let wire = &self.wires[index];
+            if wire.pitch > 0.0 && self.down[wire.blocks[0]] | self.down[wire.blocks[1]] {
+                let ends = wire.ends(&self.pins);
+                count += self.tracks.crossed_by(ends);
+                // The block's own tracks may cross each other too.
+                self.tracks.set(index, ends);
+            }
         }
+        self.lift_tracks(block);
         count
     }
 
@@ -252,7 +254,7 @@ impl<'a> Floor<'a> {
     }
 
     /// Lays every block at the nearest allowed spot to `spots`, and sums `measure` as it goes.
-    pub fn lay_all(&mut self, spots: &[Spot], measure: impl Fn(&Self, usize) -> f32) -> f32 {
+    pub fn lay_all(&mut self, spots: &[Spot], measure: impl Fn(&mut Self, usize) -> f32) -> f32 {
         (0..spots.len()).for_each(|block| self.lift(block));
         let each = spots.iter().enumerate().map(|(block, &spot)| {
             self.hover(block, self.allowed(block, spot));

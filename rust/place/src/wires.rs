@@ -8,7 +8,6 @@ pub struct Wire {
     pub pins: [usize; 2],
     pub blocks: [usize; 2],
     pub weight: Xy,
-    pub net: usize,
     /// The width it takes on a layer; 0 if it is no track.
     pub pitch: f32,
 }
@@ -28,16 +27,15 @@ impl Wire {
 pub fn wires(problem: &Problem, at: &[Xy]) -> Vec<Wire> {
     let blocks = |pins: [usize; 2]| pins.map(|pin| problem.pins[pin].block);
     let mut wires = Vec::new();
-    for (index, net) in problem.nets.iter().enumerate() {
+    for net in &problem.nets {
         let (weight, pitch) = ([net.weight; 2], length(net.pitch));
-        let wire = |pins| Wire { pins, blocks: blocks(pins), weight, net: index, pitch };
+        let wire = |pins| Wire { pins, blocks: blocks(pins), weight, pitch };
         wires.extend(shortest_tree(&net.pins, at).into_iter().map(wire));
     }
     wires.extend(problem.pulls.iter().map(|pull| Wire {
         pins: pull.pins,
         blocks: blocks(pull.pins),
         weight: pull.weight,
-        net: usize::MAX,
         pitch: 0.0,
     }));
     wires.retain(|wire| wire.blocks[0] != wire.blocks[1]);
@@ -68,11 +66,35 @@ fn shortest_tree(pins: &[usize], at: &[Xy]) -> Vec<[usize; 2]> {
     tree
 }
 
-pub fn cross(a: [Xy; 2], b: [Xy; 2]) -> bool {
-    let straddles = |line: [Xy; 2], ends: [Xy; 2]| {
-        let along = minus(line[1], line[0]);
-        let [p, q] = ends.map(|end| minus(end, line[0])).map(|[x, y]| along[0] * y - along[1] * x);
-        p * q < 0.0
-    };
-    straddles(a, b) & straddles(b, a)
+/// Segments as columns of coordinates, so that one is tested against several at a time.
+#[derive(Default)]
+pub struct Tracks([Vec<f32>; 4]);
+
+impl Tracks {
+    /// A segment of no length, which crosses nothing.
+    pub const ABSENT: [Xy; 2] = [[0.0; 2]; 2];
+
+    pub fn absent(count: usize) -> Self {
+        Self(std::array::from_fn(|_| vec![0.0; count.next_multiple_of(8)]))
+    }
+
+    pub fn set(&mut self, index: usize, [a, b]: [Xy; 2]) {
+        for (column, value) in self.0.iter_mut().zip([a[0], a[1], b[0], b[1]]) {
+            column[index] = value;
+        }
+    }
+
+    /// How many the segment crosses. Sharing an end is no crossing.
+    pub fn crossed_by(&self, [p, q]: [Xy; 2]) -> u32 {
+        let side = |along: Xy, to: Xy| along[0] * to[1] - along[1] * to[0];
+        let [ax, ay, bx, by] = &self.0;
+        let ours = minus(q, p);
+        let crosses = ax.iter().zip(ay).zip(bx.iter().zip(by)).map(|((&ax, &ay), (&bx, &by))| {
+            let (a, b) = (minus([ax, ay], p), minus([bx, by], p));
+            let (from_a, from_b, from_p) = (side(ours, a), side(ours, b), side(a, b));
+            let from_q = side(minus(a, ours), minus(b, ours));
+            u32::from((from_a * from_b < 0.0) & (from_p * from_q < 0.0))
+        });
+        crosses.sum()
+    }
 }
