@@ -17,6 +17,7 @@ from collections import Counter
 from importlib import import_module
 from pathlib import Path
 
+from soldermask.kicad.read import read_board
 from soldermask_base.errors import InputError
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
@@ -51,7 +52,7 @@ def judge(texts, cache):
         folder.mkdir(parents=True, exist_ok=True)
         for suffix, text in texts.items():
             board.with_suffix(suffix).write_text(text, encoding="utf-8")
-        agreement.read_board(board)
+        read_board(board)
         flags = ["--severity-error", "--severity-exclusions", "--all-track-errors"]
         report.write_text(json.dumps(judges.kicad_drc(board, *flags)))
     return folder, agreement.compare(board, json.loads(report.read_text()))
@@ -68,7 +69,7 @@ def main(options, cache):
                 continue
             kicad, ours = ("fails" if faults else "passes" for faults in (found.kicad, found.ours))
             verdicts[f"KiCad {kicad}, ours {ours}"] += 1
-            errors.update(both=len(found.kicad & found.ours))
+            errors.update(kicad=len(found.kicad))
             errors.update(only_kicad=len(found.missed), only_ours=len(found.extra))
             for who, faults in (("KiCad", found.missed), ("ours", found.extra)):
                 if faults:

@@ -6,12 +6,10 @@ from collections import Counter
 from dataclasses import dataclass
 
 from soldermask.copper.drc import check_file, is_clean
-from soldermask.kicad.read import read_board
+from soldermask.kicad.read import parse
 
 # KiCad's choice among these for one overlap depends on the order of its items.
-SAME_FAULT = {"shorting_items": "clearance", "tracks_crossing": "clearance"}
-# As their second item KiCad names any zone whose uuid is all zeros.
-OF_ONE_ITEM = {"annular_width", "drill_out_of_range", "items_not_allowed", "track_width", "via_diameter"}
+SAME_FAULT = {"shorting_items": "clearance", "tracks_crossing": "clearance", "unconnected_items": "unconnected"}
 MOST_LISTED = 199  # by KiCad, of most checks
 POSITION = re.compile(r"\((start|end|at) (-?[\d.]+) (-?[\d.]+)")
 ITEM = re.compile(r"^(?:\t|  )\((segment|via|footprint)\s", re.MULTILINE)
@@ -28,34 +26,54 @@ class Comparison:
 
     @property
     def missed(self):
-        return {fault for fault in self.kicad - self.ours if fault[0] not in self.cut_short}
+        ours = {(check, part) for check, nets in self.ours for part in _subsets(nets)}
+        return {fault for fault in self.kicad - ours if fault[0] not in self.cut_short}
 
     @property
     def extra(self):
-        return {fault for fault in self.ours - self.kicad if fault[0] not in self.cut_short}
+        def told(check, nets):
+            return check in self.cut_short or any((check, n) in self.kicad for n in _subsets(nets))
+
+        return {fault for fault in self.ours if not told(*fault)}
+
+
+def _subsets(nets):
+    """KiCad's report hides the net of an item whose uuid is not its own."""
+    return [nets, *((net,) for net in nets), ()]
 
 
 def compare(path, report):
     """Our errors on the board at `path`, beside those in KiCad's `report` on it."""
-    board = read_board(path)
-    pads = [pad for part in board.footprints for pad in part.pads]
-    names = {item.net for item in (*pads, *board.tracks, *board.vias, *board.zones)} - {""}
-    nets = {name.replace("{slash}", "/"): name for name in names}
-    kicad = []
-    for fault in report["violations"] + report["unconnected_items"]:
-        if fault["severity"] == "error":
-            items = fault["items"][: 1 if fault["type"] in OF_ONE_ITEM else None]
-            spelled = (re.search(r" \[(.*)\]", item["description"]) for item in items)
-            involved = {nets.get(match[1].replace("{slash}", "/")) for match in spelled if match}
-            kicad.append(_fault(fault["type"].replace("unconnected_items", "unconnected"), involved))
+    nets, names = _nets_by_uuid(parse(path.read_text(encoding="utf-8")))
+    kicad = [
+        _fault(fault["type"], {nets.get(item["uuid"]) for item in fault["items"]})
+        for fault in report["violations"] + report["unconnected_items"]
+        if fault["severity"] == "error"
+    ]
     errors = [finding for finding in check_file(path) if not is_clean([finding])]
     ours = {_fault(f.code.removeprefix("drc."), set(f.subjects) & names) for f in errors}
     counts = Counter(check for check, _ in kicad)
     return Comparison(set(kicad), ours, {c for c, count in counts.items() if count >= MOST_LISTED})
 
 
+def _lists(node, *heads):
+    return [item for item in node if isinstance(item, list) and item and item[0] in heads]
+
+
+def _nets_by_uuid(board):
+    """Nets as the file has them: KiCad moves a loose track to the net of a pad that it touches."""
+    table = {net[1]: net[2] for net in _lists(board, "net")}
+    pads = [pad for part in _lists(board, "footprint") for pad in _lists(part, "pad", "zone")]
+    nets = {"00000000-0000-0000-0000-000000000000": None}
+    for item in _lists(board, "segment", "arc", "via", "zone") + pads:
+        for _, uuid in _lists(item, "uuid", "tstamp"):
+            net = next((table.get(net[1]) for net in _lists(item, "net")), None)
+            nets[uuid] = net if nets.get(uuid, net) == net else None
+    return nets, set(table.values())
+
+
 def _fault(check, nets):
-    return SAME_FAULT.get(check, check), tuple(sorted(nets - {None}))
+    return SAME_FAULT.get(check, check), tuple(sorted(nets - {None, ""}))
 
 
 def nudged(text, seed, count):
