@@ -95,8 +95,20 @@ impl Copper {
                 Some(self.hole_clearance(a, b).max(self.copper_clearance(a, b)))
             }
             _ if self.joins_on_purpose(a, b) || self.joins_on_purpose(b, a) => None,
-            _ => Some(self.copper_clearance(a, b)),
+            _ => {
+                Some(self.copper_clearance(a, b).max(self.mask_gap(a, b)).max(self.mask_gap(b, a)))
+            }
         }
+    }
+
+    /// What keeps a track, via or fill out of the mask opening of a pad.
+    fn mask_gap(&self, pad: &Item, other: &Item) -> Nm {
+        let laid = matches!(other.kind, Kind::Track | Kind::Via | Kind::Fill);
+        let opened = self
+            .mask_openings
+            .get(&pad.source)
+            .filter(|(faces, _)| laid && faces.intersects(other.layers));
+        opened.map_or(0, |&(_, gap)| gap)
     }
 
     /// From copper to the hole of another net. A pad's own clearance can only raise it.

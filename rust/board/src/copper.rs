@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 use crate::clearance::NetTie;
 use crate::graphic::stroke;
 use crate::{
-    Board, Footprint, Graphic, Keepout, Layer, LayerSet, Rules, SpecialHole, Text, Track, Via,
+    Board, Footprint, Graphic, Keepout, Layer, LayerSet, Rules, Severity, SpecialHole, Text, Track,
+    Via,
 };
 
 /// How far a chord may stray from its curve: half of what KiCad's checks tolerate.
@@ -104,6 +105,8 @@ pub struct Copper {
     ids: FxHashMap<String, NetId>,
     class_clearances: Vec<Nm>,
     pub(crate) ties: Vec<NetTie>,
+    /// For a pad whose mask opening is wider than itself: on which layers, and the gap it needs.
+    pub(crate) mask_openings: FxHashMap<Source, (LayerSet, Nm)>,
     special_holes: FxHashMap<Point, SpecialHole>,
 }
 
@@ -117,6 +120,7 @@ impl Copper {
             ids: FxHashMap::default(),
             class_clearances: Vec::new(),
             ties: Vec::new(),
+            mask_openings: FxHashMap::default(),
             special_holes: board
                 .rules
                 .checks
@@ -198,12 +202,27 @@ impl Copper {
             if pad.has_copper() {
                 let shapes = pad.shapes(ARC_ERROR).into_iter().map(|s| s.placed(&place)).collect();
                 self.add((Kind::Pad, source), &pad.net, pad.layers, shapes, clearance);
+                self.add_mask_opening(
+                    source,
+                    pad.layers,
+                    pad.mask_margin.or(footprint.mask_margin),
+                );
             }
             if let Some(hole) = pad.hole() {
                 let kind = Kind::Hole { plated: pad.kind == crate::PadKind::ThruHole };
                 let shapes = vec![hole.placed(&place)];
                 self.add((kind, source), &pad.net, LayerSet::ALL_COPPER, shapes, clearance);
             }
+        }
+    }
+
+    fn add_mask_opening(&mut self, pad: Source, layers: LayerSet, margin: Option<Nm>) {
+        let checks = &self.rules.checks;
+        let gap = margin.unwrap_or(checks.mask_margin) + checks.mask_to_copper;
+        if gap > 0 && checks.severities.get("solder_mask_bridge") != Some(&Severity::Ignore) {
+            let faces = [(Layer::F_CU, Layer::F_MASK), (Layer::B_CU, Layer::B_MASK)];
+            let opened = faces.into_iter().filter(|&(_, mask)| layers.contains(mask));
+            self.mask_openings.insert(pad, (opened.map(|(copper, _)| copper).collect(), gap));
         }
     }
 

@@ -40,5 +40,6 @@ pub fn check(board: &Board, stop: &AtomicBool) -> Vec<Finding> {
     ] {
         check(&snapshot, &mut report);
     }
-    report.finish(snapshot.stopped())
+    report.cut_short |= snapshot.stopped();
+    report.finish()
 }

@@ -93,6 +93,7 @@ pub(crate) fn spelled(length: Nm) -> String {
 }
 
 pub(crate) struct Report<'a> {
+    pub cut_short: bool,
     checks: &'a Checks,
     findings: Vec<Finding>,
     counts: BTreeMap<(&'static str, Level), usize>,
@@ -100,7 +101,7 @@ pub(crate) struct Report<'a> {
 
 impl<'a> Report<'a> {
     pub fn new(checks: &'a Checks) -> Self {
-        Self { checks, findings: Vec::new(), counts: BTreeMap::new() }
+        Self { cut_short: false, checks, findings: Vec::new(), counts: BTreeMap::new() }
     }
 
     /// Of the check that KiCad calls `name`.
@@ -143,7 +144,7 @@ impl<'a> Report<'a> {
         });
     }
 
-    pub fn finish(mut self, stopped: bool) -> Vec<Finding> {
+    pub fn finish(mut self) -> Vec<Finding> {
         for ((name, _), count) in std::mem::take(&mut self.counts) {
             if count > MOST_OF_A_KIND && name != "unconnected_items" {
                 let message =
@@ -159,7 +160,7 @@ impl<'a> Report<'a> {
             );
             self.remark("left_to_kicad", Level::Note, message, Vec::new());
         }
-        if stopped {
+        if self.cut_short {
             self.remark("stopped", Level::NotChecked, "the check was cut short".into(), Vec::new());
         }
         self.findings.sort_by_key(|finding| finding.severity);

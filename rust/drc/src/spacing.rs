@@ -36,6 +36,7 @@ pub(crate) fn check(snapshot: &Snapshot, report: &mut Report) {
     let mut breaches = BTreeMap::new();
     for ours in &snapshot.scene.solids {
         if breaches.len() > MOST_BREACHES || snapshot.stopped() {
+            report.cut_short = true;
             break;
         }
         // Each pair is taken up by the one that reaches further.

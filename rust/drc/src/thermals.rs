@@ -21,9 +21,12 @@ pub(crate) fn check(snapshot: &Snapshot, report: &mut Report) {
     if !report.wants("starved_thermal") {
         return;
     }
+    let widest_gap = snapshot.zones.iter().map(|(zone, ..)| zone.thermal_gap).max().unwrap_or(0);
     for index in snapshot.all(Kind::Pad).filter(|&pad| snapshot.items[pad].net.is_some()) {
         let Some((footprint, pad)) = snapshot.pad(index) else { continue };
-        for ((layer, whole), fills) in fills_around(snapshot, index) {
+        for ((layer, whole), fills) in
+            fills_around(snapshot, index, pad.thermal_gap.unwrap_or(widest_gap) / 2)
+        {
             let Some(zone) = snapshot.zone(whole) else { continue };
             let relieved = match pad
                 .zone_connection
@@ -52,14 +55,15 @@ pub(crate) fn check(snapshot: &Snapshot, report: &mut Report) {
     }
 }
 
-/// The fills of the pad's net whose boxes come within a relief's gap of it, by layer and zone.
+/// The fills of the pad's net whose boxes come within `reach` of it, by layer and zone.
 fn fills_around<'a>(
     snapshot: &'a Snapshot,
     pad: usize,
+    reach: Nm,
 ) -> BTreeMap<(Layer, usize), Vec<&'a Solid<'a>>> {
     let item = &snapshot.items[pad];
     let mut fills: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for solid in snapshot.scene.within(item.bounds().grown(geom::mm(1.0))) {
+    for solid in snapshot.scene.within(item.bounds().grown(reach)) {
         let fill = &snapshot.items[solid.owner];
         if fill.kind == Kind::Fill
             && fill.net == item.net

@@ -1,6 +1,7 @@
 //! S-expressions, as spans of the text that they were read from.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::ops::Range;
 
 use crate::error::{Error, Result};
@@ -23,6 +24,8 @@ struct Span {
 pub struct Tree<'a> {
     text: &'a str,
     spans: Vec<Span>,
+    /// How many chords the curves that were read from it will come to.
+    pub(crate) chords: Cell<f64>,
 }
 
 impl<'a> Tree<'a> {
@@ -67,7 +70,7 @@ impl<'a> Tree<'a> {
                 spans[list].start as usize,
                 "a bracket is never closed; the file may be cut short",
             ),
-            None => Ok(Self { text, spans }),
+            None => Ok(Self { text, spans, chords: Cell::default() }),
         }
     }
 
@@ -110,7 +113,7 @@ fn string_end(bytes: &[u8], mut at: usize) -> Option<usize> {
 /// A list or an atom of a [`Tree`].
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
-    tree: &'a Tree<'a>,
+    pub(crate) tree: &'a Tree<'a>,
     index: u32,
 }
 
