@@ -101,6 +101,11 @@ impl Copper {
         }
     }
 
+    /// The widest gap that a pad's mask opening asks of other copper.
+    pub fn widest_mask_gap(&self) -> Nm {
+        self.mask_openings.values().map(|&(_, gap)| gap).fold(0, Nm::max)
+    }
+
     /// What keeps a track, via or fill out of the mask opening of a pad.
     fn mask_gap(&self, pad: &Item, other: &Item) -> Nm {
         let laid = matches!(other.kind, Kind::Track | Kind::Via | Kind::Fill);
@@ -127,11 +132,17 @@ impl Copper {
         own.unwrap_or_else(|| wanted(a).max(wanted(b))).max(self.rules.min_clearance)
     }
 
-    /// Whether `part` is a pad or drawing of a net tie, and `other` is of that tie or on its nets.
+    /// Whether `part` is a pad or drawing of a net tie that joins `net`.
+    pub fn ties_net(&self, part: &Item, net: Option<NetId>) -> bool {
+        net.is_some_and(|net| {
+            self.ties.iter().any(|tie| tie.nets.contains(&net) && tie.holds(part))
+        })
+    }
+
+    /// Whether `part` is of a net tie, and `other` is of that tie or on its nets.
     pub fn ties(&self, part: &Item, other: &Item) -> bool {
-        let joins =
-            |tie: &NetTie| other.net.is_some_and(|net| tie.nets.contains(&net)) || tie.holds(other);
-        self.ties.iter().any(|tie| tie.holds(part) && joins(tie))
+        self.ties_net(part, other.net)
+            || self.ties.iter().any(|tie| tie.holds(part) && tie.holds(other))
     }
 
     /// A tie's drawings may touch anything on its nets; its pads, only the rest of the footprint.

@@ -19,7 +19,7 @@ impl Scene {
         let classes = rules.net_classes.values().chain([&rules.default_class]);
         let reach = (classes.map(|class| class.clearance))
             .chain([rules.min_clearance, rules.edge_clearance])
-            .chain([rules.hole_clearance, rules.hole_to_hole])
+            .chain([rules.hole_clearance, rules.hole_to_hole, copper.widest_mask_gap()])
             .chain(copper.items.iter().filter_map(|item| item.clearance))
             .chain(board.all_zones().map(|(zone, ..)| zone.clearance))
             .fold(0, Nm::max);
