@@ -1,0 +1,6 @@
+MAX_CELLS: int
+
+def search(
+    board: tuple[int, int, str], settings: bytes, nodes: int, milliseconds: int, slides: int
+) -> bytes: ...
+def generate(width: int, height: int, seed: int, span: int | None) -> tuple[str, str]: ...

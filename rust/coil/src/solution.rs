@@ -1,0 +1,109 @@
+//! Solutions, and the validator that plays them. It shares no state with any search.
+
+use std::fmt;
+
+use thiserror::Error;
+
+use crate::{Board, Direction};
+
+/// A start cell and one direction for each slide.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Solution {
+    pub x: usize,
+    pub y: usize,
+    pub slides: Vec<Direction>,
+}
+
+impl Solution {
+    /// The solution that starts at (`x`, `y`) and takes these steps of one cell each.
+    pub fn from_steps(x: usize, y: usize, steps: impl IntoIterator<Item = Direction>) -> Self {
+        let mut slides: Vec<_> = steps.into_iter().collect();
+        slides.dedup();
+        Self { x, y, slides }
+    }
+}
+
+impl fmt::Display for Solution {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let path: String = self.slides.iter().map(|slide| slide.letter()).collect();
+        write!(out, "x={}&y={}&path={path}", self.x, self.y)
+    }
+}
+
+/// Where a solution goes wrong. Slides count from 1, and coordinates from 0.
+#[derive(Debug, Error, PartialEq, Eq)]
+pub enum Fault {
+    #[error("the start ({x}, {y}) is not an open cell")]
+    Start { x: usize, y: usize },
+    #[error("slide {slide} ({}) is blocked at ({x}, {y})", direction.letter())]
+    Blocked { slide: usize, direction: Direction, x: usize, y: usize },
+    #[error("the path leaves {count} cells unvisited, the first at ({x}, {y})")]
+    Unvisited { count: usize, x: usize, y: usize },
+}
+
+/// A game in play.
+pub struct Walk<'a> {
+    board: &'a Board,
+    free: Vec<bool>,
+    head: (usize, usize),
+    slides: usize,
+}
+
+impl<'a> Walk<'a> {
+    pub fn start(board: &'a Board, x: usize, y: usize) -> Result<Self, Fault> {
+        if !board.is_open(x, y) {
+            return Err(Fault::Start { x, y });
+        }
+        let mut walk = Self { board, free: board.open().to_vec(), head: (x, y), slides: 0 };
+        walk.visit((x, y));
+        Ok(walk)
+    }
+
+    pub fn head(&self) -> (usize, usize) {
+        self.head
+    }
+
+    pub fn can_slide(&self, direction: Direction) -> bool {
+        self.ahead(direction).is_some()
+    }
+
+    pub fn slide(&mut self, direction: Direction) -> Result<(), Fault> {
+        self.slides += 1;
+        if !self.can_slide(direction) {
+            let (x, y) = self.head;
+            return Err(Fault::Blocked { slide: self.slides, direction, x, y });
+        }
+        while let Some(next) = self.ahead(direction) {
+            self.visit(next);
+        }
+        Ok(())
+    }
+
+    /// Succeeds if every open cell has been visited.
+    pub fn finish(&self) -> Result<(), Fault> {
+        let Some(first) = self.free.iter().position(|&free| free) else { return Ok(()) };
+        let count = self.free.iter().filter(|&&free| free).count();
+        Err(Fault::Unvisited {
+            count,
+            x: first % self.board.width(),
+            y: first / self.board.width(),
+        })
+    }
+
+    fn ahead(&self, direction: Direction) -> Option<(usize, usize)> {
+        let (dx, dy) = direction.offset();
+        let (x, y) = (self.head.0.checked_add_signed(dx)?, self.head.1.checked_add_signed(dy)?);
+        (self.board.is_open(x, y) && self.free[y * self.board.width() + x]).then_some((x, y))
+    }
+
+    fn visit(&mut self, (x, y): (usize, usize)) {
+        self.free[y * self.board.width() + x] = false;
+        self.head = (x, y);
+    }
+}
+
+pub fn validate(board: &Board, solution: &Solution) -> Result<(), Fault> {
+    let mut walk = Walk::start(board, solution.x, solution.y)?;
+    solution.slides.iter().try_for_each(|&direction| walk.slide(direction))?;
+    walk.finish()
+}
