@@ -1,0 +1,1 @@
+"""The reference's module paths, for scripts that change only the package's name."""
