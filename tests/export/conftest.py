@@ -9,14 +9,22 @@ import pytest
 
 from soldermask.export import fab_files, project_files
 from soldermask.model.board import Board, NetClass, Rules, Track, Via
+from soldermask.model.checks import Checks
 from soldermask.model.circuit import Circuit, Part
 from soldermask.model.design import Design, PartRequest
 from soldermask.model.footprint import Drill, Fill, Footprint, Graphic, Keepout, Pad, Text, Zone, mm
 
+IN_COURTYARDS = ["npth_inside_courtyard", "pth_inside_courtyard"]
 RULES = Rules(
     NetClass("Default", mm(0.16), mm(0.2), mm(0.6), mm(0.3)),
     {"+5V": NetClass("Power", mm(0.25), mm(0.5), mm(0.8), mm(0.4))},
     *map(mm, (0.13, 0.14, 0.45, 0.11, 0.2, 0.28, 0.45, 0.35)),
+    Checks(
+        {"hole_to_hole": "error"} | dict.fromkeys(IN_COURTYARDS, "warning"),
+        mask_margin=mm(0.07),
+        mask_bridges_in_footprints=True,
+        min_spokes=3,
+    ),
 )
 MARGINS = [
     {},

@@ -10,6 +10,7 @@ import pytest
 from soldermask.export import fab_files
 from soldermask.model.board import Track, Via
 from soldermask.model.circuit import Drawing, Offer, Pin
+from soldermask.model.design import BoardRequest
 from soldermask.model.footprint import Drill, Footprint, Pad, mm
 from soldermask_base.errors import InputError
 
@@ -47,6 +48,12 @@ def table(files, name):
 )
 def test_files_are_named_as_the_fab_wants(sampler, unzipped, fab, endings):
     assert set(unzipped(sampler, fab=fab)) == {f"sampler{end}" for end in endings.split()}
+
+
+def test_the_designs_own_fab_is_the_default(blank, sampler):
+    design = replace(blank.design, board=BoardRequest(fab="oshpark"))
+    chosen = fab_files(replace(blank, design=design), sampler)
+    assert chosen == fab_files(blank, sampler, fab="oshpark") != fab_files(blank, sampler)
 
 
 def test_each_copper_file_states_its_place_in_the_stack(sampler, unzipped):

@@ -13,6 +13,7 @@ from soldermask.export import project_files
 from soldermask.kicad.read import parse, read_board
 from soldermask.kicad.write import board_text
 from soldermask.model.board import NetClass, Track
+from soldermask.model.checks import Checks
 from soldermask.model.footprint import Text, mm
 
 HOSTILE = ['a"b) (net 9 \\', "${LAYER} ${DRC_ERROR x}", "{slash}{brace} 5 Ω", "x\ny"]
@@ -94,6 +95,13 @@ def test_kiutils_reads_the_same_pads_nets_and_tracks(sampler, saved):
     assert [(nets[v.net], point(v.position)) for v in vias] == [(v.net, v.at) for v in sampler.vias]
 
 
+def test_a_library_footprint_keeps_its_3d_model(sampler, saved):
+    part = replace(sampler.footprints[0], name="Resistor_SMD:R_0603_1608Metric")
+    path = saved(replace(sampler, footprints=(part,)))
+    [model] = kiutils.board.Board.from_file(str(path), encoding="utf-8").footprints[0].models
+    assert model.path.endswith("/Resistor_SMD.3dshapes/R_0603_1608Metric.step")
+
+
 def test_uuids_are_unique_and_a_part_keeps_its_own(sampler):
     def uuids(*footprints):
         return re.findall(r'\(uuid "(.*?)"', board_text(replace(sampler, footprints=footprints)))
@@ -160,4 +168,10 @@ def test_kicad_applies_the_projects_rules(sampler, saved):
     path = saved(replace(sampler, footprints=(), texts=(), tracks=tracks, vias=(), zones=()))
     found = judges.kicad_drc(path)["violations"]
     assert sorted(violation["type"] for violation in found) == ["clearance", "track_width"]
-    assert "sever" not in path.with_suffix(".kicad_pro").read_text()
+
+
+def test_the_project_silences_no_check(sampler, saved):
+    checks = Checks({"clearance": "ignore", "hole_to_hole": "warning", "silk_overlap": "error"})
+    board = replace(sampler, rules=replace(sampler.rules, checks=checks))
+    severities = read_board(saved(board)).rules.checks.severities
+    assert severities == sampler.rules.checks.severities | {"silk_overlap": "error"}

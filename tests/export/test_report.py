@@ -11,6 +11,7 @@ from PIL import Image
 from soldermask.export import project_files, report_page
 from soldermask.model.circuit import Offer
 from soldermask.model.finding import Finding
+from soldermask.model.review import Check
 from soldermask.verdict import Stage, circuit_verdict
 
 STAGES = tuple(map(Stage, ["resolve", "erc", "place", "route", "drc", "export", "read_back"]))
@@ -47,6 +48,18 @@ def test_the_page_holds_everything_and_needs_no_other_file(part, assembly, sampl
     ] == [files[f"{name}.svg"] for name in ("front", "back", "schematic")]
     for words in ["Passed", "Widget", "AC-1", "C77", "$1.25", "The heat of U1", "preview: U1"]:
         assert words in page.text
+
+
+def test_the_review_shows_every_check_with_the_worst_first(blank):
+    review = (
+        Check("size", "share of the board covered", "good", 55.0, 40.0, "%"),
+        Check("decoupling", "capacitor to its pin", "good", 1.25, 3.0, "mm", ("C1",)),
+        Check("decoupling", "capacitor to its pin", "poor", 12.5, 3.0, "mm", ("C2",)),
+    )
+    verdict = replace(passed(blank), review=review, fabs=("jlcpcb", "oshpark"))
+    text = Page(report_page(blank, None, verdict, {})).text
+    assert text.index("12.5 mm") < text.index("1.25 mm") < text.index("55 %") < text.index("40 %")
+    assert "JLCPCB, OSH Park" in text
 
 
 def test_a_board_that_failed_says_so_and_lists_every_error(blank):

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from soldermask.model.design import Design
 from soldermask_base.errors import InputError
 
-DEFAULT_FAB = "jlcpcb"
+_DEFAULT = "jlcpcb"
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +93,9 @@ FABS = {
 }
 
 
-def fab_named(name: str) -> Fab:
+def chosen_fab(design: Design, name: str | None) -> Fab:
+    """The fab that is named, or else the design's."""
+    name = name or design.board.fab or _DEFAULT
     if name not in FABS:
         raise InputError(f"unknown fab {name!r}; choose one of {', '.join(FABS)}")
     return FABS[name]

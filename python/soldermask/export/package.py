@@ -6,7 +6,7 @@ import zipfile
 
 from soldermask.export.bom import assembled, bom_csv, bom_lines
 from soldermask.export.cost import cost_json, order_cost
-from soldermask.export.fabs import DEFAULT_FAB, Fab, fab_named
+from soldermask.export.fabs import Fab, chosen_fab
 from soldermask.export.placement import cpl_csv, placements
 from soldermask.model.board import Board
 from soldermask.model.circuit import Circuit
@@ -18,9 +18,12 @@ _LONGEST_STEM = 60
 _UNIX, _READABLE_FILE = 3, 0o100644
 
 
-def fab_files(circuit: Circuit, board: Board, *, fab: str = DEFAULT_FAB) -> dict[str, bytes]:
-    """The zip of Gerber and drill files, the BOM, the CPL and the cost, by path."""
-    profile = fab_named(fab)
+def fab_files(circuit: Circuit, board: Board, *, fab: str | None = None) -> dict[str, bytes]:
+    """The zip of Gerber and drill files, the BOM, the CPL and the cost, by path.
+
+    They are for the design's fab, unless `fab` names another.
+    """
+    profile = chosen_fab(circuit.design, fab)
     stem = "_".join(re.findall(r"[A-Za-z0-9]+(?:-[A-Za-z0-9]+)*", circuit.design.name))
     stem = stem[:_LONGEST_STEM] or "board"
     parts = assembled(circuit, board)

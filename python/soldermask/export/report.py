@@ -1,17 +1,18 @@
 """`report.html`: one page, needing no other file, on which to review a board."""
 
 import base64
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 from soldermask.export.bom import assembled, bom_lines
 from soldermask.export.cost import order_cost
-from soldermask.export.fabs import DEFAULT_FAB, fab_named
+from soldermask.export.fabs import FABS, chosen_fab
 from soldermask.export.placement import placements
 from soldermask.export.rotation import is_reversible
 from soldermask.model.board import Board
 from soldermask.model.circuit import Circuit
+from soldermask.model.review import Check, Grade
 from soldermask.verdict import Verdict, honest_section, shortfalls
 
 if TYPE_CHECKING:
@@ -26,10 +27,10 @@ def report_page(
     verdict: Verdict,
     files: Mapping[str, bytes],
     *,
-    fab: str = DEFAULT_FAB,
+    fab: str | None = None,
 ) -> bytes:
     """The page. Of `files`, it shows the pictures that `project_files` gave."""
-    profile = fab_named(fab)
+    profile = chosen_fab(circuit.design, fab)
     parts = assembled(circuit, board)
     lines = bom_lines(parts)
     placed = placements(parts, board, profile) if board else []
@@ -39,7 +40,8 @@ def report_page(
         verdict=verdict,
         shortfalls=shortfalls(verdict),
         honest=honest_section(verdict),
-        review=[finding for finding in verdict.findings if finding.code.startswith("review.")],
+        review=_by_topic(verdict.review),
+        fits=[FABS[name].title for name in verdict.fabs],
         # As images, the drawings can neither run a script nor restyle the page.
         pictures={
             name: base64.b64encode(files[f"{name}.svg"]).decode()
@@ -52,6 +54,19 @@ def report_page(
         unverified=[at.part.ref for at in placed if not (at.verified or is_reversible(at.part))],
     )
     return page.encode()
+
+
+def _by_topic(review: Iterable[Check]) -> list[list[Check]]:
+    """Checks of one kind together, and the worst first at both levels."""
+    topics: dict[str, list[Check]] = {}
+    for check in sorted(review, key=_badness, reverse=True):
+        topics.setdefault(check.what, []).append(check)
+    return list(topics.values())
+
+
+def _badness(check: Check) -> tuple[int, float]:
+    miss = abs(check.measured - check.limit) / (abs(check.limit) or 1)
+    return get_args(Grade).index(check.grade), -miss if check.grade == "good" else miss
 
 
 @cache

@@ -7,6 +7,7 @@ from soldermask.kicad.write_footprint import SymbolLink, footprint_text
 from soldermask.kicad.write_items import Nets, drawings, text_setting, zone_text
 from soldermask.kicad.write_values import layers, length, literal, pair, quoted, uuids
 from soldermask.model.board import Board, Track, Via
+from soldermask.model.checks import Checks
 
 FORMAT = 20241229
 _TECHNICAL_LAYERS = (
@@ -30,11 +31,23 @@ _TECHNICAL_LAYERS = (
 
 
 def board_text(
-    board: Board, *, title: str = "", links: Mapping[str, SymbolLink] | None = None
+    board: Board,
+    *,
+    title: str = "",
+    links: Mapping[str, SymbolLink] | None = None,
+    models: Mapping[str, str] | None = None,
 ) -> str:
-    """The file's text. `links`, by reference, tie footprints to a schematic."""
+    """The file's text.
+
+    `links`, by reference, tie footprints to a schematic. `models`, by footprint name, are from
+    `model_lists`.
+    """
     nets = Nets()
-    items = [*_footprints(board, links or {}, nets), *_artwork(board, nets), *_copper(board, nets)]
+    items = [
+        *_footprints(board, links or {}, models or {}, nets),
+        *_artwork(board, nets),
+        *_copper(board, nets),
+    ]
     table = [f"({_layer_number(name)} {quoted(name)} signal)" for name in board.layers]
     lines = [
         f'(kicad_pcb (version {FORMAT}) (generator "soldermask") (generator_version "9.0")',
@@ -42,12 +55,20 @@ def board_text(
         '(paper "A4")',
         f"(title_block (title {quoted(literal(title))}))",
         "\n\t\t".join(["(layers", *table, *_TECHNICAL_LAYERS]) + ")",
-        "(setup (pad_to_mask_clearance 0) (allow_soldermask_bridges_in_footprints no)"
-        " (tenting front back))",
+        _setup(board.rules.checks),
         *(f"(net {code} {quoted(name)})" for name, code in nets.items()),
         *items,
     ]
     return "\n\t".join(lines) + "\n)\n"
+
+
+def _setup(checks: Checks) -> str:
+    bridges = "yes" if checks.mask_bridges_in_footprints else "no"
+    return (
+        f"(setup (pad_to_mask_clearance {length(checks.mask_margin)})"
+        f" (solder_mask_min_width {length(checks.min_mask_web)})"
+        f" (allow_soldermask_bridges_in_footprints {bridges}) (tenting front back))"
+    )
 
 
 def _layer_number(name: str) -> int:
@@ -55,13 +76,16 @@ def _layer_number(name: str) -> int:
     return outer[name] if name in outer else 2 + 2 * int(name[2:].removesuffix(".Cu"))
 
 
-def _footprints(board: Board, links: Mapping[str, SymbolLink], nets: Nets) -> Iterator[str]:
+def _footprints(
+    board: Board, links: Mapping[str, SymbolLink], models: Mapping[str, str], nets: Nets
+) -> Iterator[str]:
     seen = Counter[str]()
     for footprint in board.footprints:
         reference = footprint.reference
         seen[reference] += 1
         ids = uuids(f"footprint {seen[reference]} {reference}")
-        yield footprint_text(footprint, links.get(reference, SymbolLink()), nets, ids)
+        link = links.get(reference, SymbolLink())
+        yield footprint_text(footprint, link, models.get(footprint.name, ""), nets, ids)
 
 
 def _artwork(board: Board, nets: Nets) -> Iterator[str]:

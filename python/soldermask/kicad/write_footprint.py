@@ -10,6 +10,7 @@ from soldermask.model.footprint import Drill, Footprint, Nm, Pad, Text
 
 _CORNERS = ("top_left", "top_right", "bottom_right", "bottom_left")
 _CONNECTIONS = {"none": 0, "thermal": 1, "solid": 2, "thru_hole_thermal": 3}
+_MODEL = re.compile(r'\(model "\$\{KICAD[^"]*"(?:\s*\(\w+(?:[\w. ]*|\s*\(xyz[^()]*\))\))*\)')
 _REFUSED_IN_NAMES = re.compile(r'[\x00-\x1f"\\<>:]')
 
 
@@ -25,7 +26,14 @@ class SymbolLink:
     """The net that KiCad names for each unconnected pin, by pad number."""
 
 
-def footprint_text(footprint: Footprint, link: SymbolLink, nets: Nets, ids: Iterator[str]) -> str:
+def model_lists(library_text: str) -> str:
+    """The `(model ...)` lists of a `.kicad_mod` that name a file among KiCad's own 3D models."""
+    return " ".join(_MODEL.findall(library_text))
+
+
+def footprint_text(
+    footprint: Footprint, link: SymbolLink, models: str, nets: Nets, ids: Iterator[str]
+) -> str:
     name = ":".join(_REFUSED_IN_NAMES.sub("_", part) for part in footprint.name.split(":", 1))
     ties = " ".join(quoted(", ".join(group)) for group in footprint.net_ties)
     lines = [
@@ -39,6 +47,7 @@ def footprint_text(footprint: Footprint, link: SymbolLink, nets: Nets, ids: Iter
         *drawings("fp", footprint.graphics, nets, ids),
         *(_pad(pad, footprint.angle, link, nets, next(ids)) for pad in footprint.pads),
         *(zone_text(z, nets, next(ids), footprint.at, footprint.angle) for z in footprint.zones),
+        models,
     ]
     return "\n\t\t".join(filter(None, lines)) + "\n\t)"
 

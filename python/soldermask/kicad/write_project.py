@@ -1,4 +1,4 @@
-"""A board's rules as a KiCad 9 `.kicad_pro`. Every check keeps the severity that KiCad gives it."""
+"""A board's rules as a KiCad 9 `.kicad_pro`. No check is made milder than KiCad has it."""
 
 import re
 from dataclasses import replace
@@ -9,6 +9,12 @@ from soldermask.model.board import NetClass, Rules
 from soldermask.model.footprint import to_mm
 
 _DEFAULT_PRIORITY = 2**31 - 1
+# Where our own check is stricter than KiCad's, the project makes KiCad as strict.
+_STRICTER = {
+    "hole_to_hole": "error",
+    "npth_inside_courtyard": "warning",
+    "pth_inside_courtyard": "warning",
+}
 _SPECIAL = re.compile(r"[.*+?^$|\\()\[\]{}]")
 
 
@@ -22,8 +28,15 @@ def project_json(rules: Rules, name: str = "board") -> bytes:
         "min_hole_clearance": rules.hole_clearance,
         "min_hole_to_hole": rules.hole_to_hole,
         "min_copper_edge_clearance": rules.edge_clearance,
+        "solder_mask_to_copper_clearance": rules.checks.mask_to_copper,
     }
-    settings = {"meta": {"version": 2}, "rules": {k: to_mm(v) for k, v in limits.items()}}
+    errors = {check: level for check, level in rules.checks.severities.items() if level == "error"}
+    settings = {
+        "meta": {"version": 2},
+        "rule_severities": _STRICTER | errors,
+        "rules": {rule: to_mm(limit) for rule, limit in limits.items()}
+        | {"min_resolved_spokes": rules.checks.min_spokes},
+    }
     project = {
         "board": {"design_settings": settings},
         "meta": {"filename": f"{name}.kicad_pro", "version": 3},
@@ -65,6 +78,9 @@ def _class(net_class: NetClass, name: str, priority: int) -> dict[str, object]:
         "priority": priority,
         "clearance": to_mm(net_class.clearance),
         "track_width": to_mm(net_class.track_width),
+        # KiCad lets a pair come as close as this gap, whatever the clearance.
+        "diff_pair_gap": to_mm(net_class.clearance),
+        "diff_pair_width": to_mm(net_class.track_width),
         "via_diameter": to_mm(net_class.via_diameter),
         "via_drill": to_mm(net_class.via_drill),
     }

@@ -5,6 +5,7 @@ from typing import Literal
 
 from soldermask.model.circuit import Circuit
 from soldermask.model.finding import Finding
+from soldermask.model.review import Check
 
 StageName = Literal["resolve", "erc", "place", "route", "drc", "export", "read_back"]
 Status = Literal["ran", "skipped", "out_of_budget", "fault"]
@@ -40,6 +41,10 @@ class Verdict:
     """None if no fabrication files were made."""
     size_mm: tuple[float, float] | None = None
     findings: tuple[Finding, ...] = ()
+    review: tuple[Check, ...] = ()
+    """Every check of the layout review, good ones too."""
+    fabs: tuple[str, ...] = ()
+    """The fabs whose limits the board keeps to."""
 
     def stage(self, name: StageName) -> Stage:
         """The stage's record. One with no record was skipped."""

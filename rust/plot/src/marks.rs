@@ -51,7 +51,7 @@ pub fn marks(board: &Board, layer: Layer) -> Vec<Mark<'_>> {
     sheet.draw(&board.graphics, &board.texts, &Transform::IDENTITY);
     for footprint in &board.footprints {
         sheet.draw(&footprint.graphics, &footprint.texts, &footprint.transform());
-        footprint.pads.iter().for_each(|pad| sheet.stamp(footprint, pad));
+        footprint.pads.iter().for_each(|pad| sheet.stamp(board, footprint, pad));
     }
     for track in board.tracks.iter().filter(|track| track.layer == layer) {
         let ink = Ink::pen(track.path(CHORD_ERROR), track.width, track.mid.is_some());
@@ -97,7 +97,7 @@ impl<'a> Sheet<'a> {
         }
     }
 
-    fn stamp(&mut self, footprint: &'a Footprint, pad: &'a Pad) {
+    fn stamp(&mut self, board: &Board, footprint: &'a Footprint, pad: &'a Pad) {
         let copper = self.layer.is_copper();
         if !pad.layers.contains(self.layer) || (copper && !pad.has_copper()) {
             return;
@@ -108,7 +108,7 @@ impl<'a> Sheet<'a> {
             Transform::new(-middle, 0.0),
             Transform::new(Point::default(), footprint.angle + pad.angle),
         );
-        let shapes = pad_shapes(footprint, pad, self.layer).into_iter();
+        let shapes = pad_shapes(board, footprint, pad, self.layer).into_iter();
         let shapes: Vec<_> = shapes.map(|shape| shape.placed(&centred).placed(&turned)).collect();
         if !shapes.is_empty() {
             let ink = Ink::Flash(footprint.pad_transform(pad).apply(middle), shapes);
