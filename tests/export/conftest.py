@@ -140,7 +140,10 @@ def sampler():
             ),
             Track("GND", "F.Cu", *xy(42, 43, 48, 43), mm(0.25), *xy(45, 46)),
         ),
-        vias=(Via("+5V", *xy(40, 43), mm(0.8), mm(0.4)), Via("GND", *xy(26, 45), mm(0.6), mm(0.3))),
+        vias=(
+            Via("+5V", *xy(40, 43), mm(0.8), mm(0.4)),
+            Via("GND", *xy(26, 45), mm(0.6), mm(0.3), ("*.Cu", "B.Mask")),
+        ),
         zones=(Zone(copper, (outline, hole), "GND", "ground", priority=2, fills=fills),),
     )
 

@@ -9,7 +9,7 @@ import pytest
 
 from soldermask.export import fab_files
 from soldermask.model.board import Track, Via
-from soldermask.model.circuit import Drawing, Offer, Pin
+from soldermask.model.circuit import Drawing, Offer, Pin, Ratings
 from soldermask.model.design import BoardRequest
 from soldermask.model.footprint import Drill, Footprint, Pad, mm
 from soldermask_base.errors import InputError
@@ -117,15 +117,15 @@ def test_the_bom_has_a_row_for_each_thing_to_buy(part, assembly):
             part("R10", CHIP, "1 kΩ", offer=offer),
             part("R2", CHIP, "1 kΩ", offer=offer),
             part("C1", CHIP, "1uF", search="1uF 16V"),
-            part("C2", CHIP, "1uF", search="1uF 50V"),
+            part("C2", CHIP, "1uF", search="1uF 50V X7R", ratings=Ratings(volts=50)),
             part("TP1", replace(CHIP, attributes=("exclude_from_bom",))),
             part("H1", HEADER, kind="mounting_hole"),
         )
     )
     assert [list(row.values()) for row in table(files, "bom")] == [
-        ["1uF", "C1", "Chip", "", "1", "", ""],
-        ["1uF", "C2", "Chip", "", "1", "", ""],
-        ["1 kΩ", "R2,R10", "Chip", "C1", "2", "Yageo", "RC0603"],
+        ["1uF", "C1", "Chip", "", "1", "", "", "1uF 16V"],
+        ["1uF 50V", "C2", "Chip", "", "1", "", "", "1uF 50V X7R"],
+        ["1 kΩ", "R2,R10", "Chip", "C1", "2", "Yageo", "RC0603", ""],
     ]
     assert [row["Designator"] for row in table(files, "cpl")] == ["C1", "C2", "R2", "R10"]
 
@@ -144,7 +144,9 @@ def test_long_rows_are_split_at_the_assemblers_limit(part, assembly):
 @pytest.mark.parametrize("text", ["=1+1", "+5V", "-2", "@SUM(A1)", "\t =A1", '\r\n=T("a","b")'])
 def test_no_cell_is_a_formula(part, assembly, text):
     offer = Offer(text, text, text)
-    files = fab_files(*assembly(part(text, replace(CHIP, name=text), text, offer=offer)))
+    files = fab_files(
+        *assembly(part(text, replace(CHIP, name=text), text, search=text, offer=offer))
+    )
     [bought], [placed] = table(files, "bom"), table(files, "cpl")
     assert set(bought.values()) == {f"'{text.strip()}", "1"}
     assert placed["Designator"] == bought["Designator"]

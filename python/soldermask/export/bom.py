@@ -35,6 +35,21 @@ class BomLine:
         return " / ".join(dict.fromkeys(part.value for part in self.parts))
 
     @property
+    def comment(self) -> str:
+        """What an assembler searches for: the part number, or else the value with its ratings."""
+        if self.part.offer.part_number and not self.part.offer.lcsc:
+            return self.part.offer.part_number
+        ratings = self.part.ratings
+        rated = {"V": ratings.volts, "A": ratings.amps, "W": ratings.watts}
+        words = [f"{amount:g}{unit}" for unit, amount in rated.items() if amount]
+        return " ".join([self.value, *(word for word in words if word not in self.value)])
+
+    @property
+    def asked(self) -> str:
+        """The design's own words, which may hold a tolerance or a dielectric."""
+        return " / ".join(dict.fromkeys(part.request.search for part in self.parts))
+
+    @property
     def footprint(self) -> str:
         return self.part.footprint.name.split(":")[-1]
 
@@ -72,7 +87,8 @@ def bom_csv(lines: Sequence[BomLine], fab: Fab) -> bytes:
                 "item": len(rows),
                 "designators": ",".join(references),
                 "quantity": len(references),
-                "value": line.value,
+                "comment": line.comment,
+                "asked": line.asked,
                 "footprint": line.footprint,
                 "maker": offer.maker,
                 "part_number": offer.part_number,

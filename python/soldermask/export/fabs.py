@@ -51,9 +51,10 @@ _BY_MAKER = {
     "Qty": "quantity",
     "Manufacturer": "maker",
     "Mfr. Part #": "part_number",
-    "Description/Value": "value",
+    "Description/Value": "comment",
     "Package/Footprint": "footprint",
     "LCSC Part #": "lcsc",
+    "Notes": "asked",
 }
 
 FABS = {
@@ -62,13 +63,14 @@ FABS = {
         _PROTEL | _PASTE | {"plated": "-PTH.XLN", "unplated": "-NPTH.XLN"},
         ".G{number}L",
         {
-            "Comment": "value",
+            "Comment": "comment",
             "Designator": "designators",
             "Footprint": "footprint",
             "LCSC Part #": "lcsc",
             "Quantity": "quantity",
             "Manufacturer": "maker",
             "MPN": "part_number",
+            "Notes": "asked",
         },
         turns_parts=True,
         fees=Fees(

@@ -39,7 +39,7 @@ def fab_files(circuit: Circuit, board: Board, *, fab: str | None = None) -> dict
 def gerber_files(board: Board, stem: str, fab: Fab) -> dict[str, bytes]:
     """Every layer and drill file by name. Blank silkscreen, paste and drill files are left out."""
     for via in board.vias:
-        if via.layers != ("*.Cu",) and not set(board.layers) <= set(via.layers):
+        if "*.Cu" not in via.layers and not set(board.layers) <= set(via.layers):
             raise InputError(f"net {via.net} has a blind or buried via, which cannot be exported")
     inner = enumerate(board.layers[1:-1], start=1)
     endings = {layer: fab.inner_ending.format(inner=n, number=n + 1) for n, layer in inner}

@@ -51,6 +51,7 @@ def report_page(
         fab=profile,
         bom=lines,
         cost=order_cost(lines, board, profile) if board else None,
+        unchosen=[part.ref for part in parts if not (part.offer.lcsc or part.offer.part_number)],
         unverified=[at.part.ref for at in placed if not (at.verified or is_reversible(at.part))],
     )
     return page.encode()

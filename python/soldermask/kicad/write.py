@@ -10,6 +10,7 @@ from soldermask.model.board import Board, Track, Via
 from soldermask.model.checks import Checks
 
 FORMAT = 20241229
+_MASKS = {"front": "F.Mask", "back": "B.Mask"}
 _TECHNICAL_LAYERS = (
     '(9 "F.Adhes" user "F.Adhesive")',
     '(11 "B.Adhes" user "B.Adhesive")',
@@ -115,8 +116,11 @@ def _track(track: Track) -> str:
 
 def _via(via: Via) -> str:
     through = ("F.Cu", "B.Cu")
-    ends = through if via.layers == ("*.Cu",) else (via.layers[0], via.layers[-1])
+    copper = [layer for layer in via.layers if layer.endswith(".Cu")]
+    ends = through if "*.Cu" in copper else (copper[0], copper[-1])
+    tented = [side for side, mask in _MASKS.items() if mask not in via.layers]
+    tenting = "" if len(tented) == len(_MASKS) else f" (tenting {' '.join(tented) or 'none'})"
     return (
         f"via{'' if ends == through else ' blind'} (at {pair(via.at)})"
-        f" (size {length(via.diameter)}) (drill {length(via.drill)}) {layers(ends)}"
+        f" (size {length(via.diameter)}) (drill {length(via.drill)}) {layers(ends)}{tenting}"
     )

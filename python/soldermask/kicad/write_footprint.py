@@ -28,7 +28,8 @@ class SymbolLink:
 
 def model_lists(library_text: str) -> str:
     """The `(model ...)` lists of a `.kicad_mod` that name a file among KiCad's own 3D models."""
-    return " ".join(_MODEL.findall(library_text))
+    # Other readers of the format need the space after a string.
+    return " ".join(_MODEL.findall(library_text)).replace('"(', '" (')
 
 
 def footprint_text(

@@ -39,7 +39,7 @@ struct Sheet<'a> {
     marks: Vec<Mark<'a>>,
 }
 
-/// The marks on `layer`. Vias are tented, so they leave none on a mask.
+/// The marks on `layer`. A via is tented unless it is on the mask's layer too.
 pub fn marks(board: &Board, layer: Layer) -> Vec<Mark<'_>> {
     let mut sheet = Sheet { layer, marks: Vec::new() };
     for (zone, place, _) in board.all_zones() {
@@ -57,8 +57,9 @@ pub fn marks(board: &Board, layer: Layer) -> Vec<Mark<'_>> {
         let ink = Ink::pen(track.path(CHORD_ERROR), track.width, track.mid.is_some());
         sheet.add(ink, "Conductor", &track.net);
     }
-    for via in board.vias.iter().filter(|via| layer.is_copper() && via.layers.contains(layer)) {
-        let land = Shape::disc(Point::default(), via.diameter / 2);
+    for via in board.vias.iter().filter(|via| via.layers.contains(layer)) {
+        let margin = if layer.is_copper() { 0 } else { board.rules.checks.mask_margin };
+        let land = Shape::disc(Point::default(), (via.diameter / 2 + margin).max(0));
         sheet.add(Ink::Flash(via.at, vec![land]), "ViaPad", &via.net);
     }
     sheet.marks

@@ -6,7 +6,7 @@ use board::{Board, Layer};
 use geom::{Nm, Point, Rect, Shape, Transform, ring_area};
 
 use crate::CHORD_ERROR;
-use crate::drill::holes;
+use crate::drill::{Purpose, holes};
 use crate::marks::{Ink, marks};
 
 /// Nanometres to the picture's unit.
@@ -15,6 +15,7 @@ const BORDER: Nm = 500_000;
 const LONGER_SIDE_PIXELS: f64 = 1200.0;
 const MASK: &str = "#0c4a2b";
 const COPPER_UNDER_MASK: &str = "#187443";
+const VIA_HOLE: &str = "#07301b";
 const SILK: &str = "#f4f6f1";
 const LAMINATE: &str = "#6f6a3a";
 const FINISH: &str = "#e2c275";
@@ -26,9 +27,11 @@ pub fn picture(board: &Board, back: bool) -> String {
         true => ("back", [Layer::B_CU, Layer::B_MASK, Layer::B_SILK]),
     };
     let [copper, mask, silk] = [copper, mask, silk].map(|layer| layer_paths(board, layer));
-    let mut drilled = Paths::default();
-    holes(board).for_each(|(_, hole)| drilled.add_shape(hole));
-    let drilled = drilled.elements();
+    let (mut drilled, mut vias) = (Paths::default(), Paths::default());
+    for (purpose, hole) in holes(board) {
+        if purpose == Purpose::Via { &mut vias } else { &mut drilled }.add_shape(hole);
+    }
+    let (drilled, vias) = (drilled.elements(), vias.elements());
 
     let rings = board.outline(CHORD_ERROR).rings;
     let mut outline = String::new();
@@ -44,7 +47,7 @@ pub fn picture(board: &Board, back: bool) -> String {
         r##"<svg xmlns="http://www.w3.org/2000/svg" width="{wide}" height="{high}" viewBox="{x} {y} {width} {height}" stroke-linecap="round" stroke-linejoin="round">
 <title>The {side} of the board</title>
 <defs>
-<g id="{side}-copper">{copper}</g>
+<g id="{side}-copper">{copper}<g stroke="{VIA_HOLE}">{vias}</g></g>
 <mask id="{side}-body" maskUnits="userSpaceOnUse" {area}><path fill="#fff" fill-rule="evenodd" d="{outline}"/><g fill="#000" stroke="#000">{drilled}</g></mask>
 <mask id="{side}-bare" maskUnits="userSpaceOnUse" {area}><g fill="#fff" stroke="#fff">{mask}</g></mask>
 </defs>
