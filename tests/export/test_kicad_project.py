@@ -142,7 +142,7 @@ def test_a_class_holds_exactly_its_nets(sampler, saved, dropped):
     project = json.loads(path.with_suffix(".kicad_pro").read_bytes())
     del project["net_settings"][dropped]
     path.with_suffix(".kicad_pro").write_text(json.dumps(project))
-    assert {net for net, name in opened(path)["classes"].items() if "Wide" in name} == set(chosen)
+    assert {net for net, name in opened(path)["classes"].items() if name == "Wide"} == set(chosen)
     assert read_board(path).rules == rules
 
 

@@ -15,6 +15,14 @@ _STRICTER = {
     "npth_inside_courtyard": "warning",
     "pth_inside_courtyard": "warning",
 }
+# KiCad's defaults. A class that leaves any size out is merged with the default class, and renamed.
+_UNUSED_SIZES = {
+    "bus_width": 12,
+    "diff_pair_via_gap": 0.25,
+    "microvia_diameter": 0.3,
+    "microvia_drill": 0.1,
+    "wire_width": 6,
+}
 _SPECIAL = re.compile(r"[.*+?^$|\\()\[\]{}]")
 
 
@@ -83,4 +91,5 @@ def _class(net_class: NetClass, name: str, priority: int) -> dict[str, object]:
         "diff_pair_width": to_mm(net_class.track_width),
         "via_diameter": to_mm(net_class.via_diameter),
         "via_drill": to_mm(net_class.via_drill),
+        **_UNUSED_SIZES,
     }
