@@ -21,7 +21,7 @@ FORMAT_VERSION = 1
 MAX_BYTES = 16_000_000
 MAX_DEPTH = 16
 FAULTS_SHOWN = 40
-REMARKS = ("$schema", "comment", "comments", "note", "notes")
+REMARKS = ("$schema", "comment", "comments", "note", "notes", "remark", "remarks")
 """Fields that mean nothing to a build. Any other unknown field is refused, as a likely typo."""
 
 _PLAIN_WORDS = {

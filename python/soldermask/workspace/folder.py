@@ -1,0 +1,184 @@
+"""The output folder: it replaces only what it wrote, and a kill leaves nothing half-written.
+
+`.soldermask/written.json` holds the digest of each file that a build wrote. New files are staged
+beside it and then renamed into place. While that goes on, the record accepts both the old digest
+and the new, `verdict.json` is absent, and `fab/` is either whole or absent.
+"""
+
+import shutil
+from collections.abc import Iterable, Mapping
+from hashlib import file_digest, sha256
+from itertools import count
+from pathlib import Path, PurePosixPath, PureWindowsPath
+
+import orjson
+
+from soldermask.model.codec import decode
+from soldermask.model.design import Design
+from soldermask.model.design_file import read_design
+from soldermask_base.errors import InputError
+from soldermask_base.files import read_bytes, write_atomic
+
+FAB = "fab"
+VERDICT = "verdict.json"
+DESIGN = "design.json"
+EDITS = "edits"
+STATE = ".soldermask"
+RECORD = "written.json"
+RECORD_VERSION = 1
+MAX_RECORD_BYTES = 1_000_000
+LOCK_SECONDS = 30
+NAMES_SHOWN = 5
+LITTER = frozenset({".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep"})
+"""What file managers and version control leave in a folder that is otherwise empty."""
+
+Digests = dict[str, list[str]]
+
+
+def check_folder(folder: Path, design: Design, *, force: bool = False) -> None:
+    """Refuse, before any work is done, a folder that `write_folder` would refuse."""
+    _edits(folder, _record(folder), _own_source(folder, design), (), force)
+
+
+def write_folder(
+    folder: Path, design: Design, files: Mapping[str, bytes], *, force: bool = False
+) -> tuple[Path, ...]:
+    """Make `folder` hold this build in place of the last one.
+
+    Files edited by hand since then are refused, or with `force` moved below `edits/`. Returns
+    where they went. Files that the user added beside the build stay as they are.
+    """
+    from filelock import FileLock, Timeout
+
+    _record(folder)
+    (folder / STATE).mkdir(parents=True, exist_ok=True)
+    try:
+        with FileLock(folder / STATE / "lock", timeout=LOCK_SECONDS):
+            record, spared = _record(folder), _own_source(folder, design)
+            kept = _set_aside(folder, _edits(folder, record, spared, files, force))
+            new = {name: data for name, data in files.items() if name not in spared}
+            _replace(folder, record, new, spared)
+    except Timeout:
+        raise InputError(f"{folder}: another build is writing to this folder") from None
+    return kept
+
+
+def _record(folder: Path) -> Digests:
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder}: is a file; the output must be a folder")
+    path = folder / STATE / RECORD
+    if path.exists():
+        return _read_record(path)
+    present = {entry.name for entry in folder.iterdir()} if folder.exists() else set()
+    if foreign := present - LITTER - {STATE}:
+        raise InputError(
+            f"{folder}: holds files that soldermask did not write ({_listed(foreign)}); "
+            "choose a new or empty folder"
+        )
+    return {}
+
+
+def _read_record(path: Path) -> Digests:
+    try:
+        stored = orjson.loads(read_bytes(path, MAX_RECORD_BYTES))
+        record = decode(Digests, orjson.dumps(stored["files"]))
+        if stored["version"] == RECORD_VERSION and all(map(_is_inside, record)):
+            return record
+    except (ValueError, KeyError, TypeError):
+        pass
+    raise InputError(
+        f"{path}: damaged or from a newer soldermask, so hand edits cannot be told from built "
+        "files; choose a new or empty folder"
+    )
+
+
+def _is_inside(name: str) -> bool:
+    path = PureWindowsPath(name)  # which reads both kinds of separator
+    return bool(path.parts) and not path.anchor and ".." not in path.parts
+
+
+def _own_source(folder: Path, design: Design) -> set[str]:
+    """The folder's design file, if it is the design being built: its edits are this build."""
+    try:
+        return {DESIGN} if read_design(folder / DESIGN) == design else set()
+    except InputError:
+        return set()
+
+
+def _edits(
+    folder: Path, record: Digests, spared: set[str], new: Iterable[str], force: bool
+) -> list[str]:
+    """What a build would replace or remove, and that no build wrote."""
+    fab = folder / FAB
+    names = {*record, *new} - spared
+    if fab.is_symlink() or fab.is_file():
+        names = {name for name in names if not _in_fab(name)} | {FAB}
+    else:
+        inside = (path for path in fab.rglob("*") if path.is_symlink() or not path.is_dir())
+        names |= {path.relative_to(folder).as_posix() for path in inside if path.name not in LITTER}
+    edits = sorted(name for name in names if _is_edited(folder / name, record.get(name, [])))
+    if edits and not force:
+        raise InputError(
+            f"{folder}: changed by hand since the last build ({_listed(edits)}); choose another "
+            f"folder, or pass --force to move the changed files to {folder / EDITS} and rebuild"
+        )
+    return edits
+
+
+def _is_edited(path: Path, digests: list[str]) -> bool:
+    if path.is_symlink() or path.is_dir():
+        return True
+    if not path.exists():
+        return False
+    with path.open("rb") as file:
+        return file_digest(file, "sha256").hexdigest() not in digests
+
+
+def _set_aside(folder: Path, names: list[str]) -> tuple[Path, ...]:
+    if not names:
+        return ()
+    shelf = next(path for n in count(1) if not (path := folder / EDITS / str(n)).exists())
+    for name in names:
+        (shelf / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).replace(shelf / name)
+    return tuple(shelf / name for name in names)
+
+
+def _replace(folder: Path, old: Digests, files: Mapping[str, bytes], spared: set[str]) -> None:
+    staging = folder / STATE / "staging"
+    if staging.exists():
+        shutil.rmtree(staging)
+    for name, data in files.items():
+        write_atomic(staging / "new" / name, data)
+    new = {name: [sha256(data).hexdigest()] for name, data in files.items()}
+    for name in spared:
+        new[name] = old.get(name, [])
+    _write_record(folder, {name: [*old.get(name, []), *new.get(name, [])] for name in old | new})
+
+    (folder / VERDICT).unlink(missing_ok=True)
+    if (folder / FAB).exists():
+        (folder / FAB).replace(staging / "old")
+    for name in old.keys() - new.keys():
+        (folder / name).unlink(missing_ok=True)
+    moves = dict.fromkeys(FAB if _in_fab(name) else name for name in files)
+    for name in sorted(moves, key=lambda name: (name == VERDICT, name == FAB)):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (staging / "new" / name).replace(folder / name)
+    _write_record(folder, new)
+    shutil.rmtree(staging)
+
+
+def _write_record(folder: Path, digests: Digests) -> None:
+    options = orjson.OPT_INDENT_2 | orjson.OPT_SORT_KEYS
+    data = orjson.dumps({"version": RECORD_VERSION, "files": digests}, option=options)
+    write_atomic(folder / STATE / RECORD, data)
+
+
+def _in_fab(name: str) -> bool:
+    return PurePosixPath(name).parts[0] == FAB
+
+
+def _listed(names: Iterable[str]) -> str:
+    ordered = sorted(names)
+    more = f" and {len(ordered) - NAMES_SHOWN} more" if len(ordered) > NAMES_SHOWN else ""
+    return ", ".join(ordered[:NAMES_SHOWN]) + more
