@@ -1,0 +1,110 @@
+"""Figures read from a part's description, only where the wording leaves no doubt."""
+
+import re
+from functools import lru_cache
+
+_NUMBER = r"(\d+(?:\.\d*)?)"
+_CLAUSES = re.compile(r"[,;]\s")
+_RANGE = re.compile(
+    rf"(?<![\w.±−-])\+?{_NUMBER} ?V? ?(?:-|\u2013|~|\.\.|to) ?\+?{_NUMBER} ?V", re.I
+)
+_SUPPLY_WORDS = re.compile(
+    r"\b(single|power|supply|operating|operation|voltage|range|from|v?dd|v?cc|vs|dc)\b|[\s=:-]",
+    re.I,
+)
+_INPUT_WORDS = re.compile(r"\b(input|v?in|wide)\b", re.I)
+_MAX_INPUT = re.compile(
+    rf"{_NUMBER}V max(?:imum)? input|\dm?A {_NUMBER}V [\w ]*Regulator, Fixed", re.I
+)
+_ANY_VOLTS = re.compile(rf"(?<![\w.]){_NUMBER} ?V\b")
+_FIXED = re.compile(
+    rf"fixed (?:output(?: voltage)? )?{_NUMBER} ?V\b"
+    rf"|(?<![\w.~\u2013-])(?<!to )(?<!- ){_NUMBER} ?V (?:fixed )?output",
+    re.I,
+)
+_NOT_ONE_OUTPUT = re.compile(r"adj|dual|programmable|select", re.I)
+_VOLTS_IN_NUMBER = re.compile(r"(?:XC6206P|HT7[1358])(\d\d)|[A-Z]*7[89][LM]?(\d\d)(?!\d)", re.I)
+_HIGHEST_78XX = 24
+"""Above this a 78xx's digits are tenths of a volt, as in 78L33."""
+_DROPOUT = re.compile(rf"{_NUMBER} ?mV drop-?out", re.I)
+_STAND_OFF = re.compile(rf"{_NUMBER} ?Vr(?:wm)?\b", re.I)
+_DRAIN_VOLTS = re.compile(rf"{_NUMBER} ?V V(?:ds|ce)\b", re.I)
+_DRAIN_AMPS = re.compile(rf"{_NUMBER} ?A I[dc]\b", re.I)
+
+
+@lru_cache(maxsize=1024)
+def supply_range(description: str, *, of_input: bool) -> tuple[float, float] | None:
+    """The range in the one clause that holds nothing else, such as `2.7-3.6V supply`.
+
+    With `of_input` the part is a regulator, whose supply is its input: a bare range, which might
+    as well be its output's, is then passed over.
+    """
+    found = []
+    for clause in _CLAUSES.split(description):
+        if not (match := _RANGE.search(clause)):
+            continue
+        rest = clause.replace(match[0], " ", 1)
+        if of_input:
+            rest, mentions = _INPUT_WORDS.subn("", rest)
+            if not mentions:
+                continue
+        if not _SUPPLY_WORDS.sub("", rest) and float(match[1]) < float(match[2]):
+            found.append((float(match[1]), float(match[2])))
+    if len(found) == 1:
+        return found[0]
+    highest = _MAX_INPUT.search(description) if of_input else None
+    return (0.0, float(highest[1] or highest[2])) if highest else None
+
+
+@lru_cache(maxsize=1024)
+def fixed_output(description: str, number: str, *, linear: bool) -> float | None:
+    """A regulator's one output voltage, without its sign.
+
+    Library descriptions are sometimes copied from a sibling part. A linear regulator's number
+    nearly always spells its voltage, so there the two must agree.
+    """
+    if _NOT_ONE_OUTPUT.search(description):
+        return None
+    if linear and (spelled := _VOLTS_IN_NUMBER.match(number)):
+        whole = int(spelled[2] or 0)
+        return float(whole) if 0 < whole <= _HIGHEST_78XX else int(spelled[1] or whole) / 10
+    stated = {float("".join(groups)) for groups in _FIXED.findall(description)}
+    suffix = re.sub(r"^[A-Za-z]*\d{2,3}", "", number)
+    digits = re.sub(r"(?<=\d)[.V-](?=\d)", "", suffix) if linear else ""
+    mentioned = map(float, _ANY_VOLTS.findall(_RANGE.sub("", description)))
+    agreed = {
+        volts
+        for volts in mentioned
+        if _digits(volts) in digits or re.search(rf"-{volts:g}(\.0)?(?![\d.])", suffix)
+    }
+    for found in (stated & agreed, set() if linear else stated, set() if stated else agreed):
+        if len(found) == 1:
+            return found.pop()
+    return None
+
+
+def _digits(volts: float) -> str:
+    """As part numbers spell a voltage: 33 for 3.3, 50 for 5, 12 for 12 or 1.2."""
+    return f"{volts:g}".replace(".", "").ljust(2, "0")
+
+
+def dropout(description: str) -> float | None:
+    millivolts = _figure(_DROPOUT, description)
+    return None if millivolts is None else millivolts / 1000
+
+
+def stand_off(description: str) -> float | None:
+    return _figure(_STAND_OFF, description)
+
+
+def drain_volts(description: str) -> float | None:
+    return _figure(_DRAIN_VOLTS, description)
+
+
+def drain_amps(description: str) -> float | None:
+    return _figure(_DRAIN_AMPS, description)
+
+
+def _figure(pattern: re.Pattern[str], description: str) -> float | None:
+    found = pattern.findall(description)
+    return float(found[0]) if len(found) == 1 else None

@@ -1,0 +1,32 @@
+"""The rules, by subject. Each is a function whose name is its code."""
+
+from soldermask.erc.context import Rule
+from soldermask.erc.rules import (
+    buses,
+    controls,
+    crystals,
+    levels,
+    loads,
+    polarity,
+    rails,
+    ratings,
+    regulators,
+    supplies,
+    usb,
+    wiring,
+)
+
+RULES: tuple[Rule, ...] = (
+    *wiring.RULES,
+    *supplies.RULES,
+    *rails.RULES,
+    *regulators.RULES,
+    *polarity.RULES,
+    *loads.RULES,
+    *levels.RULES,
+    *usb.RULES,
+    *buses.RULES,
+    *controls.RULES,
+    *crystals.RULES,
+    *ratings.RULES,
+)

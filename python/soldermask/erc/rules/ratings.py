@@ -1,0 +1,191 @@
+"""Parts that are asked for more voltage, current or power than they are rated for."""
+
+import re
+from collections.abc import Iterator
+
+from soldermask.erc import descriptions
+from soldermask.erc.context import Context, Report, error, fault, unchecked, warning
+from soldermask.erc.families import family_of
+from soldermask.erc.netlist import CAPACITORS, CHIPS, Device, Wire
+from soldermask.erc.rules.loads import series_resistor
+
+CERAMIC_MARGIN = 1.5
+BREAKDOWN = 1.11
+"""A TVS diode starts to conduct at this many times its stand-off voltage."""
+SURE_EXCESS = 1.5
+"""Stated currents are estimates, and a package's power rating varies by series."""
+LEAST_GATE_SHARE = 0.6
+BOARDS_ORDERED = 5
+PACKAGE_WATTS = {
+    "0201": 0.05,
+    "0402": 0.063,
+    "0603": 0.1,
+    "0805": 0.125,
+    "1206": 0.25,
+    "1210": 0.5,
+    "2010": 0.75,
+    "2512": 1.0,
+}
+_CHIP_SIZE = re.compile(r"R_(\d{4})_")
+_SENSE_OHMS = 10
+
+
+def capacitor_voltage(c: Context) -> Iterator[Report]:
+    """A capacitor rated below its rail, or a ceramic one under 1.5 times it."""
+    for capacitor in c.of(*CAPACITORS):
+        volts, rated = _across(c, capacitor), capacitor.part.ratings.volts
+        if not volts:
+            continue
+        if rated is None:
+            yield unchecked("Capacitor voltage, where no rating is given", capacitor)
+        elif volts > rated or (capacitor.kind == "capacitor" and volts * CERAMIC_MARGIN > rated):
+            yield fault(
+                volts > rated,
+                f"{capacitor} is rated {rated:g} V and has {volts:g} V across it; choose one of "
+                f"{volts * CERAMIC_MARGIN:.3g} V or more.",
+                capacitor,
+                figures=(volts, rated, "V"),
+            )
+
+
+def resistor_power(c: Context) -> Iterator[Report]:
+    """A resistor across rails, in a power path or before an LED that runs over its rating."""
+    heat = {resistor: watts for resistor in c.of("resistor") if (watts := _heat(c, resistor))}
+    for led in c.of("led"):
+        if found := series_resistor(c, led):
+            heat[found[0]] = max(found[1], 0) ** 2 * (found[0].value or 0)
+    for resistor, watts in heat.items():
+        size = _CHIP_SIZE.search(resistor.part.footprint.name)
+        stated = resistor.part.ratings.watts
+        rated = stated or (PACKAGE_WATTS.get(size[1]) if size else None)
+        if rated is None:
+            yield unchecked("Resistor power, where no rating is known", resistor)
+        elif watts > rated:
+            yield fault(
+                watts > rated * (SURE_EXCESS if stated else 2 * SURE_EXCESS),
+                f"{resistor} turns {watts:.2g} W into heat and is rated {rated:g} W; choose a "
+                "larger one.",
+                resistor,
+                figures=(watts, rated, "W"),
+            )
+
+
+def _heat(c: Context, resistor: Device) -> float | None:
+    if not (resistor.value and resistor.pair):
+        return None
+    if resistor.is_link:
+        return (_through(resistor.pair) or 0) ** 2 * resistor.value
+    steady = resistor.value >= _SENSE_OHMS and all(wire in c.rails for wire in resistor.pair)
+    return (_across(c, resistor) or 0) ** 2 / resistor.value if steady else None
+
+
+def clamp_voltage(c: Context) -> Iterator[Report]:
+    """A TVS diode whose stand-off voltage is below its rail."""
+    for clamp in c.of("tvs"):
+        volts = _across(c, clamp)
+        rated = descriptions.stand_off(clamp.part.description) or clamp.part.ratings.volts
+        if volts and rated is None:
+            yield unchecked("TVS stand-off, where none is given", clamp)
+        elif volts and rated and volts > rated and all(wire in c.rails for wire in clamp.wires):
+            yield fault(
+                volts > rated * BREAKDOWN,
+                f"{clamp} stands off {rated:g} V and has {volts:g} V across it; choose one with a "
+                "higher stand-off.",
+                clamp,
+                figures=(volts, rated, "V"),
+            )
+
+
+def part_current(c: Context) -> Iterator[Report]:
+    """An inductor, bead, fuse or transistor rated below the current of both its nets."""
+    for device in c.of("inductor", "ferrite", "fuse", "nmos", "pmos", "npn", "pnp"):
+        pair = device.channel[1:] if device.channel else device.pair
+        amps = _through(pair) if pair else None
+        rated = device.part.ratings.amps or descriptions.drain_amps(device.part.description)
+        if rated is None or amps is None:
+            if device.kind == "inductor" or amps:
+                yield unchecked("Current rating, where it or the nets' amps are not given", device)
+        elif amps > rated:
+            yield fault(
+                amps > rated * SURE_EXCESS,
+                f"{device} is rated {rated:g} A and carries {amps:g} A; choose a larger part.",
+                device,
+                figures=(amps, rated, "A"),
+            )
+
+
+def transistor_voltage(c: Context) -> Iterator[Report]:
+    """A transistor rated below the rail it switches, or a MOSFET with too little gate drive."""
+    for device in c.of("nmos", "npn"):
+        if not device.channel or not c.is_ground(device.channel[2]):
+            continue
+        gate, top, _ = device.channel
+        rated = descriptions.drain_volts(device.part.description)
+        clamps = (c.rail(far) for _, far in top.across("diode"))
+        volts = max([c.volts.get(top, 0.0), *clamps])
+        if rated and volts > rated:
+            yield error(
+                f"{device} is rated {rated:g} V and switches {volts:g} V; choose a higher rating.",
+                device,
+                figures=(volts, rated, "V"),
+            )
+        if device.kind == "nmos":
+            yield from _gate_drive(c, device, gate)
+
+
+def _gate_drive(c: Context, fet: Device, gate: Wire) -> Iterator[Report]:
+    needs = family_of(fet.number).gate_volts
+    near = [gate, *(far for _, far in gate.across("resistor") if far not in c.volts)]
+    if needs is None or not any(wire.of(*CHIPS) for wire in near):
+        yield unchecked("Whether the MOSFET is specified at the gate voltage it gets", fet)
+    elif 0 < (volts := c.reach.high(gate)) < needs * LEAST_GATE_SHARE:
+        yield error(
+            f"{fet} is specified for {needs:g} V on its gate and gets {volts:g} V; choose a "
+            "logic-level MOSFET.",
+            fet,
+            gate,
+            figures=(volts, needs, "V"),
+        )
+
+
+def stock(c: Context) -> Iterator[Report]:
+    """A part with less in stock than five boards need."""
+    orders: dict[str, list[Device]] = {}
+    for device in c.devices:
+        if device.part.offer.stock is not None:
+            offer = device.part.offer
+            orders.setdefault(offer.lcsc or offer.part_number, []).append(device)
+    for devices in orders.values():
+        needed, held = BOARDS_ORDERED * len(devices), devices[0].part.offer.stock or 0
+        if held < needed:
+            yield warning(
+                f"{devices[0]} had {held} in stock, and {BOARDS_ORDERED} boards need {needed}; "
+                "check the stock or choose another part.",
+                *devices,
+                figures=(held, needed, "parts"),
+            )
+
+
+def _across(c: Context, device: Device) -> float | None:
+    if not device.pair or not all(wire in c.volts for wire in device.pair):
+        return None
+    first, second = device.pair
+    if not (c.is_ground(first) or c.is_ground(second) or {first, second} <= c.rails):
+        return None
+    return abs(c.volts[first] - c.volts[second])
+
+
+def _through(pair: tuple[Wire, Wire]) -> float | None:
+    """A part between two nets carries no more than the lesser of them."""
+    first, second = (wire.amps for wire in pair)
+    return min(first, second) if first and second else None
+
+
+RULES = (
+    capacitor_voltage,
+    resistor_power,
+    clamp_voltage,
+    part_current,
+    transistor_voltage,
+    stock,
+)

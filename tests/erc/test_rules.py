@@ -1,0 +1,60 @@
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from erc_cases import ERRORS, LAMP, NOT_CHECKED, SOUND, TINY, WARNINGS, changed
+from sketch import sketch
+from soldermask import erc
+from soldermask.model.circuit import Offer
+from soldermask.resolve import resolve
+
+CASES = [
+    pytest.param(code, severity, circuit, id=f"{severity}-{code}")
+    for severity, cases in (("error", ERRORS), ("warning", WARNINGS), ("not_checked", NOT_CHECKED))
+    for code, circuit in cases
+]
+
+
+def checked(parts, nets):
+    circuit, findings = resolve(sketch(parts, nets))
+    assert [f.message for f in findings if f.severity == "error"] == []
+    return erc.check(circuit)
+
+
+@pytest.mark.parametrize(("code", "severity", "circuit"), CASES)
+def test_the_rule_finds_its_fault(code, severity, circuit):
+    assert (f"erc.{code}", severity) in {(f.code, f.severity) for f in checked(*circuit)}
+
+
+@pytest.mark.parametrize("name", SOUND)
+def test_a_sound_circuit_has_no_error(name):
+    assert [f.message for f in checked(*SOUND[name]) if f.severity == "error"] == []
+
+
+def test_a_finding_names_the_parts_the_figures_and_the_cure():
+    (found,) = [f for f in checked(*changed(LAMP, ("1k", "47"))) if f.code == "erc.led_current"]
+    assert (found.subjects, found.unit, found.required) == (("D1", "R1"), "A", 0.025)
+    assert found.measured == pytest.approx(3 / 47)
+    assert found.message.endswith("raise the resistor.")
+
+
+def test_what_resolving_dropped_is_not_blamed_on_the_parts_around_it():
+    for spoiled in (("U1.VCC", "U1.VXX"), ("ATtiny85-20SU", "ZQ98761"), ("J1.1", "J1.9")):
+        circuit, _ = resolve(sketch(*changed(TINY, spoiled)))
+        assert circuit.dropped
+        assert [f.message for f in erc.check(circuit) if f.severity == "error"] == []
+
+
+def test_too_little_stock_is_a_warning():
+    circuit, _ = resolve(sketch(*LAMP))
+    scarce = replace(circuit.parts[0], offer=Offer(lcsc="C1", stock=4))
+    found = erc.check(replace(circuit, parts=(scarce, *circuit.parts[1:])))
+    assert [(f.severity, f.measured) for f in found if f.code == "erc.stock"] == [("warning", 4)]
+
+
+def test_every_rule_has_a_case_here_and_a_row_in_the_manual():
+    codes = {erc.code_of(rule) for rule in erc.RULES}
+    assert codes == {f"erc.{case.values[0]}" for case in CASES} | {"erc.stock"}
+    manual = (Path(__file__).parents[2] / "docs/erc.md").read_text(encoding="utf-8")
+    assert [code for code in sorted(codes) if f"| `{code}` |" not in manual] == []

@@ -1,0 +1,321 @@
+"""Circuits that each rule must find fault with, and sound ones that look much like them."""
+
+POWER = ("J1=2||supply input;", "+5V@5: J1.1; GND: J1.2;")
+LOGIC = ("J1=2||supply input;", "+3V3@3.3: J1.1; GND: J1.2;")
+
+
+def on(base, parts, nets):
+    return base[0] + parts + ";", base[1] + nets + ";"
+
+
+def changed(base, *pairs):
+    """The circuit with each first text of a pair replaced by the second."""
+    text = "\n".join(base)
+    for old, new in pairs:
+        assert old in text, old
+        text = text.replace(old, new)
+    return tuple(text.split("\n"))
+
+
+def swapped(base, first, second):
+    return changed(base, (first, "\0"), (second, first), ("\0", second))
+
+
+LAMP = on(POWER, "R1=1k; D1=red LED", "+5V: R1.1; A: R1.2 D1.A; GND: D1.K")
+LDO = on(
+    POWER,
+    "U1=AP2112K-3.3; C1=1uF; C2=1uF; J2=2||output",
+    "+5V: U1.VIN U1.EN C1.1; OUT@3.3~0.1: U1.VOUT C2.1 J2.1; GND: U1.GND C1.2 C2.2 J2.2",
+)
+TINY = on(POWER, "U1=ATtiny85-20SU; C1=100nF", "+5V: U1.VCC C1.1; GND: U1.GND C1.2")
+ESP = on(
+    LOGIC,
+    "U1=ESP32-WROOM-32E; R1=10k; C1=1uF; C2=10uF",
+    "+3V3: U1.VDD R1.1 C2.1; EN: U1.EN R1.2 C1.1; GND: U1.GND C1.2 C2.2",
+)
+STM = on(
+    LOGIC,
+    "U1=STM32F405RGT6; C1=100nF; C2=2.2uF; C3=2.2uF",
+    "+3V3: U1.VDD U1.VDDA U1.VBAT C1.1; GND: U1.VSS U1.VSSA U1.BOOT0 C1.2 C2.2 C3.2;"
+    "CAP1: U1.VCAP_1 C2.1; CAP2: U1.VCAP_2 C3.1",
+)
+BUCK = (
+    "J1=2||supply input; J2=2||output; U1=TPS5430DDA; D1=SS34; L1=22uH 3A power inductor;"
+    "C1=10uF; C2=10nF; C3=22uF; R1=10k; R2=3.24k;",
+    "VIN@12: J1.1 U1.VIN C1.1; SW~2: U1.PH D1.K L1.1 C2.2; BOOT: U1.BOOT C2.1;"
+    "OUT@5~2: L1.2 C3.1 R1.1 J2.1; FB: U1.VSENSE R1.2 R2.1;"
+    "GND: J1.2 J2.2 U1.GND U1.GNDPAD D1.A C1.2 C3.2 R2.2;",
+)
+SOLENOID = (
+    "J1=2||supply input; J2=2||solenoid; J3=2||control; Q1=AO3400A; D1=SS34; R1=100k;",
+    "+12V@12~1: J1.1 J2.1 D1.K; LOW~1: J2.2 Q1.D D1.A; GATE: J3.1 Q1.G R1.1;"
+    "GND~1: J1.2 J3.2 Q1.S R1.2;",
+)
+NPN = on(
+    TINY,
+    "Q1=MMBT3904; R1=1k; R2=1k; D1=red LED",
+    "PIN: U1.PB0 R1.1; BASE: R1.2 Q1.B; GND: Q1.E; K: Q1.C D1.K; A: D1.A R2.2; +5V: R2.1",
+)
+USB = (
+    "J1=USB-C receptacle 16 pin; U1=CH340C; R1=5.1k; R2=5.1k; C1=1uF; C2=100nF;",
+    "VBUS: J1.VBUS U1.VCC C1.1; GND: J1.GND U1.GND R1.2 R2.2 C1.2 C2.2; V3: U1.V3 C2.1;"
+    "CC1: J1.CC1 R1.1; CC2: J1.CC2 R2.1; DP: J1.A6 J1.B6 U1.UD+; DM: J1.A7 J1.B7 U1.UD-;",
+)
+SENSORS = on(
+    LOGIC,
+    "U1=TMP102AIDRLR; U2=TMP102AIDRLR; C1=100nF; R1=4.7k; R2=4.7k; J2=2",
+    "+3V3: U1.V+ U2.V+ U2.ADD0 C1.1 R1.1 R2.1; GND: U1.GND U2.GND U1.ADD0 C1.2;"
+    "SDA: U1.SDA U2.SDA R1.2 J2.1; SCL: U1.SCL U2.SCL R2.2 J2.2",
+)
+CRYSTAL = on(
+    TINY,
+    "Y1=16MHz crystal 12pF|3225; C2=18pF; C3=18pF",
+    "X1: U1.PB3 Y1.1 C2.1; X2: U1.PB4 Y1.3 C3.1; GND: Y1.2 Y1.4 C2.2 C3.2",
+)
+GUARDED = changed(
+    on(TINY, "D1=SS14", "RAW@5.3: J1.1 D1.A; +5V: D1.K"), ("+5V@5: J1.1", "+5V@5: U1.PB5")
+)
+KEYS = on(
+    TINY,
+    ";".join(f"SW{i}=6x6mm tactile switch; D{i}=1N4148W" for i in range(4)),
+    ";".join(f"COL{i % 2}: SW{i}.1; KEY{i}: SW{i}.2 D{i}.A; ROW{i // 2}: D{i}.K" for i in range(4))
+    + "; COL0: U1.PB0; COL1: U1.PB1; ROW0: U1.PB2; ROW1: U1.PB3",
+)
+SHIFTER = on(
+    POWER,
+    "U1=74HC595D; C1=100nF; J2=3",
+    "+5V: U1.VCC U1.SRCLR C1.1; GND: U1.GND U1.OE C1.2;"
+    "SER: U1.SER J2.1; CLK: U1.SRCLK J2.2; LATCH: U1.RCLK J2.3",
+)
+RELAY = on(
+    POWER,
+    "K1=SRD-05VDC-SL-C; Q1=MMBT3904; R1=1k; D1=1N4148W; J2=2",
+    "+5V: K1.COIL1 D1.K; COIL: K1.COIL2 Q1.C D1.A; B: Q1.B R1.2; IN: R1.1 J2.1; GND: Q1.E J2.2",
+)
+ELECTROLYTIC = on(LAMP, "C1=100uF 16V electrolytic capacitor", "+5V: C1.+; GND: C1.-")
+CLAMPED = on(LAMP, "D2=SMAJ5.0A", "+5V: D2.K; GND: D2.A")
+SECOND_LDO = "U2=AMS1117-3.3", "+5V: U2.VI; OUT: U2.VO; GND: U2.GND"
+CHARGER = on(
+    POWER,
+    "U1=MCP73831T-2ACI/OT; R1=2k; C1=4.7uF; C2=4.7uF; J2=2||cell",
+    "+5V: U1.VDD C1.1; BAT@3.7~0.5: U1.VBAT C2.1 J2.1; PROG: U1.PROG R1.1;"
+    "GND: U1.VSS R1.2 C1.2 C2.2 J2.2",
+)
+WITH_ESP = (
+    "U9=ESP32-WROOM-32E; U8=AMS1117-3.3; C9=1uF; R9=10k",
+    "+5V: U8.VI; +3V3: U8.VO U9.VDD R9.1; EN: U9.EN R9.2 C9.1; GND: U8.GND U9.GND C9.2",
+)
+
+SOUND = {
+    "lamp": LAMP,
+    "ldo": LDO,
+    "tiny": TINY,
+    "esp": ESP,
+    "stm": STM,
+    "buck": BUCK,
+    "solenoid": SOLENOID,
+    "npn": NPN,
+    "usb": USB,
+    "sensors": SENSORS,
+    "crystal": CRYSTAL,
+    "guarded": GUARDED,
+    "keys": KEYS,
+    "shifter": SHIFTER,
+    "relay": RELAY,
+    "electrolytic": ELECTROLYTIC,
+    "clamped": CLAMPED,
+    "charger": CHARGER,
+    "clamp diodes on an input": on(
+        TINY,
+        "D1=1N4148W; D2=1N4148W; R1=10k; J2=2",
+        "IN@24: J2.1 R1.1; PIN@5: R1.2 U1.PB0 D1.A D2.K; +5V: D1.K; GND: D2.A J2.2",
+    ),
+    "a crowbar diode behind a fuse": changed(
+        on(
+            TINY, "F1=500mA resettable fuse; D1=SS34", "RAW@5: J1.1 F1.1; +5V: F1.2 D1.K; GND: D1.A"
+        ),
+        ("+5V@5: J1.1", "+5V@5: U1.PB5"),
+    ),
+    "a reverse-polarity warning lamp": swapped(
+        changed(LAMP, ("red LED", "red LED||lights on reversed supply")), "D1.A", "D1.K"
+    ),
+    "two LEDs back to back": on(LAMP, "D2=green LED", "A: D2.K; GND: D2.A"),
+    "an LED between two pins": on(
+        TINY, "R1=330; D1=red LED", "P0: U1.PB0 R1.1; A: R1.2 D1.A; P1: U1.PB1 D1.K"
+    ),
+    "LEDs in series with one resistor": changed(
+        on(LAMP, "D2=red LED", "MID: D1.K D2.A"), ("GND: D1.K", "GND: D2.K")
+    ),
+    "an emitter follower with no base resistor": on(
+        TINY,
+        "Q1=MMBT3904; R1=220; D1=red LED",
+        "B: U1.PB0 Q1.B; +5V: D1.A; K: D1.K Q1.C; E: Q1.E R1.1; GND: R1.2",
+    ),
+    "a negative rail with no stated volts": on(
+        LAMP,
+        "J2=2; C1=100uF 16V electrolytic capacitor; R2=1k; D2=green LED",
+        "VEE: J2.1 C1.- R2.1; GND: J2.2 C1.+ D2.A; K2: R2.2 D2.K",
+    ),
+    "a diode across a regulator": on(LDO, "D1=1N4148W", "OUT: D1.A; +5V: D1.K"),
+    "a diode in series with an output": changed(
+        on(LDO, "D1=SS14", "OUT: D1.A; SAFE@3: D1.K J2.1"), ("C2.1 J2.1", "C2.1")
+    ),
+    "a P-channel reverse-polarity guard": changed(
+        on(TINY, "Q1=AO3401A; R1=100k", "RAW@5: J1.1 Q1.D; +5V: Q1.S; G: Q1.G R1.1; GND: R1.2"),
+        ("+5V@5: J1.1", "+5V@5: U1.PB5"),
+    ),
+    "an N-channel reverse-polarity guard": changed(
+        on(TINY, "Q1=AO3400A", "RETURN: J1.2 Q1.D; GND: Q1.S; +5V: Q1.G"), ("GND: J1.2;", "")
+    ),
+    "a sensor powered from a pin": on(
+        ESP,
+        "U2=TMP102AIDRLR; C3=100nF",
+        "VS@3.3: U1.IO4 U2.V+ C3.1; GND: U2.GND U2.ADD0 C3.2; SDA: U1.IO21 U2.SDA;"
+        "SCL: U1.IO22 U2.SCL",
+    ),
+    "grounds joined by a bead": changed(
+        on(TINY, "FB1=ferrite bead 600 ohm|0603", "AGND: U1.GND C1.2 FB1.1; GND: FB1.2"),
+        ("GND: U1.GND C1.2;", ""),
+    ),
+    "a switched node with stated volts": changed(SOLENOID, ("LOW~1", "LOW@12~1")),
+    "a switch node with stated volts": changed(BUCK, ("SW~2", "SW@12~2")),
+    "an LED's cathode net with stated volts": changed(NPN, ("K: Q1.C", "K@5: Q1.C")),
+    "a bridge chip on its own 3.3 V pin": (
+        "J1=2; U1=CH340C; C1=100nF",
+        "+3V3@3.3: J1.1 U1.VCC U1.V3 C1.1; GND: J1.2 U1.GND C1.2",
+    ),
+    "USB data with VBUS unused": changed(
+        on(USB, "J2=2", "+5V@5: J2.1 U1.VCC C1.1; GND: J2.2"),
+        ("VBUS: J1.VBUS U1.VCC C1.1", "VBUS: J1.A4 J1.A9 J1.B4 J1.B9"),
+    ),
+    "a Zener regulator": on(
+        POWER,
+        "R1=100; D1=3.3V zener diode; U1=TMP102AIDRLR; C1=100nF",
+        "+5V: R1.1; VZ@3.3: R1.2 D1.K U1.V+ C1.1; GND: D1.A U1.GND U1.ADD0 C1.2",
+    ),
+}
+
+ERRORS = [
+    ("one_pin_net", on(TINY, "", "LONELY: U1.PB0")),
+    ("shorted_part", on(LAMP, "C1=100nF", "GND: C1.1 C1.2")),
+    ("open_terminal", on(LAMP, "C1=100nF", "+5V: C1.1")),
+    ("twin_nets", on(LAMP, "R2=1k; J2=2", "5.0V: R2.1 J2.1; GND: R2.2 J2.2")),
+    ("grounds_apart", changed(TINY, ("GND: U1.GND C1.2", "AGND: U1.GND C1.2"))),
+    ("open_supply", changed(STM, (" U1.VDDA", ""))),
+    ("open_supply", changed(STM, (" U1.VBAT", ""))),
+    ("open_supply", changed(BUCK, (" U1.GNDPAD", ""))),
+    ("open_exposed_pad", ("U1=TP4056; J1=2", "+5V@5: J1.1 U1.VCC; GND: J1.2 U1.GND")),
+    ("no_source", changed(TINY, ("+5V: U1.VCC", "VCC: U1.VCC"))),
+    ("no_return", changed(LAMP, ("GND: J1.2;", ""), ("GND: D1.K", "GND@0: D1.K"))),
+    ("supply_reversed", swapped(TINY, "U1.VCC", "U1.GND")),
+    ("supply_range", changed(ESP, ("+3V3@3.3", "+3V3@5"))),
+    ("supply_range", changed(STM, ("+3V3@3.3", "+3V3@5"))),
+    ("supply_range", changed(LDO, ("+5V@5", "+5V@12"))),
+    ("core_supply", changed(STM, ("CAP1: U1.VCAP_1", "+3V3: U1.VCAP_1"))),
+    ("core_supply", changed(STM, ("U1.VCAP_2 ", ""))),
+    ("rails_joined", on(LDO, *SECOND_LDO)),
+    ("rails_joined", on(LDO, "R1=0R", "+5V: R1.1; OUT: R1.2")),
+    ("wrong_voltage", changed(LDO, ("AP2112K-3.3", "AP2112K-1.8"))),
+    ("wrong_voltage", changed(BUCK, ("3.24k", "2.7k"))),
+    ("pin_voltage", changed(USB, ("VBUS: ", "VBUS@3.3: "))),
+    ("cell_charged", on(LDO, "BT1=CR2032 coin cell holder", "OUT: BT1.+; GND: BT1.-")),
+    ("regulator_wiring", changed(LDO, ("OUT@3.3~0.1:", "+5V:"))),
+    ("regulator_wiring", changed(BUCK, ("U1.VSENSE ", ""))),
+    ("headroom", changed(LDO, ("AP2112K", "AMS1117"), (" U1.EN", ""), ("+5V@5", "+5V@3.7"))),
+    ("headroom", swapped(LDO, "U1.VIN", "U1.VOUT")),
+    ("regulator_enable", changed(LDO, (" U1.EN", ""))),
+    ("regulator_enable", changed(LDO, (" U1.EN", ""), ("U1.GND", "U1.GND U1.EN"))),
+    ("switcher_parts", changed(BUCK, ("D1=SS34;", ""), (" D1.K", ""), (" D1.A", ""))),
+    ("switcher_parts", changed(BUCK, ("U1.BOOT ", ""))),
+    ("led_reversed", swapped(LAMP, "D1.A", "D1.K")),
+    ("led_reversed", swapped(NPN, "D1.A", "D1.K")),
+    ("diode_shorts", swapped(SOLENOID, "D1.A", "D1.K")),
+    ("diode_shorts", swapped(BUCK, "D1.A", "D1.K")),
+    ("diode_shorts", swapped(SOUND["a diode across a regulator"], "D1.A", "D1.K")),
+    ("diode_blocks", swapped(GUARDED, "D1.A", "D1.K")),
+    ("matrix_diode", swapped(KEYS, "D1.A", "D1.K")),
+    ("clamp_reversed", swapped(CLAMPED, "D2.A", "D2.K")),
+    ("clamp_reversed", swapped(SOUND["a Zener regulator"], "D1.A", "D1.K")),
+    ("polarised_reversed", swapped(ELECTROLYTIC, "C1.+", "C1.-")),
+    ("transistor_reversed", swapped(SOLENOID, "Q1.D", "Q1.S")),
+    ("transistor_reversed", swapped(NPN, "Q1.C", "Q1.E")),
+    ("led_resistor", on(POWER, "D1=red LED", "+5V: D1.A; GND: D1.K")),
+    ("led_resistor", on(TINY, "D1=red LED", "A: U1.PB0 D1.A; GND: D1.K")),
+    ("led_current", changed(LAMP, ("R1=1k", "R1=10"))),
+    ("base_resistor", changed(NPN, ("R1=1k;", ""), ("R1.1; BASE: R1.2 ", ""))),
+    ("flyback", changed(SOLENOID, ("D1=SS34;", ""), (" D1.K", ""), (" D1.A", ""))),
+    ("flyback", changed(RELAY, ("D1=1N4148W;", ""), (" D1.K", ""), (" D1.A", ""))),
+    ("flyback", on(TINY, "K1=SRD-05VDC-SL-C", "COIL: U1.PB0 K1.COIL1; GND: K1.COIL2")),
+    ("outputs_joined", on(USB, "", "GND: U1.TXD")),
+    ("undriven_net", on(ESP, "Q1=AO3400A; J2=2", "GATE: U1.IO34 Q1.G; GND: Q1.S; D: Q1.D J2.1")),
+    ("input_only_pin", on(ESP, "R2=1k; D1=red LED", "P: U1.IO34 R2.1; A: R2.2 D1.A; GND: D1.K")),
+    (
+        "overdriven_pin",
+        on(changed(USB, ("VBUS:", "+5V:")), WITH_ESP[0], WITH_ESP[1] + "; RX: U1.TXD U9.RXD0"),
+    ),
+    ("weak_high", on(changed(SHIFTER, (" J2.1", " U9.IO4")), *WITH_ESP)),
+    ("usb_cc", changed(USB, ("R2=5.1k", "R2=56k"))),
+    ("usb_cc", changed(USB, ("CC2: J1.CC2", "CC1: J1.CC2"))),
+    ("usb_one_way", changed(USB, (" J1.B6", ""))),
+    ("usb_crossed", swapped(USB, "U1.UD+", "U1.UD-")),
+    ("usb_power", on(USB, "U2=L7805CV; J2=2", "IN@12: J2.1 U2.IN; VBUS: U2.OUT; GND: J2.2 U2.GND")),
+    ("lines_crossed", swapped(SENSORS, "U2.SDA", "U2.SCL")),
+    (
+        "lines_crossed",
+        on(changed(USB, ("VBUS:", "+5V:")), WITH_ESP[0], WITH_ESP[1] + "; TX: U1.TXD U9.TXD0"),
+    ),
+    ("i2c_address", changed(SENSORS, (" U2.ADD0", ""), ("U1.ADD0", "U1.ADD0 U2.ADD0"))),
+    ("held_in_reset", on(STM, "", "GND: U1.NRST")),
+    ("boot_pins", changed(STM, (" U1.BOOT0", ""))),
+    ("boot_pins", changed(ESP, ("U1.EN ", ""))),
+    ("boot_pins", on(ESP, "", "GND: U1.IO0")),
+    ("flash_pins", on(changed(ESP, ("WROOM-32E", "WROOM-32")), "J2=2", "X: U1.17 J2.1")),
+    ("flash_pins", on(LOGIC, "U1=RP2040", "+3V3: U1.IOVDD; GND: U1.GND")),
+    ("crystal_case", changed(CRYSTAL, ("Y1.2 Y1.4", "Y1.3"), ("PB4 Y1.3", "PB4 Y1.2"))),
+    ("held_off", changed(SOLENOID, ("Q1.G ", ""), ("Q1.S", "Q1.S Q1.G"))),
+    ("pin_voltage", changed(USB, ("V3: ", "VBUS: "))),
+    ("capacitor_voltage", changed(ELECTROLYTIC, ("+5V@5", "+5V@24"))),
+    ("resistor_power", on(LAMP, "R2=22|0603", "+5V: R2.1; GND: R2.2")),
+    ("clamp_voltage", changed(CLAMPED, ("+5V@5", "+5V@12"))),
+    ("part_current", changed(BUCK, ("22uH 3A", "22uH 0.5A"))),
+    ("part_current", changed(SOLENOID, ("AO3400A", "BSS138"))),
+    ("transistor_voltage", changed(SOLENOID, ("+12V@12", "+12V@48"))),
+    ("transistor_voltage", on(ESP, "Q1=IRF540N; J2=2", "G: U1.IO4 Q1.G; D: Q1.D J2.1; GND: Q1.S")),
+]
+
+WARNINGS = [
+    ("unused_part", on(LAMP, "R2=1k", "")),
+    ("no_connect_pin", on(LDO, "", "OUT: U1.4")),
+    ("connector_without_ground", on(TINY, "J2=2", "A: U1.PB0 J2.1; B: U1.PB1 J2.2")),
+    ("decoupling", on(POWER, "U1=ATtiny85-20SU", "+5V: U1.VCC; GND: U1.GND")),
+    ("misnamed_rail", changed(LAMP, ("+5V@5", "+5V@9"))),
+    ("reverse_protection", changed(TINY, ("J1=2", "J1=2 pin screw terminal 5.08mm"))),
+    ("regulator_capacitors", changed(LDO, ("C2=1uF;", ""), (" C2.1", ""), (" C2.2", ""))),
+    ("regulator_heat", changed(LDO, ("~0.1", "~0.5"))),
+    ("regulator_enable", BUCK),
+    ("charge_current", changed(CHARGER, ("~0.5", "~0.1"))),
+    ("floating_input", changed(SHIFTER, (" U1.OE", ""))),
+    ("floating_input", on(TINY, "Q1=AO3400A; J2=2", "G: U1.PB0 Q1.G; D: Q1.D J2.1; GND: Q1.S")),
+    ("missing_pull_up", on(SOUND["a sensor powered from a pin"], "", "ALERT: U2.ALERT U1.IO5")),
+    ("usb_power", changed(USB, ("C1=1uF", "C1=47uF"))),
+    ("usb_esd", USB),
+    ("i2c_pull_up", SOUND["a sensor powered from a pin"]),
+    ("i2c_pull_up", changed(SENSORS, ("R1=4.7k", "R1=100k"))),
+    (
+        "termination",
+        on(
+            LOGIC,
+            "U1=SN65HVD230DR; J2=2",
+            "+3V3: U1.VCC; GND: U1.GND; H: U1.CANH J2.1; L: U1.CANL J2.2",
+        ),
+    ),
+    ("no_programming", TINY),
+    ("crystal_load", changed(CRYSTAL, ("C2=18pF", "C2=47pF"))),
+    ("capacitor_voltage", changed(TINY, ("C1=100nF", "C1=100nF 6V"))),
+]
+
+NOT_CHECKED = [
+    ("unknown_rail", changed(TINY, ("+5V@5", "VCC"), ("+5V", "VCC"))),
+    ("capacitor_voltage", TINY),
+    ("polarity_unknown", on(LAMP, "D2=BAT54S", "+5V: D2.2; GND: D2.1; A: D2.3")),
+]
