@@ -1,1 +1,55 @@
-"""From a prompt to a circuit board."""
+"""From a prompt to a circuit board.
+
+    build = soldermask.realise("design.json", "out")
+    print(build.passed, build.verdict.findings)
+
+Each name is imported when it is first used, so that the command line starts quickly.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from soldermask.model.design import BoardRequest, Design, NetRequest, PartRequest
+    from soldermask.model.design_file import parse_design, read_design
+    from soldermask.model.finding import Finding
+    from soldermask.verdict import Verdict, passes, read_verdict
+    from soldermask.workspace import Build, realise
+    from soldermask_base.errors import InputError
+
+__all__ = [
+    "BoardRequest",
+    "Build",
+    "Design",
+    "Finding",
+    "InputError",
+    "NetRequest",
+    "PartRequest",
+    "Verdict",
+    "parse_design",
+    "passes",
+    "read_design",
+    "read_verdict",
+    "realise",
+]
+
+_HOMES = {
+    "soldermask.model.design": ("BoardRequest", "Design", "NetRequest", "PartRequest"),
+    "soldermask.model.design_file": ("parse_design", "read_design"),
+    "soldermask.model.finding": ("Finding",),
+    "soldermask.verdict": ("Verdict", "passes", "read_verdict"),
+    "soldermask.workspace": ("Build", "realise"),
+    "soldermask_base.errors": ("InputError",),
+}
+
+if not TYPE_CHECKING:  # so that a type checker still refuses a misspelt name
+
+    def __getattr__(name: str) -> object:
+        for home, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(home), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -3,6 +3,7 @@
 from soldermask_base.command import command_line
 
 COMMANDS: dict[str, str] = {
+    "build": "build",
     "route": "route",
     "drc": "drc",
     "gerber": "gerber",

@@ -2,7 +2,13 @@
 
 from soldermask.verdict.facts import Stage, StageName, Status, Verdict, circuit_verdict
 from soldermask.verdict.file import parse_verdict, read_verdict, verdict_json
-from soldermask.verdict.rule import RULE_VERSION, circuit_shortfalls, passes, shortfalls
+from soldermask.verdict.rule import (
+    RULE_VERSION,
+    board_shortfalls,
+    circuit_shortfalls,
+    passes,
+    shortfalls,
+)
 from soldermask.verdict.summary import honest_section, summary
 
 __all__ = [
@@ -11,6 +17,7 @@ __all__ = [
     "StageName",
     "Status",
     "Verdict",
+    "board_shortfalls",
     "circuit_shortfalls",
     "circuit_verdict",
     "honest_section",

@@ -21,17 +21,21 @@ def passes(verdict: Verdict) -> bool:
 
 def shortfalls(verdict: Verdict) -> tuple[str, ...]:
     """Why the board does not pass, in a few words for each reason."""
+    # Fabrication files are made only for a routed board with nothing else against it.
+    if (reasons := board_shortfalls(verdict)) or not verdict.route:
+        return reasons
+    unreadable = () if verdict.fab_readable else ("the fabrication files did not read back",)
+    return tuple(_unfinished(verdict, "read_back")) or unreadable
+
+
+def board_shortfalls(verdict: Verdict) -> tuple[str, ...]:
+    """The part of the rule that needs no fabrication files."""
     reasons = [*circuit_shortfalls(verdict), *_unfinished(verdict, "place", "export")]
     if verdict.route:
         reasons += _copper(verdict)
     counted = ("resolve.", "erc.", "drc.")
     if others := sum(not error.code.startswith(counted) for error in verdict.errors()):
         reasons.append(_count(others, "layout or export error"))
-    # Fabrication files are made only for a board with nothing else against it.
-    if verdict.route and not reasons:
-        reasons += _unfinished(verdict, "read_back")
-        if not (reasons or verdict.fab_readable):
-            reasons.append("the fabrication files did not read back")
     return tuple(reasons)
 
 

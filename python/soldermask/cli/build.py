@@ -1,0 +1,58 @@
+"""`soldermask build`: from a design file to a checked board."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from soldermask_base.command import command
+
+app = command()
+
+DOING = {
+    "resolve": "Finding the parts",
+    "erc": "Checking the circuit",
+    "place": "Placing",
+    "route": "Placing, routing and checking the copper",
+    "export": "Making the files",
+    "read_back": "Reading the fabrication files back",
+}
+
+
+@app.command()
+def build(
+    design: Annotated[Path, typer.Argument(metavar="DESIGN.json", help="The design file.")],
+    output: Annotated[
+        Path,
+        typer.Option("--output", "-o", metavar="DIR", help="A new folder, or an earlier build."),
+    ],
+    no_route: Annotated[
+        bool, typer.Option("--no-route", help="Stop after placement; write no fab/.")
+    ] = False,
+    seed: Annotated[
+        int, typer.Option(min=0, max=2**32 - 1, help="Another seed gives another layout.")
+    ] = 0,
+    force: Annotated[
+        bool, typer.Option("--force", help="Move files edited by hand to DIR/edits and rebuild.")
+    ] = False,
+) -> None:
+    """Build a board from a design file.
+
+    Exits 0 if the board passes, 1 if it does not, and 2 on bad input.
+    """
+    from soldermask.verdict import summary
+    from soldermask.workspace import realise
+
+    built = realise(
+        design,
+        output,
+        route=not no_route,
+        seed=seed,
+        force=force,
+        progress=lambda stage: typer.echo(f"{DOING[stage]}...", err=True),
+    )
+    typer.echo(f"Wrote {output}: {', '.join(sorted({n.split('/')[0] for n in built.files}))}")
+    for path in built.edits_kept:
+        typer.echo(f"Kept your edited file as {path}")
+    typer.echo(f"\n{summary(built.verdict)}")
+    raise typer.Exit(0 if built.passed else 1)

@@ -1,0 +1,153 @@
+"""`realise()`: resolve, check, lay out, export, read back, and stamp the verdict."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from soldermask import erc
+from soldermask.export import fab_files, project_files, report_page
+from soldermask.export.fabs import DEFAULT_FAB
+from soldermask.export.readback import read_back
+from soldermask.layout import Layout, lay_out
+from soldermask.layout.box import Box
+from soldermask.model.board import Board
+from soldermask.model.circuit import Circuit, Dropped
+from soldermask.model.design import Design
+from soldermask.model.design_file import DesignError, design_json, read_design
+from soldermask.model.design_rules import faults_in
+from soldermask.model.footprint import to_mm
+from soldermask.resolve import resolve
+from soldermask.verdict import (
+    StageName,
+    Verdict,
+    board_shortfalls,
+    circuit_verdict,
+    passes,
+    verdict_json,
+)
+from soldermask.workspace.folder import DESIGN, VERDICT, check_folder, write_folder
+from soldermask.workspace.stages import Progress, Stages
+
+REPORT = "report.html"
+
+
+@dataclass(frozen=True, slots=True)
+class Build:
+    circuit: Circuit
+    board: Board | None
+    """None if no part resolved, or if layout crashed."""
+    verdict: Verdict
+    files: Mapping[str, bytes] = field(repr=False)
+    """By path below the output folder."""
+    seconds: Mapping[StageName, float]
+    edits_kept: tuple[Path, ...] = ()
+    """Where `force` moved the files that had been edited by hand."""
+
+    @property
+    def passed(self) -> bool:
+        return passes(self.verdict)
+
+
+def realise(
+    design: Design | Path | str,
+    output: Path | str | None = None,
+    *,
+    route: bool = True,
+    seed: int = 0,
+    force: bool = False,
+    progress: Progress | None = None,
+) -> Build:
+    """Build a design, or the design file at a path, and write it to `output` if one is given.
+
+    Bad input raises `InputError`, and nothing is written. Whatever else goes wrong is in the
+    verdict. `progress` is called with each stage's name as it starts.
+    """
+    if not isinstance(design, Design):
+        design = read_design(design)
+    elif faults := faults_in(design):
+        raise DesignError(design.name, faults)
+    if output is not None:
+        check_folder(Path(output), design, force=force)
+
+    stages = Stages(progress)
+    circuit, verdict = _checked_circuit(design, stages)
+    verdict = replace(verdict, route=route, seed=seed)
+    layout = _layout(circuit, stages, route, seed)
+    board = layout.board if layout else None
+    verdict, files = _exported(circuit, board, _with_layout(verdict, layout), stages)
+
+    kept = () if output is None else write_folder(Path(output), design, files, force=force)
+    return Build(circuit, board, verdict, files, stages.seconds, kept)
+
+
+def _checked_circuit(design: Design, stages: Stages) -> tuple[Circuit, Verdict]:
+    resolved = stages.run("resolve", lambda: resolve(design))
+    if resolved is None:
+        lost = tuple(Dropped(net.name, pin) for net in design.nets for pin in net.pins)
+        circuit = Circuit(design, (), (), lost)
+        return circuit, circuit_verdict(circuit, ())
+    circuit, findings = resolved
+    if any(finding.code == "resolve.unreachable" for finding in findings):
+        stages.record("resolve", "fault", "a parts service could not be reached; try again.")
+    findings += stages.run("erc", lambda: erc.check(circuit)) or ()
+    return circuit, circuit_verdict(circuit, findings)
+
+
+def _layout(circuit: Circuit, stages: Stages, route: bool, seed: int) -> Layout | None:
+    if not circuit.parts:
+        return None
+    layout = stages.run("route", lambda: lay_out(circuit, seed=seed)) if route else None
+    if layout is None:
+        # If routing crashed, a placed board can still be finished by hand.
+        return stages.run("place", lambda: lay_out(circuit, route=False, seed=seed))
+    stages.record("place", "ran")
+    if layout.status is None:
+        stages.record("route", "skipped", "the parts could not all be placed.")
+        return layout
+    stages.record("drc", "ran")
+    if layout.status == "time_limit":
+        stages.record("route", "out_of_budget", "the router reached its time limit.")
+    return layout
+
+
+def _with_layout(verdict: Verdict, layout: Layout | None) -> Verdict:
+    if layout is None:
+        return verdict
+    edges = (graphic for graphic in layout.board.graphics if graphic.layer == "Edge.Cuts")
+    width, height = Box.around(point for edge in edges for point in edge.points).size
+    return replace(
+        verdict,
+        routed=layout.routed,
+        unrouted_nets=layout.unrouted,
+        router=layout.router,
+        route_attempts=layout.route_attempts,
+        p_clean=layout.p_clean,
+        size_mm=(to_mm(width), to_mm(height)),
+        fabs=layout.fabs,
+        review=layout.review,
+        findings=verdict.findings + layout.findings,
+    )
+
+
+def _exported(
+    circuit: Circuit, board: Board | None, verdict: Verdict, stages: Stages
+) -> tuple[Verdict, dict[str, bytes]]:
+    """The final verdict and every file. Those for the fab are among them only on a pass."""
+    fab = circuit.design.board.fab or DEFAULT_FAB
+    files = stages.run("export", lambda: project_files(circuit, board) if board else {}) or {}
+    verdict = replace(verdict, stages=stages.records)
+    package: dict[str, bytes] = {}
+    if board and verdict.route and not board_shortfalls(verdict):
+        package = stages.run("export", lambda: fab_files(circuit, board, fab=fab)) or {}
+        found = stages.run("read_back", lambda: read_back(package, board)) if package else None
+        if found is not None:
+            readable = all(finding.severity != "error" for finding in found)
+            verdict = replace(verdict, fab_readable=readable, findings=verdict.findings + found)
+        verdict = replace(verdict, stages=stages.records)
+    page = stages.run("export", lambda: report_page(circuit, board, verdict, files, fab=fab))
+    verdict = replace(verdict, stages=stages.records)
+    if page:
+        files[REPORT] = page
+    if passes(verdict):
+        files |= package
+    return verdict, files | {DESIGN: design_json(circuit.design), VERDICT: verdict_json(verdict)}
