@@ -6,7 +6,6 @@ from pathlib import Path
 
 from soldermask import erc
 from soldermask.export import fab_files, project_files, report_page
-from soldermask.export.fabs import DEFAULT_FAB
 from soldermask.export.readback import read_back
 from soldermask.layout import Layout, lay_out
 from soldermask.layout.box import Box
@@ -133,18 +132,17 @@ def _exported(
     circuit: Circuit, board: Board | None, verdict: Verdict, stages: Stages
 ) -> tuple[Verdict, dict[str, bytes]]:
     """The final verdict and every file. Those for the fab are among them only on a pass."""
-    fab = circuit.design.board.fab or DEFAULT_FAB
     files = stages.run("export", lambda: project_files(circuit, board) if board else {}) or {}
     verdict = replace(verdict, stages=stages.records)
     package: dict[str, bytes] = {}
     if board and verdict.route and not board_shortfalls(verdict):
-        package = stages.run("export", lambda: fab_files(circuit, board, fab=fab)) or {}
+        package = stages.run("export", lambda: fab_files(circuit, board)) or {}
         found = stages.run("read_back", lambda: read_back(package, board)) if package else None
         if found is not None:
             readable = all(finding.severity != "error" for finding in found)
             verdict = replace(verdict, fab_readable=readable, findings=verdict.findings + found)
         verdict = replace(verdict, stages=stages.records)
-    page = stages.run("export", lambda: report_page(circuit, board, verdict, files, fab=fab))
+    page = stages.run("export", lambda: report_page(circuit, board, verdict, files))
     verdict = replace(verdict, stages=stages.records)
     if page:
         files[REPORT] = page
