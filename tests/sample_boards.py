@@ -1,6 +1,7 @@
 """Small boards for the tests of the pour and of Specctra."""
 
 import random
+import subprocess
 from collections import Counter
 from dataclasses import replace
 
@@ -99,3 +100,9 @@ def kicad_faults(path):
         for fault in report["violations"] + report["unconnected_items"]
         if fault["severity"] == "error" or fault["type"] in ("isolated_copper", "via_dangling")
     )
+
+
+def pcbnew(script, path, *more):
+    """Run a script in KiCad's Python, with `board` loaded from `path`, and `other` the next path."""
+    start = "import pcbnew, sys; _, path, other, *_ = sys.argv; board = pcbnew.LoadBoard(path)\n"
+    subprocess.run([judges.SYSTEM_PYTHON, "-c", start + script, path, *more], check=True)

@@ -1,12 +1,10 @@
 """KiCad exports a design, we route it, and KiCad imports and judges the session."""
 
-import subprocess
 from dataclasses import replace
 
 import pytest
 
-import judges
-from sample_boards import FOUR_LAYERS, TWO_LAYERS, box, kicad_faults, save, scatter, zone
+from sample_boards import FOUR_LAYERS, TWO_LAYERS, box, kicad_faults, pcbnew, save, scatter, zone
 from soldermask.copper.route import route
 from soldermask.copper.specctra import read_dsn
 from soldermask.kicad.read import read_board
@@ -21,11 +19,6 @@ pcbnew.SaveBoard(path, board, True)
 assert pcbnew.ExportSpecctraDSN(board, other)
 """
 IMPORT = "assert pcbnew.ImportSpecctraSES(board, other); pcbnew.SaveBoard(path, board, True)"
-
-
-def pcbnew(script, path, other):
-    start = "import pcbnew, sys; _, path, other = sys.argv; board = pcbnew.LoadBoard(path)\n"
-    subprocess.run([judges.SYSTEM_PYTHON, "-c", start + script, path, other], check=True)
 
 
 @pytest.mark.parametrize(("seed", "layers"), [(0, TWO_LAYERS), (1, FOUR_LAYERS)])

@@ -17,6 +17,8 @@ use crate::wiring::{add_via, add_wire};
 /// Few designs state a clearance to the edge, though their programs have one. This is KiCad's,
 /// with the error of the chords that it writes for arcs.
 const USUAL_EDGE_CLEARANCE: Nm = mm(0.5) + CURVE_ERROR;
+/// A narrow pad alone never lets a track neck down further than this.
+const NARROWEST_NECK: Nm = mm(0.2);
 /// What the format prescribes for a design that states none.
 const USUAL_RESOLUTION: Resolution =
     Resolution { unit: "inch", unit_length: 25.4e6, steps: 2.54e6 };
@@ -72,6 +74,7 @@ impl Design {
         for wiring in root.all("wiring") {
             design.add_wiring(wiring, frame.within(wiring)?, &library)?;
         }
+        design.board.rules.min_track_width = narrowest(&design.board);
         Ok(design)
     }
 
@@ -147,4 +150,12 @@ fn room_at_edge(copper: &Copper, edges: &[Vec<Point>]) -> Nm {
         close.map(|side| side.distance(shape) as Nm)
     });
     gaps.fold(USUAL_EDGE_CLEARANCE, Nm::min)
+}
+
+/// No least width is stated, so a neck may be as narrow as a class, a wire or a pad of the design.
+fn narrowest(board: &Board) -> Nm {
+    let pads = board.footprints.iter().flat_map(|part| &part.pads).filter(|p| !p.net.is_empty());
+    let pads = pads.map(|pad| pad.size.x.min(pad.size.y).max(NARROWEST_NECK));
+    let wires = board.tracks.iter().map(|track| track.width).filter(|&width| width > 0);
+    pads.chain(wires).fold(board.rules.min_track_width, Nm::min)
 }
