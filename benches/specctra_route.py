@@ -10,8 +10,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from soldermask.copper.route import route
-from soldermask.copper.specctra import read_dsn
+from soldermask.copper.settings import Settings
+from soldermask.routing import route_file
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from sample_boards import pcbnew
@@ -29,8 +29,7 @@ def main(source, target, seconds):
     with tempfile.TemporaryDirectory() as folder:
         design, session = Path(folder, "board.dsn"), Path(folder, "board.ses")
         pcbnew(EXPORT, source, design)
-        dsn = read_dsn(design)
-        session.write_text(dsn.session(route(dsn.board, time_limit=float(seconds)).board))
+        route_file(design, session, Settings(time_limit=float(seconds)))
         pcbnew(IMPORT, source, session, target)
 
 

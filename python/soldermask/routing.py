@@ -9,9 +9,9 @@ from soldermask.copper.drc import findings_from
 from soldermask.copper.settings import Outcome, Settings, Watch
 from soldermask.kicad.read import board_texts, refusing
 from soldermask.model.finding import Finding
-from soldermask_base._native import router
+from soldermask_base._native import router, specctra_files
 from soldermask_base.errors import InputError
-from soldermask_base.files import write_atomic
+from soldermask_base.files import read_text, write_atomic
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,9 +33,12 @@ def route_file(
 ) -> Report:
     """Write `source` to `target` with tracks and vias added and its zones refilled.
 
+    A Specctra `.dsn` gives a `.ses`.
     At the time limit or on Ctrl-C, `target` gets the best legal board so far.
     """
     source, target = Path(source), Path(target)
+    if source.suffix.lower() == ".dsn":
+        return _route_design(source, target, settings or Settings(), watch)
     _check_target(target, ".kicad_pcb")
     texts = board_texts(source)
     with refusing(source):
@@ -48,6 +51,21 @@ def route_file(
         if text is not None and not target.with_suffix(suffix).exists():
             write_atomic(target.with_suffix(suffix), text.encode())
     return Report(Outcome.from_json(outcome), findings_from(findings))
+
+
+def _route_design(source: Path, target: Path, settings: Settings, watch: Watch | None) -> Report:
+    _check_target(target, ".ses")
+    text = read_text(source, specctra_files.MAX_BYTES)
+    with refusing(source):
+        outcome, findings, (rules, session) = router.route_specctra(
+            text, orjson.dumps(settings), watch
+        )
+    write_atomic(target, session.encode())
+    unhonoured = (
+        Finding("route.unhonoured_rule", "not_checked", f"the design's ({rule}) is not honoured")
+        for rule in rules
+    )
+    return Report(Outcome.from_json(outcome), (*findings_from(findings), *unhonoured))
 
 
 def _check_target(target: Path, suffix: str) -> None:

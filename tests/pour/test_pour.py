@@ -9,6 +9,7 @@ from sample_boards import (
     box,
     kicad_faults,
     part,
+    pcbnew,
     plated,
     save,
     scatter,
@@ -123,7 +124,7 @@ def blocked(*angles):
 
 def test_spokes_turn_where_the_usual_ones_are_blocked():
     filled = blocked(45, 135, 225, 315)
-    assert (spokes(filled.zones[0], 1.15), filled.tracks) == (2, ())
+    assert (spokes(filled.zones[0], 1.15), len(filled.tracks)) == (2, 1)
 
 
 def test_a_lone_spoke_gets_one_track_however_often_it_is_filled():
@@ -176,3 +177,16 @@ def test_kicad_finds_no_fault_in_a_poured_and_stitched_board(seed, tmp_path):
     filled = fill(replace(given, zones=planes), stitch=["GND"])
     assert len(filled.vias) > len(given.vias) + 10
     assert kicad_faults(save(filled, tmp_path)) == {}
+
+
+@pytest.mark.judge("pcbnew")
+@pytest.mark.parametrize("seed", range(2))
+def test_a_board_stays_whole_when_kicad_fills_it_again(seed, tmp_path):
+    path = save(route(replace(scatter(seed, across=5), zones=(zone(),))).board, tmp_path)
+    assert kicad_faults(path) == {}
+    pcbnew(
+        "pcbnew.ZONE_FILLER(board).Fill(board.Zones()); pcbnew.SaveBoard(other, board, True)",
+        path,
+        path,
+    )
+    assert kicad_faults(path)["unconnected_items"] == 0

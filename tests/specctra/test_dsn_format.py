@@ -123,10 +123,15 @@ def test_without_a_declared_quote_mark_either_serves(read):
     assert read(text).board == read().board
 
 
-def test_rules_that_a_board_cannot_carry_are_named(read):
+def test_rules_that_a_board_cannot_carry_are_named(read, run, tmp_path):
     assert read().unhonoured == ()
     text = DESIGN.replace("(use_via Wide)", "(use_via Wide) (use_layer 16) (length 9 8)")
     assert read(text).unhonoured == ("length", "use_layer")
+    done = run("soldermask", "route", tmp_path / "board.dsn", "-o", tmp_path / "board.ses")
+    assert (done.returncode, "(use_layer) is not honoured" in done.stdout) == (1, True)
+    assert (tmp_path / "board.ses").read_text().startswith("(session")
+    done = run("soldermask", "route", tmp_path / "board.dsn", "-o", tmp_path / "board.dsn")
+    assert (done.returncode, "must end in .ses" in done.stderr) == (2, True)
 
 
 @pytest.mark.parametrize(

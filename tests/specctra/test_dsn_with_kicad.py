@@ -1,10 +1,21 @@
 """KiCad exports a design, we route it, and KiCad imports and judges the session."""
 
+import json
 from dataclasses import replace
 
 import pytest
 
-from sample_boards import FOUR_LAYERS, TWO_LAYERS, box, kicad_faults, pcbnew, save, scatter, zone
+from sample_boards import (
+    FOUR_LAYERS,
+    TWO_LAYERS,
+    box,
+    kicad_faults,
+    pcbnew,
+    save,
+    scatter,
+    xy,
+    zone,
+)
 from soldermask.copper.route import route
 from soldermask.copper.specctra import read_dsn
 from soldermask.kicad.read import read_board
@@ -22,7 +33,7 @@ IMPORT = "assert pcbnew.ImportSpecctraSES(board, other); pcbnew.SaveBoard(path, 
 
 
 @pytest.mark.parametrize(("seed", "layers"), [(0, TWO_LAYERS), (1, FOUR_LAYERS)])
-def test_kicad_imports_a_clean_board(seed, layers, tmp_path):
+def test_kicad_imports_a_clean_board(seed, layers, run, tmp_path):
     barred = zone("", layers, (box(15, 15, 16, 16),), keepout=Keepout(tracks=True, vias=True))
     given = replace(scatter(seed, layers=layers), zones=(barred,))
     whole = route(given).board
@@ -35,13 +46,14 @@ def test_kicad_imports_a_clean_board(seed, layers, tmp_path):
 
     dsn = read_dsn(tmp_path / "board.dsn")
     assert len(dsn.board.tracks) == len(begun["tracks"]) > 0
-    routed = route(dsn.board).board
-    (tmp_path / "board.ses").write_text(dsn.session(routed), encoding="utf-8")
+    done = run(
+        "soldermask", "route", tmp_path / "board.dsn", "-o", tmp_path / "board.ses", "--json"
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
     pcbnew(IMPORT, path, tmp_path / "board.ses")
 
     assert kicad_faults(path) == {}
-    imported = read_board(path)
-    assert len(imported.tracks) == len(routed.tracks)
-    assert sorted((via.net, via.diameter, via.drill) for via in imported.vias) == sorted(
-        (via.net, via.diameter, via.drill) for via in routed.vias
-    )
+    imported, report = read_board(path), json.loads(done.stdout)
+    assert len(imported.tracks) == len(begun["tracks"]) + report["tracks"]
+    assert len(imported.vias) == len(begun["vias"]) + report["vias"]
+    assert {(via.diameter, via.drill) for via in imported.vias} <= {*xy(0.6, 0.3, 0.8, 0.4)}

@@ -30,7 +30,7 @@ app = command()
 
 @app.command()
 def route(
-    board: Annotated[Path, typer.Argument(help="A .kicad_pcb of KiCad 6 to 10.")],
+    board: Annotated[Path, typer.Argument(help="A .kicad_pcb of KiCad 6 to 10, or a .dsn.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="Where to write the result.")],
     time_limit: Annotated[float, typer.Option(help="Seconds.")] = 60.0,
     nets: Annotated[
@@ -51,6 +51,7 @@ def route(
 
     The rules are those of the .kicad_pro and .kicad_dru beside the board. Exits 0 if every net is
     joined and 1 if not. At the time limit or on Ctrl-C it writes the best legal board so far.
+    A Specctra .dsn gives a .ses.
 
     \b
     Example:

@@ -6,3 +6,6 @@ def route_kicad(
     settings: bytes,
     watch: Callable[[int, int, int], object] | None,
 ) -> tuple[bytes, bytes, str]: ...
+def route_specctra(
+    text: str, settings: bytes, watch: Callable[[int, int, int], object] | None
+) -> tuple[bytes, bytes, tuple[list[str], str]]: ...

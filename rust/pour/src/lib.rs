@@ -14,7 +14,7 @@ mod tie;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use board::{Board, Fill, Source, Zone};
+use board::{Board, Fill, Zone};
 use geom::{Cover, Curves, Nm, Region, mm};
 use rayon::prelude::*;
 
@@ -32,43 +32,30 @@ const MARGIN: Nm = 300;
 #[error("the pour was stopped")]
 pub struct Stopped;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Filled {
-    /// How many tracks were appended, to pads that have room for only one spoke.
-    pub ties: usize,
-    /// Pads with one spoke and no room for such a track: KiCad calls their reliefs incomplete.
-    pub starved: Vec<Source>,
-}
-
 /// Fills every zone anew. When stopped, it leaves them empty, which breaks no clearance.
-pub fn fill(board: &mut Board, stop: &AtomicBool) -> Result<Filled, Stopped> {
+///
+/// A pad without room for two of the usual spokes gets a short track into the fill, appended to
+/// the board's tracks.
+pub fn fill(board: &mut Board, stop: &AtomicBool) -> Result<(), Stopped> {
     empty_zones(board);
     if board.all_zones().all(|(zone, ..)| zone.keepout.is_some()) {
-        return Ok(Filled::default());
+        return Ok(());
     }
     let scene = Scene::new(board);
     let sheets = sheet::lay(board, &scene, stop)?;
     let kept = Network::new(&scene, &sheets).keep();
-    let regions = sheets.par_iter().zip(&kept).map(|(sheet, kept)| {
+    let drawn = sheets.par_iter().zip(&kept).map(|(sheet, kept)| {
         check(stop)?;
         let region = draw(sheet, kept);
-        Ok((fragments(sheet, &region), region))
+        Ok((fragments(sheet, &region), tie::ties(&scene, &sheets, sheet, kept, &region)))
     });
-    let (fills, regions): (Vec<_>, Vec<_>) = regions.collect::<Result<_, _>>()?;
-
-    let mut filled = Filled::default();
-    for ((sheet, kept), region) in sheets.iter().zip(&kept).zip(&regions) {
-        for (pad, track) in tie::ties(&scene, &sheets, sheet, kept, region) {
-            filled.ties += usize::from(track.is_some());
-            filled.starved.extend(track.is_none().then_some(pad));
-            board.tracks.extend(track);
-        }
-    }
+    let (fills, ties): (Vec<_>, Vec<_>) = drawn.collect::<Result<_, _>>()?;
+    board.tracks.extend(ties.into_iter().flatten());
     let mut zones: Vec<_> = zones_mut(board).collect();
     for (sheet, fills) in sheets.iter().zip(fills) {
         zones[sheet.zone].fills.extend(fills);
     }
-    Ok(filled)
+    Ok(())
 }
 
 fn draw(sheet: &Sheet, kept: &Kept) -> Region {

@@ -3,7 +3,7 @@
 use board::{Connectivity, Kind};
 use geom::{DisjointSets, Nm, Shape, ring_edges};
 
-use crate::relief::{Landing, Spoke, WANTED_SPOKES};
+use crate::relief::{Landing, Role, Spoke, WANTED_SPOKES};
 use crate::scene::Scene;
 use crate::sheet::Sheet;
 
@@ -141,7 +141,9 @@ impl<'a> Network<'a> {
 
     fn join_spokes(&mut self, index: usize, last_resort: bool) {
         let sheet = &self.sheets[index];
-        for spoke in sheet.spokes.iter().filter(|spoke| spoke.last_resort == last_resort) {
+        for spoke in
+            sheet.spokes.iter().filter(|spoke| (spoke.role == Role::LastResort) == last_resort)
+        {
             let Landing::Piece(piece) = spoke.landing else { continue };
             let (node, pad) = (self.node(index, piece), sheet.reliefs[spoke.relief].pad);
             if self.join(node, pad) || !last_resort {

@@ -38,6 +38,16 @@ pub enum Landing {
     Relief(usize),
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// At one of the four angles that KiCad tries.
+    Usual,
+    /// At another angle, for a pad that is short of spokes.
+    Further,
+    /// The same, and still alone: not worth having if the pad is joined some other way.
+    LastResort,
+}
+
 #[derive(Clone, Copy)]
 pub struct Spoke {
     /// An index into the sheet's reliefs.
@@ -46,8 +56,7 @@ pub struct Spoke {
     /// From the pad outwards.
     pub line: Segment,
     pub radius: Nm,
-    /// At an unusual angle and still alone: not worth having if the pad is joined some other way.
-    pub last_resort: bool,
+    pub role: Role,
 }
 
 impl Spoke {
@@ -163,9 +172,9 @@ pub fn spokes(sheet: &Sheet, walls: &[Shape]) -> Vec<Spoke> {
             }
             finder.add(relief, turn, spokes, useful);
         }
-        if spokes.iter().filter(|spoke| useful(spoke)).count() == 1 {
-            spokes[usual..].iter_mut().for_each(|spoke| spoke.last_resort = true);
-        }
+        let alone = spokes.iter().filter(|spoke| useful(spoke)).count() == 1;
+        let role = if alone { Role::LastResort } else { Role::Further };
+        spokes[usual..].iter_mut().for_each(|spoke| spoke.role = role);
     }
     found.concat()
 }
@@ -202,13 +211,7 @@ impl Finder<'_> {
         let starts = [(edge - full).max(0), edge, edge + pen / 2];
         let options = starts.into_iter().rev().map(|start| {
             let line = Segment::new(along(ray, start), along(ray, tip));
-            Spoke {
-                relief: index,
-                landing,
-                line,
-                radius: self.room(line, full),
-                last_resort: false,
-            }
+            Spoke { relief: index, landing, line, radius: self.room(line, full), role: Role::Usual }
         });
         let fitting = options.filter(|spoke| spoke.radius >= pen);
         fitting.max_by_key(|spoke| spoke.radius - relief.distance(spoke.line.a).max(0.0) as Nm * 4)

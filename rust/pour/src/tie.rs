@@ -1,47 +1,46 @@
-//! A track for each pad that has room for only one spoke.
+//! A track for each pad that has no room for two of the usual spokes.
 //!
 //! KiCad asks for two spokes, and counts a track from the pad into the fill as one. The track also
-//! outlasts a refill in KiCad, which would not find a spoke at an unusual angle.
+//! outlasts a refill in KiCad, which would not find a spoke at another angle.
 
 use board::{Item, Kind, Source, Track};
 use geom::{Index, Nm, Point, Region, Shape, mm};
 
 use crate::CURVE_ERROR;
 use crate::network::Kept;
-use crate::relief::{Landing, Relief, Spoke, WANTED_SPOKES};
+use crate::relief::{Landing, Relief, Role, Spoke, WANTED_SPOKES};
 use crate::scene::Scene;
 use crate::sheet::Sheet;
 
 /// KiCad counts spokes on a line half-way across the gap, drawn up to this much further out.
 const COUNTING_ERROR: Nm = mm(0.02);
 
-/// Each pad of `sheet` that is short of a spoke, with the track that mends it if one fits.
+/// The tracks that the pads of `sheet` need, as far as they fit.
 pub fn ties(
     scene: &Scene,
     sheets: &[Sheet],
     sheet: &Sheet,
     kept: &Kept,
     fill: &Region,
-) -> Vec<(Source, Option<Track>)> {
+) -> Vec<Track> {
     let spokes = Index::new(kept.spokes.iter().map(|spoke| (spoke.shape().bounds(), spoke)));
     let short = sheet.reliefs.iter().enumerate().filter_map(|(index, relief)| {
         let reach = relief.gap / 2 + COUNTING_ERROR;
         let close = spokes.query(relief.bounds.grown(reach)).copied();
         let mut close: Vec<_> =
             close.filter(|s| relief.shapes.iter().any(|pad| pad.near(&s.shape(), reach))).collect();
-        close.sort_by_key(|spoke| (spoke.relief != index, -spoke.radius));
-        let crossing = match close.first() {
-            Some(spoke) if kept.alone == Some(index) => spoke.line.b,
+        close.sort_by_key(|s| (s.relief != index, s.role == Role::Usual, -s.radius));
+        let own = close.iter().filter(|spoke| spoke.relief == index);
+        let crossing = match own.clone().next() {
+            Some(spoke) if spoke.role != Role::Usual || kept.alone == Some(index) => spoke.line.b,
             _ => lone_crossing(index, relief, &close)?,
         };
-        (!has_track(scene, sheet, relief, fill)).then(|| {
-            let own = close.iter().filter(|spoke| spoke.relief == index);
-            let lines =
-                own.flat_map(|s| [relief.centre, s.line.a].map(|a| (a, s.line.b, s.radius)));
-            let mut lines = lines.chain([(relief.centre, crossing, sheet.pen)]);
-            let track = lines.find_map(|line| legal_track(scene, sheets, sheet, line));
-            (scene.copper.items[relief.pad].source, track)
-        })
+        if has_track(scene, sheet, relief, fill) {
+            return None;
+        }
+        let lines = own.flat_map(|s| [relief.centre, s.line.a].map(|a| (a, s.line.b, s.radius)));
+        let mut lines = lines.chain([(relief.centre, crossing, sheet.pen)]);
+        lines.find_map(|line| legal_track(scene, sheets, sheet, line))
     });
     short.collect()
 }

@@ -24,6 +24,8 @@ struct Settings {
 }
 
 type Watch = Option<Py<PyAny>>;
+/// The outcome and the findings, as JSON, and the routed file.
+type Answer<T> = (Vec<u8>, Vec<u8>, T);
 
 /// Ctrl-C is no error here: the board is left with its best legal copper, and the outcome says so.
 fn run<T: Send>(
@@ -69,7 +71,7 @@ fn route_kicad(
     texts: (String, Option<String>, Option<String>),
     settings: &[u8],
     watch: Watch,
-) -> PyResult<(Vec<u8>, Vec<u8>, String)> {
+) -> PyResult<Answer<String>> {
     let (text, project, custom) = texts;
     let mut board = board_from(&text, project.as_deref(), custom.as_deref())?;
     let (outcome, findings) = run(py, (&mut board, settings, watch), autoroute_checked)?;
@@ -77,7 +79,25 @@ fn route_kicad(
     Ok((to_json(&outcome)?, to_json(&findings)?, routed))
 }
 
+/// Returns the outcome, the findings, the rules left out, and the text of the `.ses`.
+#[pyfunction]
+fn route_specctra(
+    py: Python<'_>,
+    text: &str,
+    settings: &[u8],
+    watch: Watch,
+) -> PyResult<Answer<(Vec<String>, String)>> {
+    let design = specctra::Design::read(text).map_err(value_error)?;
+    let mut board = design.board.clone();
+    let (outcome, mut findings) = run(py, (&mut board, settings, watch), autoroute_checked)?;
+    // A session holds no fills: the design's own program pours its planes.
+    findings.retain(|finding| finding.code != "drc.starved_thermal");
+    let session = design.session(&board);
+    Ok((to_json(&outcome)?, to_json(&findings)?, (design.unhonoured, session)))
+}
+
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(route_board, module)?)?;
+    module.add_function(wrap_pyfunction!(route_specctra, module)?)?;
     module.add_function(wrap_pyfunction!(route_kicad, module)?)
 }

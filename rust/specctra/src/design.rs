@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use board::{Board, Copper, Keepout, Kind, LayerSet, Zone};
+use board::{Board, Copper, Keepout, Kind, Zone};
 use geom::{Index, MAX_COORDINATE, Nm, Point, Rect, Shape, mm, ring_edges};
 
 use crate::CURVE_ERROR;
@@ -76,11 +76,6 @@ impl Design {
         }
         design.board.rules.min_track_width = narrowest(&design.board);
         Ok(design)
-    }
-
-    /// The layers of type `power`, which tracks must keep off.
-    pub fn planes(&self) -> LayerSet {
-        self.stack.planes
     }
 
     fn add_wiring(&mut self, wiring: &List, frame: Frame, library: &Library) -> Result<()> {
