@@ -103,6 +103,6 @@ def kicad_faults(path):
 
 
 def pcbnew(script, path, *more):
-    """Run a script in KiCad's Python, with `board` loaded from `path`, and `other` the next path."""
+    """Run a script in KiCad's Python: `board` loaded from `path`, and `other` the next path."""
     start = "import pcbnew, sys; _, path, other, *_ = sys.argv; board = pcbnew.LoadBoard(path)\n"
     subprocess.run([judges.SYSTEM_PYTHON, "-c", start + script, path, *more], check=True)

@@ -20,8 +20,9 @@ from sample_boards import (
 from soldermask.copper.drc import check
 from soldermask.copper.pour import fill
 from soldermask.copper.route import route
+from soldermask.kicad.read import read_board
 from soldermask.model.board import Track, Via
-from soldermask.model.footprint import Graphic, Keepout, mm
+from soldermask.model.footprint import Graphic, Hatch, Keepout, mm
 
 ANCHORS = (part(2.5, 2.5, plated(0, 0, net="GND")), part(2.5, 17.5, plated(0, 0, net="GND")))
 
@@ -190,3 +191,14 @@ def test_a_board_stays_whole_when_kicad_fills_it_again(seed, tmp_path):
         path,
     )
     assert kicad_faults(path)["unconnected_items"] == 0
+
+
+@pytest.mark.judge("kicad")
+def test_a_hatched_zone_stays_hatched_and_joins_its_net(tmp_path):
+    hatched = zone(hatch=Hatch(mm(0.3), mm(0.7), 45.0))
+    path = save(route(replace(scatter(0), zones=(hatched,))).board, tmp_path)
+    assert kicad_faults(path) == {}
+    assert read_board(path).zones[0].hatch == hatched.hatch
+    [ground] = poured(zones=(hatched,)).zones
+    copper = sum(covers(ground, 8 + n % 20 * 0.37, 5 + n // 20 * 0.41) for n in range(400))
+    assert copper / 400 == pytest.approx(1 - 0.7**2, abs=0.05)

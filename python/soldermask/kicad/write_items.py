@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from soldermask.kicad.write_values import layers, length, number, pair, points, quoted
-from soldermask.model.footprint import Graphic, Keepout, Point, Text, Zone
+from soldermask.model.footprint import Graphic, Hatch, Keepout, Point, Text, Zone
 
 _CONNECTIONS = {
     "none": " no",
@@ -88,11 +88,18 @@ def zone_text(zone: Zone, nets: Nets, uuid: str, at: Point = (0, 0), angle: floa
         f"(min_thickness {length(zone.min_width)}) (filled_areas_thickness no)",
         *([_keepout(zone.keepout)] if zone.keepout else []),
         f"(fill{' yes' if zone.fills else ''} (thermal_gap {length(zone.thermal_gap)})"
-        f" (thermal_bridge_width {length(zone.spoke_width)}))",
+        f" (thermal_bridge_width {length(zone.spoke_width)}){_hatch(zone.hatch)})",
         *(f"(polygon {placed(ring)})" for ring in zone.rings),
         *(f"(filled_polygon (layer {quoted(f.layer)}) {placed(f.points)})" for f in zone.fills),
     ]
     return "\n\t\t".join(lines) + ")"
+
+
+def _hatch(hatch: Hatch | None) -> str:
+    if hatch is None:
+        return ""
+    sizes = f"(hatch_thickness {length(hatch.width)}) (hatch_gap {length(hatch.gap)})"
+    return f" (mode hatch) {sizes} (hatch_orientation {number(hatch.angle)})"
 
 
 def _keepout(keepout: Keepout) -> str:

@@ -107,6 +107,15 @@ class Fill:
 
 
 @dataclass(frozen=True, slots=True)
+class Hatch:
+    """A grid of lines in place of solid copper."""
+
+    width: Nm
+    gap: Nm
+    angle: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
 class Zone:
     """A copper pour, or with `keepout` a rule area."""
 
@@ -123,6 +132,7 @@ class Zone:
     thermal_gap: Nm = 300_000
     spoke_width: Nm = 400_000
     fills: tuple[Fill, ...] = ()
+    hatch: Hatch | None = None
 
 
 @dataclass(frozen=True, slots=True)

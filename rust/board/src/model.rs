@@ -89,8 +89,16 @@ pub struct Fill {
     pub points: Vec<Point>,
 }
 
+/// A grid of lines in place of solid copper.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Hatch {
+    pub width: Nm,
+    pub gap: Nm,
+    pub angle: f64,
+}
+
 /// A copper pour, or with `keepout` a rule area.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Zone {
     pub name: String,
     pub net: String,
@@ -106,4 +114,6 @@ pub struct Zone {
     pub thermal_gap: Nm,
     pub spoke_width: Nm,
     pub fills: Vec<Fill>,
+    #[serde(default)]
+    pub hatch: Option<Hatch>,
 }

@@ -1,6 +1,6 @@
 //! Zones and rule areas.
 
-use board::{Fill, Keepout, Zone, ZoneConnection};
+use board::{Fill, Hatch, Keepout, Zone, ZoneConnection};
 use geom::{Curves, Nm, Point, Polygon, Region, Transform, mm};
 
 use crate::Node;
@@ -50,6 +50,14 @@ impl File<'_> {
             name if name.is_empty() => self.net(node),
             name => name.into(),
         };
+        let hatch = match node.get("fill").filter(|fill| fill.word_of("mode") == "hatch") {
+            None => None,
+            Some(fill) => Some(Hatch {
+                width: length(Some(fill), "hatch_thickness", 1.0)?,
+                gap: length(Some(fill), "hatch_gap", 1.5)?,
+                angle: fill.number_of("hatch_orientation")?.unwrap_or(0.0),
+            }),
+        };
         Ok(Zone {
             name: node.word_of("name").into(),
             net,
@@ -68,6 +76,7 @@ impl File<'_> {
             thermal_gap: length(node.get("fill"), "thermal_gap", 0.5)?,
             spoke_width: length(node.get("fill"), "thermal_bridge_width", 0.5)?,
             fills,
+            hatch,
         })
     }
 }

@@ -5,6 +5,7 @@
 //! are dropped (`network`); and a second boolean draws the rest.
 
 mod field;
+mod hatch;
 mod network;
 mod relief;
 mod scene;
@@ -46,7 +47,10 @@ pub fn fill(board: &mut Board, stop: &AtomicBool) -> Result<(), Stopped> {
     let kept = Network::new(&scene, &sheets).keep();
     let drawn = sheets.par_iter().zip(&kept).map(|(sheet, kept)| {
         check(stop)?;
-        let region = draw(sheet, kept);
+        let mut region = draw(sheet, kept);
+        if let Some(hatch) = sheet.hatch {
+            region = hatch::hatched(&scene, sheet, hatch, &region);
+        }
         Ok((fragments(sheet, &region), tie::ties(&scene, &sheets, sheet, kept, &region)))
     });
     let (fills, ties): (Vec<_>, Vec<_>) = drawn.collect::<Result<_, _>>()?;

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::atomic::AtomicBool;
 
-use board::{Board, Item, Kind, Layer, Source, Zone, ZoneConnection};
+use board::{Board, Hatch, Item, Kind, Layer, Source, Zone, ZoneConnection};
 use geom::{Cover, Curves, Index, Nm, Point, Rect, Region, Shape, Transform, ring_edges};
 use rayon::prelude::*;
 
@@ -26,6 +26,7 @@ pub struct Sheet {
     pub item: Item,
     /// Half the minimum width.
     pub pen: Nm,
+    pub hatch: Option<Hatch>,
     pub field: Field,
     pub reliefs: Vec<Relief>,
     pub spokes: Vec<Spoke>,
@@ -160,6 +161,7 @@ impl Plan<'_> {
             place: self.place,
             item,
             pen,
+            hatch: self.zone.hatch,
             field,
             reliefs,
             spokes: Vec::new(),
