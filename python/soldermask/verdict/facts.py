@@ -40,9 +40,6 @@ class Verdict:
     fab_readable: bool | None = None
     """None if no fabrication files were made."""
     size_mm: tuple[float, float] | None = None
-    fabs: tuple[str, ...] = ()
-    """Those whose limits the board keeps to."""
-    review: tuple[Check, ...] = ()
     findings: tuple[Finding, ...] = ()
     review: tuple[Check, ...] = ()
     """Every check of the layout review, good ones too."""
