@@ -1,6 +1,8 @@
 """Handing a board to another router. A stand-in plays freerouting's part."""
 
+import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -99,3 +101,31 @@ def test_its_absence_is_explained(tmp_path, monkeypatch):
     (tmp_path / "router.jar").touch()
     with pytest.raises(InputError, match="needs Java"):
         freerouting.route(pair("A"), program=tmp_path / "router.jar")
+
+
+def build(run, folder):
+    [design] = Path(__file__).parents[2].glob("suite/designs/001*.json")
+    return run("soldermask", "build", design, "-o", folder / "out", "--router", "freerouting")
+
+
+def test_a_build_passes_with_its_copper(stand_in, run, tmp_path):
+    stand_in()
+    done = build(run, tmp_path)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert json.loads((tmp_path / "out/verdict.json").read_bytes())["router"] == "freerouting"
+
+
+def test_a_build_fails_on_its_bad_copper(stand_in, run, tmp_path):
+    stand_in(
+        "session.write_text('(session a (routes (resolution mm 100) (network_out"
+        " (net GND (wire (path F.Cu 5000 0 0 20000 -20000))))))')"
+    )
+    assert build(run, tmp_path).returncode == 1
+    assert not (tmp_path / "out/fab").exists()
+
+
+def test_a_build_without_it_writes_nothing(run, tmp_path, monkeypatch):
+    monkeypatch.setenv("SOLDERMASK_FREEROUTING", str(tmp_path / "absent.jar"))
+    done = build(run, tmp_path)
+    assert (done.returncode, "absent.jar" in done.stderr) == (2, True)
+    assert not (tmp_path / "out").exists()

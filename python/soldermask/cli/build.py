@@ -1,7 +1,7 @@
 """`soldermask build`: from a design file to a checked board."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -29,6 +29,10 @@ def build(
     no_route: Annotated[
         bool, typer.Option("--no-route", help="Stop after placement; write no fab/.")
     ] = False,
+    router: Annotated[
+        Literal["soldermask", "freerouting"],
+        typer.Option(help="freerouting must be installed, and is judged by the same checks."),
+    ] = "soldermask",
     seed: Annotated[
         int, typer.Option(min=0, max=2**32 - 1, help="Another seed gives another layout.")
     ] = 0,
@@ -47,6 +51,7 @@ def build(
         design,
         output,
         route=not no_route,
+        router=router,
         seed=seed,
         force=force,
         progress=lambda stage: typer.echo(f"{DOING[stage]}...", err=True),

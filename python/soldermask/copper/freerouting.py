@@ -7,6 +7,9 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from soldermask.copper.drc import check
+from soldermask.copper.pour import fill
+from soldermask.copper.route import Routed
 from soldermask.copper.specctra import add_session, dsn_text
 from soldermask.model.board import Board
 from soldermask_base.errors import InputError
@@ -64,6 +67,15 @@ def route(board: Board, *, time_limit: float = 60.0, program: Path | str | None 
             raise FreeroutingError(
                 f"freerouting {ending} and wrote a bad session: {error}"
             ) from None
+
+
+def route_and_pour(board: Board) -> Routed:
+    """What our own router returns, but with freerouting's copper."""
+    poured = dict.fromkeys(zone.net for zone in board.zones if zone.net)
+    board = fill(route(board), stitch=poured)
+    opens = (finding for finding in check(board) if finding.code == "drc.unconnected")
+    nets = tuple(dict.fromkeys(finding.subjects[0] for finding in opens))
+    return Routed(board, nets, "freerouting", "incomplete" if nets else "complete")
 
 
 def _run(arguments: list[str], log: Path, limit: float) -> str:

@@ -10,6 +10,7 @@ from soldermask_base.errors import InputError
 
 MAX_SECONDS = 7 * 24 * 3600
 
+Router = Literal["soldermask", "freerouting"]
 Status = Literal["complete", "incomplete", "time_limit", "interrupted"]
 Watch = Callable[[int, int, int], object]
 """Told, 20 times a second: the connections, how many are not yet legal, and the rounds played."""

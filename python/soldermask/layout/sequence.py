@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from soldermask.copper import drc
+from soldermask.copper import drc, freerouting
 from soldermask.copper.route import route as route_board
-from soldermask.copper.settings import Status
+from soldermask.copper.settings import Router, Status
 from soldermask.layout.fabs import fabs
 from soldermask.layout.placing import Placement
 from soldermask.layout.plan import Plan
@@ -47,7 +47,12 @@ class Layout:
 
 
 def lay_out(
-    circuit: Circuit, *, route: bool = True, seed: int = 0, keep: Board | None = None
+    circuit: Circuit,
+    *,
+    route: bool = True,
+    seed: int = 0,
+    keep: Board | None = None,
+    router: Router = "soldermask",
 ) -> Layout:
     """Places and routes a circuit. `keep` is an earlier board whose layout is to stand."""
     plan = Plan(circuit, keep)
@@ -56,7 +61,7 @@ def lay_out(
         return _finished(plan, ranked[0], placed(plan, ranked[0]))
     tried: list[tuple[Placement, Layout]] = []
     for placement, effort in _attempts(plan, ranked, seed):
-        layout = attempt(plan, placement, seed, effort)
+        layout = attempt(plan, placement, seed, effort, router)
         tried.append((placement, layout))
         if layout.status == "time_limit" or not _could_be_better(layout):
             break
@@ -92,10 +97,15 @@ def placed(plan: Plan, placement: Placement) -> Layout:
     return Layout(board, (*findings, *unrated(plan.netlist, board), *findings_of(review)), review)
 
 
-def attempt(plan: Plan, placement: Placement, seed: int, effort: float) -> Layout:
+def attempt(
+    plan: Plan, placement: Placement, seed: int, effort: float, router: Router = "soldermask"
+) -> Layout:
     """One placement, routed and checked."""
     before = placed(plan, placement)
-    copper = route_board(before.board, seed=seed, effort=effort)
+    if router == "freerouting":
+        copper = freerouting.route_and_pour(before.board)
+    else:
+        copper = route_board(before.board, seed=seed, effort=effort)
     checked = drc.check(copper.board)
     unrouted = tuple(dict.fromkeys(f.subjects[0] for f in checked if f.code == "drc.unconnected"))
     review = tuple(review_copper(plan.netlist, plan.intent, copper.board))

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from soldermask import erc
+from soldermask.copper import freerouting
+from soldermask.copper.settings import Router
 from soldermask.export import fab_files, project_files, report_page
 from soldermask.export.readback import read_back
 from soldermask.layout import Layout, lay_out
@@ -52,6 +54,7 @@ def realise(
     output: Path | str | None = None,
     *,
     route: bool = True,
+    router: Router = "soldermask",
     seed: int = 0,
     force: bool = False,
     progress: Progress | None = None,
@@ -67,11 +70,13 @@ def realise(
         raise DesignError(design.name, faults)
     if output is not None:
         check_folder(Path(output), design, force=force)
+    if route and router == "freerouting":
+        freerouting.command()
 
     stages = Stages(progress)
     circuit, verdict = _checked_circuit(design, stages)
     verdict = replace(verdict, route=route, seed=seed)
-    layout = _layout(circuit, stages, route, seed)
+    layout = _layout(circuit, stages, route, router, seed)
     board = layout.board if layout else None
     verdict, files = _exported(circuit, board, _with_layout(verdict, layout), stages)
 
@@ -92,10 +97,14 @@ def _checked_circuit(design: Design, stages: Stages) -> tuple[Circuit, Verdict]:
     return circuit, circuit_verdict(circuit, findings)
 
 
-def _layout(circuit: Circuit, stages: Stages, route: bool, seed: int) -> Layout | None:
+def _layout(
+    circuit: Circuit, stages: Stages, route: bool, router: Router, seed: int
+) -> Layout | None:
     if not circuit.parts:
         return None
-    layout = stages.run("route", lambda: lay_out(circuit, seed=seed)) if route else None
+    layout = (
+        stages.run("route", lambda: lay_out(circuit, router=router, seed=seed)) if route else None
+    )
     if layout is None:
         # If routing crashed, a placed board can still be finished by hand.
         return stages.run("place", lambda: lay_out(circuit, route=False, seed=seed))
