@@ -39,10 +39,12 @@ _PACKING = (
 )
 _ORDERING = re.compile(
     rf"(?:[AB]?[ABCEIMVHJL]??Q?)(?:(?P<code>{_PACKAGE})|{_OTHER_CODES})?{_PACKING}"
-    r"|\d{1,2}[IE]?(?:SN|SO|SP|SS|ST|PT|ML|P|[AMPS]U)R?|[IE](?:SP|PT|MV|MNY)|I[QGM]"
+    r"|\d{1,2}[IE]?(?:SN|SO|SP|SS|ST|PT|ML|P|[AMPS]U)R?|[IE](?:SP|PT|MV|MNY)|I[QGM]|(?:N|MX?)[1-4](?:NOPB)?"
 )
 # Another letter on a discrete part is another device: BAT54 and BAT54S, 2N7002 and 2N7002DW.
 _DISCRETE_ORDERING = re.compile(rf"(?:[AB]|L(?=T))?(?:TRL?|TA|TU|BU|T1|GE3|E3|61T|57T)*{_PACKING}")
+_PLAIN_PACKING = re.compile(r"(?:TR?|R|REEL7?|RL7?|PBF|NOPB|LF|G4?|E4|LFSN)?")
+_OPTIONS = re.compile(r"(?:-(?:[A-Z]{1,2}\d[A-Z\d.]{0,4}|[A-Z]))+")
 _MODULE_ORDERING = re.compile(r"(?:[NH]\d{1,2}(?:R\d{1,2}V?)?|\d{1,2}MB|\d{1,2}B?)?R?")
 _SHARED_NUMBER = re.compile(
     r"(?:SN|CD|MC|MM|TC|HEF|HCF|M|LM|L|UA|KA|CJ)(?=74[A-Z]|4[05]\d\d|7[89]L?M?\d\d)"
@@ -128,6 +130,10 @@ def _spellings(number: str) -> Iterator[str]:
         yield number[maker.end() :]
     if re.match(r"(SAM[A-Z]\d|MEGA\d|TINY\d)", number):
         yield f"AT{number}"
+    if volts := re.fullmatch(r"(.+-)(\d\d?)(?:[.V](\d))?V?(?![\d.])(.*)", number):
+        start, whole, tenth, rest = volts.groups("0")
+        yield f"{start}{whole}.{tenth}{rest}"
+        yield f"{start}{whole}{rest}" if tenth == "0" else number
     # Microchip: stem, T for tape, options, temperature grade, then the package after a slash.
     if parts := re.fullmatch(r"(.+?)T?-(\w*?)[IEH]/(\w+)", number):
         stem, options, package = parts.groups()
@@ -145,7 +151,9 @@ def _fit(number: str, key: str, stem: str, name: str) -> Match | None:
         rest = key[end:]
         if not rest:
             return Match(name, Fit.EXACT, spelled)
-        if not _splits_a_number(number, end) and _suffixes(name).fullmatch(rest):
+        # After a dash, a sensor's number only picks its accuracy, address or packing.
+        options = name.startswith("Sensor_") and _OPTIONS.fullmatch(_after(number, end))
+        if not _splits_a_number(number, end) and (options or _suffixes(name).fullmatch(rest)):
             return Match(name, Fit.SUFFIX, spelled, rest)
     starts = len(key) < len(pattern) and prefix_length(pattern[: len(key)], key) == len(key)
     if starts and not _splits_a_number(stem, len(key)):
@@ -167,9 +175,14 @@ def prefix_length(pattern: str, key: str) -> int | None:
     return len(pattern)
 
 
+def _after(text: str, kept: int) -> str:
+    """What follows the first `kept` significant characters."""
+    return text[[match.end() for match in re.finditer(r"[A-Za-z0-9.]", text)][kept - 1] :]
+
+
 def _splits_a_number(text: str, kept: int) -> bool:
     """Whether a cut after `kept` significant characters parts digits: TPS5430 of TPS54302."""
-    end = [match.end() for match in re.finditer(r"[A-Za-z0-9.]", text)][kept - 1]
+    end = len(text) - len(_after(text, kept))
     return re.fullmatch(r"[\d.][\d.]", text[end - 1 : end + 1]) is not None
 
 
@@ -217,3 +230,16 @@ def starting_like(key: str, shelves: Iterable[Shelf]) -> list[str]:
     rows = (row for shelf in shelves for row in _index(shelf).get(key[:3], ()))
     shared = {name: Prefix.similarity(key, squashed(stem).upper()) for stem, name in rows}
     return sorted((name for name in shared if shared[name] >= 4), key=lambda name: -shared[name])
+
+
+def is_ordered_as(number: str, longer: str, symbol: str, *, any_package: bool) -> bool:
+    """Whether `longer` only adds how `number` is packed or, if allowed, its grade and package."""
+    key, whole = squashed(number).upper(), squashed(re.sub(r"\(.*", "", longer)).upper()
+    if (
+        not key
+        or not whole.startswith(key)
+        or (key != whole and _splits_a_number(longer, len(key)))
+    ):
+        return False
+    rest = whole[len(key) :]
+    return bool((_suffixes(symbol) if any_package else _PLAIN_PACKING).fullmatch(rest))

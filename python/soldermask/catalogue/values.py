@@ -90,3 +90,8 @@ def _number(text: str) -> Decimal:
     if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", text):
         return Decimal(text.replace(",", ""))
     return Decimal(text.replace(",", "."))
+
+
+def joined(text: str) -> str:
+    """`text` with the spaces inside its quantities removed, so that each is one word."""
+    return _QUANTITY.sub(lambda match: match[0].replace(" ", ""), text)

@@ -1,46 +1,40 @@
 """From a design to a circuit: a real part for each request, and a real pad for each pin."""
 
 from collections import defaultdict
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
 
-from soldermask.catalogue.library import embedded
 from soldermask.model.circuit import Circuit, Part
 from soldermask.model.design import Design
 from soldermask.model.finding import Finding
-from soldermask.resolve.assemble import assemble
 from soldermask.resolve.choice import RefusedError, Remark
 from soldermask.resolve.connect import Wiring
-from soldermask.resolve.select import select
-from soldermask.resolve.wanted import Wanted
+from soldermask.resolve.finder import Finder
+from soldermask.resolve.sources import Sources
+from soldermask.resolve.wanted import wants
+
+__all__ = ["Sources", "resolve"]
 
 
-def resolve(design: Design, *, sources: None = None) -> tuple[Circuit, tuple[Finding, ...]]:
-    library = embedded()
-    wired: dict[str, set[str]] = defaultdict(set)
-    for net in design.nets:
-        for pin in net.pins:
-            ref, _, name = pin.partition(".")
-            wired[ref].add(name.strip().upper())
+def resolve(
+    design: Design,
+    *,
+    sources: Sources | None = None,
+    excluded: Mapping[str, Iterable[str]] | None = None,
+) -> tuple[Circuit, tuple[Finding, ...]]:
+    """Every part and connection of `design` is in the circuit, or is the subject of an error.
+
+    `sources` defaults to what the user has set up. `excluded` holds, by reference, the codes of
+    palette rows that must not be chosen.
+    """
+    finder = Finder(sources or Sources.of())
     parts: dict[str, Part] = {}
     remarked: dict[Remark, list[str]] = defaultdict(list)
-    known: dict[object, tuple[Part | None, tuple[Remark, ...]]] = {}
-    for request in design.parts:
-        wanted = Wanted(request, frozenset(wired[request.ref]))
-        key = (wanted.prefix, request.search, request.value, request.package, wanted.wired)
-        if key not in known:
-            try:
-                choice = select(wanted, library)
-                known[key] = assemble(
-                    request,
-                    choice,
-                    library.symbol(choice.symbol),
-                    library.footprint(choice.footprint),
-                )
-            except RefusedError as error:
-                known[key] = None, (Remark(error.code, "error", f"'{request.search}': {error}"),)
-        part, remarks = known[key]
-        if part:
-            parts[request.ref] = replace(part, request=request)
+    for wanted in wants(design, excluded):
+        request = wanted.request
+        try:
+            parts[request.ref], remarks = finder.find(wanted)
+        except RefusedError as error:
+            remarks = (Remark(error.code, "error", f"'{request.search}': {error}"),)
         for remark in remarks:
             remarked[remark].append(request.ref)
     findings = [

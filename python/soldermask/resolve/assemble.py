@@ -124,7 +124,7 @@ def _pins(
             for pin in stack
             for name in (*named.get(pin.number, ()), pin.name, *pin.alternates)
         ]
-        others += ["EP"] if exposed in numbers else []
+        others += ["EP"] if exposed in numbers else ["SHIELD"] if "SH" in numbers else []
         alternates = tuple(name for name in dict.fromkeys(others) if name not in ("", shown.name))
         pins.append(Pin(shown.name, numbers, shown.type, alternates, shown.unit * several_units))
     for spare in pads - {pin.number for pin in symbol.pins}:
@@ -136,12 +136,14 @@ def _pins(
 
 
 def _exposed_pad(footprint: Footprint) -> str | None:
-    """The pad under the body: the last in number, and much larger than the others."""
+    """A tab, or the pad under the body: the last in number, and much larger than the others."""
     areas: dict[str, int] = defaultdict(int)
     for pad in footprint.pads:
         if pad.number.isdecimal() and pad.kind == "smd":
             areas[pad.number] += pad.size[0] * pad.size[1]
-    if len(areas) < 5 or not re.search(r"EP|SON|QFN|DFN|RF_|HSOP|HTSSOP", footprint.name):
+    if re.search(r"SOT-223|TO-252|TO-263", footprint.name):
+        return max(areas, key=areas.__getitem__, default=None)
+    if len(areas) < 5 or not re.search(r"EP|SON|QFN|DFN|RF_|Package_SO", footprint.name):
         return None
     last = max(areas, key=int)
     return last if areas.pop(last) > 2 * max(areas.values()) else None

@@ -11,9 +11,11 @@ from soldermask.resolve.synonyms import synonyms
 
 # Pins that share one of these names are not one node: two cathodes, two spare pins.
 _APART = re.compile(r"|D?NC|NIC|RSVD|RES(ERVED)?|[AK+-]|ANODE|CATHODE|GAIN|NULL|BAL|IO|ALT")
-_LOW_MARK = re.compile(r"^[/!~\\#]|^n(?=[A-Z])|[#*]$|(?<=.)_[NBLnb]$|(?<=[A-Z])[nb]$")
+_LOW_MARK = re.compile(r"^[/!~\\#]|^n(?=[A-Z])|[#*]$|(?<=[A-Z])[nb]$")
 _PORT = re.compile(r"(GPIO|IO|GP|P[A-K]|P\d\.)\d+")
 _PERIPHERAL = re.compile(r"(RCC|SYS|DEBUG)_")
+_POWER = re.compile(r"VIN|VCC|VDD|VS|V[+-]|GND|VSS|VEE")
+_SIGNALS = ("output", "bidirectional", "tri_state", "open_collector", "input")
 _SUPPLY = re.compile(r"[ADP]?(GND|VSS|VDD|VCC)[A-Z]*(33|18)?")
 
 
@@ -83,9 +85,17 @@ class PinNames:
 
     def find(self, name: str) -> tuple[tuple[Pin, ...], bool]:
         """The pins that `name` connects, and whether it took a synonym to find them."""
-        name = name.strip()
+        return self._find(name.strip(), loosely=True)
+
+    def _find(self, name: str, *, loosely: bool) -> tuple[tuple[Pin, ...], bool]:
         by_pad = self._pads.get(re.sub(r"^(?:PIN|PAD)?[ _#]?0*(?=\d+$)", "", name.upper()))
-        if by_pad and not self._numbered and name.isdecimal():
+        if (
+            by_pad
+            and not self._numbered
+            and not name.isalpha()
+            and name[-1].isdecimal()
+            and by_pad.pads[0].isdecimal()
+        ):
             raise RefusedError(
                 "numbered_pin",
                 f"makers number this part's pins differently, so pin {name} is not certain;"
@@ -96,6 +106,8 @@ class PinNames:
             return (by_pad,), False
         if exact := bool(hits):
             hits += [by_pad] if by_pad else []
+        elif not loosely:
+            return (), False
         hits = hits or self._loosely(name)
         if not hits:
             raise RefusedError(
@@ -105,6 +117,13 @@ class PinNames:
             listed = ", ".join(f"{plain(p.name) or 'pin'} (pad {p.pads[0]})" for p in hits[:8])
             raise RefusedError("ambiguous_pin", f"it could mean {listed}; name one, or its pad")
         return tuple(hits), not exact
+
+    def exactly(self, name: str) -> tuple[Pin, ...]:
+        """What `find` gives without a synonym; empty if it would refuse."""
+        try:
+            return self._find(name, loosely=False)[0]
+        except RefusedError:
+            return ()
 
     def names(self) -> list[str]:
         """One name for each node, which `find` is sure to take."""
@@ -138,7 +157,7 @@ class PinNames:
         """Each of the functions that names one pin must name the same one."""
         pieces = _pieces(name)
         if not pieces and "_" in name:  # MS1_AD0 for MS1/AD0: then both halves must be known.
-            halves = [self._named(half) for half in name.split("_", 1)]
+            halves = [self._named(half) or self._loosely(half) for half in name.split("_", 1)]
             return halves[0] if halves[0] == halves[1] else []
         found = [hits for piece in pieces if (hits := self._named(piece))]
         common = [pin for pin in self._pins if found and all(pin in hits for hits in found)]
@@ -146,15 +165,31 @@ class PinNames:
 
     def _loosely(self, name: str) -> list[Pin]:
         key, low = _key(name)
-        for bare in {key.removeprefix("N"), key.removesuffix("N"), key.removesuffix("B")} - {key}:
-            if barred := [pin for t in self._tables[:2] for pin, bar in t.get(bare, ()) if bar]:
-                return barred
+        if hits := self._other_low_mark(name, key):
+            return hits
         for piece in _pieces(name) or [name]:
             key, low = _key(piece)
             for group in self._synonyms(key):
-                if hits := [pin for other in group for pin in self._keyed(other, low)]:
+                hits = [pin for other in group for pin in self._keyed(other, low)]
+                if _POWER.fullmatch(key):
+                    hits = [pin for pin in hits if pin.type not in _SIGNALS]
+                if hits:
                     return list(dict.fromkeys(hits))
         return self._shared_supply(key)
+
+    def _other_low_mark(self, name: str, key: str) -> list[Pin]:
+        """An N or a B means active-low only beside an overbar, or where no P or A pairs with it."""
+        named = self._tables[0] | self._tables[1]
+        for bare in (key.removeprefix("N"), key.removesuffix("N"), key.removesuffix("B")):
+            marked = name.upper().endswith("_N") and f"{bare}P" not in named
+            hits = [pin for pin, barred in named.get(bare, ()) if barred or marked]
+            if hits and bare != key and key not in ("NC", "NO"):
+                return hits
+        for mark, mate in (("N", "P"), ("B", "A")):
+            hits = [pin for pin, _ in named.get(key + mark, ()) if f"_{mark}" in pin.name.upper()]
+            if hits and key + mate not in named:
+                return hits
+        return []
 
     def _shared_supply(self, key: str) -> list[Pin]:
         """VDD_2 or AGND, where the library gives all such pins the one plain name."""

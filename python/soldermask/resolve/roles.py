@@ -74,6 +74,7 @@ def _amplifier(symbol: Symbol, pins: list[SymbolPin], strokes: list[Stroke]) -> 
 
 def _gate(symbol: Symbol, pins: list[SymbolPin], strokes: list[Stroke]) -> Roles:
     """A plain gate's inputs are interchangeable, and an enable enters from above or below."""
+    yield from _channels(symbol, pins)
     plain = re.search(r"(?i)\b(x?n?or|n?and|not|buffer|invert|schmitt)", symbol.description)
     inputs = sorted((p for p in pins if p.angle == 0), key=lambda pin: -pin.at[1])
     outputs = [pin for pin in pins if pin.angle == 180]
@@ -82,6 +83,17 @@ def _gate(symbol: Symbol, pins: list[SymbolPin], strokes: list[Stroke]) -> Roles
         yield from ((pin, (letter,)) for pin, letter in zip(inputs, "ABCDEFGH", strict=False))
         yield outputs[0], ("Y",)
         yield from ((pin, ("OE",)) for pin in enables)
+
+
+def _channels(symbol: Symbol, pins: list[SymbolPin]) -> Roles:
+    """Makers letter a multiplexer's eight channels, or a register's outputs, as they please."""
+    named = {pin.name: pin for pin in pins}
+    for letter in "AXY" if re.search(r"(?i)analog.*(mux|multiplex)", symbol.description) else "":
+        if named.keys() >= {letter, *(f"{letter}{n}" for n in range(8))}:
+            yield named[letter], ("Z", "COM")
+            yield from ((named[f"{letter}{n}"], (f"Y{n}", f"CH{n}")) for n in range(8))
+    if named.keys() >= {f"Q{letter}" for letter in "ABCDEFGH"}:
+        yield from ((named[f"Q{letter}"], (f"Q{n}",)) for n, letter in enumerate("ABCDEFGH"))
 
 
 def _optocoupler(symbol: Symbol, pins: list[SymbolPin], strokes: list[Stroke]) -> Roles:

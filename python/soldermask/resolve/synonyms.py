@@ -30,7 +30,7 @@ _EVERYWHERE = (
     "ADJ ADJUST",
     "VREF REF",
     "SCK SCLK CLK SPC",
-    "CS CSN CSB NCS NSS SS SCS",
+    "CS CSN CSB NCS NSS SCS",
     "TX TXD",
     "RX RXD",
     "TX0 TXD0 U0TXD U0TX",
@@ -45,7 +45,8 @@ _EVERYWHERE = (
     "EP EPAD PAD PPAD POWERPAD THERMALPAD THERMAL EXPOSEDPAD DAP TAB",
     "ANT ANTENNA",
     "OUT OUTPUT VOUT VO",
-    "IN INPUT VIN VI",
+    "IN INPUT",
+    "VIN VI",
     "DIN DI",
     "DOUT DO",
     "OE OUTPUTENABLE",
@@ -54,7 +55,7 @@ _EVERYWHERE = (
     "DISCH DIS DISCHARGE",
     "CONT CV CTRL CONTROL",
 )
-_SERIAL_DEVICE = ("MOSI SDI SI DI DIN COPI", "MISO SDO SO DO DOUT CIPO")
+_SERIAL_DEVICE = ("MOSI SDI SI DI DIN COPI", "MISO SDO SO DO DOUT CIPO", "CS SS NSS")
 _DIODE = ("A ANODE + POS", "K C CATHODE - NEG")
 _BIPOLAR = ("B BASE", "C COLLECTOR", "E EMITTER")
 _FIELD_EFFECT = ("G GATE", "D DRAIN", "S SOURCE")
@@ -75,10 +76,13 @@ _BY_KIND: dict[Kind, tuple[str, ...]] = {
 }
 _BY_LIBRARY = {
     "Amplifier|Comparator": ("V+ VCC VDD VS", "V- VEE VSS GND"),
-    "Regulator_|Power_Management|Reference_V": ("EN CE", "SW LX PH", "VIN IN VI VCC VDD"),
+    "Regulator_|Power_Management|Reference_V": ("EN CE", "SW LX PH", "VIN IN VI INPUT VCC VDD"),
+    "Battery_|Converter_": ("VIN IN VI VCC VDD",),
     "Interface_UART|Interface_LineDriver": ("RO R", "DI D"),
     "Interface_CAN": ("TXD D", "RXD R"),
     "Power_Protection": ("VCC VBUS VP", "GND VN"),
+    "74xx": ("SER DS", "SRCLK SHCP", "RCLK STCP", "SRCLR MR", "QH' Q7S Q7'"),
+    "MCU_Module": ("3V3 3V3OUT",),
     "Transistor_Array": ("GND E",),
     "Sensor|Analog_|Memory_|Timer_RTC|Potentiometer_D": _SERIAL_DEVICE,
     "Interface_(Exp|Eth|CAN)|Driver_(Dis|LED)": _SERIAL_DEVICE,

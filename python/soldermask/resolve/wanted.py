@@ -1,13 +1,15 @@
 """A part request, read for what it states: part numbers, package, size, pitch and ratings."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from soldermask.catalogue import values
 from soldermask.catalogue.packages import Package, read_package, size_in
 from soldermask.model.circuit import Ratings
-from soldermask.model.design import PartRequest
+from soldermask.model.design import Design, NetRequest, PartRequest
 
 # Words with digits in them that describe a part and do not name one.
 _NOT_A_NUMBER = re.compile(
@@ -18,10 +20,11 @@ _NOT_A_NUMBER = re.compile(
         |CH|CHANNELS?|PADS?|DIGITS?|TURNS?|[KM]BI?T?)
     | (SMD)?\d{4}(-\dP)?(?<=\D\d{4})|SMD\d{4}-\dP|CASE-.*|.*@.*
     | RJ-?\d\d|D[ABCE]-?\d\d?(-?[FM])?|B[34]\d{3}K?
-    | [CBM]R-?\d{3,4}A?|LIR\d{4}|HC-?49.*|\dP\dT|[SD]P\dT|\d+/\d+
+    | HC-?49.*|\dP\dT|[SD]P\dT|\d+/\d+
     | T-?1|E\d\d|[AB]\d+[KM]|X\d|\d+X|\dS""",
     re.VERBOSE,
 )
+_CELL = re.compile(r"([CB]R|LIR|ML)-?\d{3,4}A?|18650|14500|21700")
 _POSITIONS = re.compile(
     r"(?<![\w.])(\d{1,3})[ -]?(?:p|pins?|pos|positions?|ways?|poles?|circuits?|contacts?|pads?)\b"
 )
@@ -37,6 +40,10 @@ class Wanted:
     """The pins that the design connects, in upper case."""
     excluded: frozenset[str] = frozenset()
     """Codes of the parts that were rejected for this reference, in upper case."""
+    volts: float = 0
+    """The highest rail that it is on or, if it is on none, that the design has."""
+    amps: float = 0
+    """The largest current stated for its nets."""
 
     @cached_property
     def prefix(self) -> str:
@@ -122,6 +129,24 @@ class Wanted:
         return Ratings(value, *(values.stated(text, unit) for unit in "VAW"))
 
 
+def wants(design: Design, excluded: Mapping[str, Iterable[str]] | None = None) -> Iterator[Wanted]:
+    wiring: dict[str, list[tuple[str, NetRequest]]] = defaultdict(list)
+    for net in design.nets:
+        for pin in net.pins:
+            ref, _, name = pin.partition(".")
+            wiring[ref].append((name.strip().upper(), net))
+    highest = max((abs(net.volts or 0) for net in design.nets), default=0)
+    for request in design.parts:
+        nets = [net for _, net in wiring[request.ref]]
+        yield Wanted(
+            request,
+            wired=frozenset(name for name, _ in wiring[request.ref]),
+            excluded=frozenset(code.upper() for code in (excluded or {}).get(request.ref, ())),
+            volts=max((abs(net.volts or 0) for net in nets), default=0) or highest,
+            amps=max((net.amps or 0 for net in nets if net.volts != 0), default=0),
+        )
+
+
 def part_numbers(text: str) -> tuple[str, ...]:
     words = [word.strip(",;:()[]\"'") for word in text.split()]
     return tuple(word for word in words if _is_number(word.upper(), alone=len(words) == 1))
@@ -131,7 +156,10 @@ def _is_number(word: str, *, alone: bool) -> bool:
     if len(word) < 2 or not word.isascii() or not re.search(r"\d", word):
         return False
     if re.fullmatch(r"[\d.]+", word):
-        return len(word) > 2 and "." not in word and not read_package(word).family
+        sized = read_package(word).family or _CELL.fullmatch(word)
+        return len(word) > 2 and "." not in word and not sized
+    if _CELL.fullmatch(word):
+        return False
     if alone and not values.is_quantity(word):
         return True
     if re.fullmatch(r"[1-46]N\d{2,4}|\d{4}[A-Z]|\d\d[A-Z]\d\d+", word):  # 1N914, 4N25, 3296W

@@ -66,8 +66,9 @@ def connector(wanted: Wanted, library: Library) -> Choice:
     for pattern, find in _DESCRIBED:
         if wanted.says(pattern):
             footprint = find(wanted, library)
-            plain = re.search(
-                r"Pin(Header|Socket)|IDC-|DSUB|BarrelJack_Horizontal|SolderWire", footprint
+            plain = re.search(r"Pin(Header|Socket)|IDC-|SolderWire", footprint) or (
+                footprint.endswith("BarrelJack_Horizontal")
+                and wanted.says(r"DC-?005|PJ-?[01]02[AB]\b")
             )
             return lands.as_described(
                 _for_footprint(footprint, library), wanted, generic=bool(plain)
@@ -208,6 +209,12 @@ def _header(wanted: Wanted, library: Library) -> str:
             (2, positions // 2)
             if positions in (6, 10, 20) and not wanted.says("icsp|pic")
             else (1, positions)
+        )
+    if rows == 2 and "pmod" in f"{wanted.text} {wanted.request.value}".lower():
+        raise RefusedError(
+            "numbered_pin",
+            "a Pmod counts its pins along each row, but a header counts across the rows;"
+            " ask for a plain header, and number its pins that way",
         )
     sort = "PinSocket" if wanted.says(r"female|socket|receptacle") else "PinHeader"
     pitch = wanted.pitch or (1.27 if wanted.says("cortex") else 2.54)

@@ -175,11 +175,7 @@ def battery(wanted: Wanted, library: Library) -> Choice:
     footprint = lands.first(
         (f"Battery:BatteryHolder_{n}" for n in holders), wanted, library, "cell holder"
     )
-    cell = replace(
-        wanted,
-        request=replace(wanted.request, search=wanted.request.search.replace("18650", "Li-ion")),
-    )
-    return lands.as_described(replace(choice, footprint=footprint), cell)
+    return lands.as_described(replace(choice, footprint=footprint), wanted)
 
 
 def buzzer(wanted: Wanted, library: Library) -> Choice:

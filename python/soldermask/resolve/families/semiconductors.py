@@ -94,7 +94,7 @@ def diode(wanted: Wanted, library: Library) -> Choice:
     if not number:
         return choice
     message = (
-        f"{number} is not in the catalogue, so it is built as a plain two-lead diode;"
+        f"{number} is not in the catalogue, so it is built as a two-lead diode;"
         " check that it is sold in this package"
     )
     return choice.remarking(Remark("resolve.unverified", "note", message))

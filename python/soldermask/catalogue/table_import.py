@@ -1,0 +1,145 @@
+"""Turns a distributor's CSV into the table that `Table` searches."""
+
+import csv
+import gzip
+import lzma
+import math
+import os
+import re
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+from typing import IO
+
+from soldermask.catalogue.distributor import Tier
+from soldermask.catalogue.numbers import squashed
+from soldermask.catalogue.table import COLUMNS, VERSION
+from soldermask_base.errors import InputError
+
+MOST_ROWS = 10_000_000
+"""JLCPCB's whole catalogue, parts out of stock included, has about seven million."""
+LONGEST_LINE = 100_000
+_MOST_TITLE_LINES = 20
+
+# The headings that each column goes by, in lower case and letters and digits only.
+_HEADINGS = (
+    "lcsc lcscpart lcscpartnumber lcsccode jlcpcbpart",
+    "mpn mfrpart mfr partnumber manufacturerpartnumber",
+    "manufacturer maker brand",
+    "package footprint",
+    "tier librarytype",
+    "stock",
+    "usd1 price priceusd",
+    "subcategory secondcategory category",
+    "description",
+    "datasheet",
+)
+_TIERS: dict[str, Tier] = {"basic": "basic", "base": "basic", "preferred": "preferred"}
+_TIERS |= {"extended": "extended", "expand": "extended"}
+_INDEX = f"""
+CREATE TABLE parts AS SELECT {COLUMNS}, key FROM unsorted
+    ORDER BY stock IS 0, tier != 'basic', tier != 'preferred', stock DESC, lcsc;
+CREATE INDEX by_key ON parts (key);
+CREATE INDEX by_code ON parts (lcsc);
+CREATE VIRTUAL TABLE words USING fts5(
+    text, content='', columnsize=0, tokenize="unicode61 tokenchars '.%'");
+INSERT INTO words (rowid, text) SELECT rowid, lcsc || ' ' || part_number || ' ' || maker
+    || ' ' || package || ' ' || category || ' ' || description FROM parts;
+CREATE VIRTUAL TABLE numbers USING fts5(key, content='', columnsize=0, tokenize='trigram');
+INSERT INTO numbers (rowid, key) SELECT rowid, key FROM parts;
+INSERT INTO words (words) VALUES ('optimize');
+PRAGMA user_version = {VERSION};
+"""
+
+
+def import_table(source: Path, target: Path, date: str) -> int:
+    """Replace `target` with the rows of `source`, priced as of `date`. Returns their number."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    pending = target.with_name(f".{target.name}.{os.urandom(4).hex()}.pending")
+    try:
+        with _opened(source) as file, closing(sqlite3.connect(pending)) as db:
+            db.execute("PRAGMA journal_mode = OFF")
+            db.execute(f"CREATE TEMP TABLE unsorted ({COLUMNS}, key)")
+            rows = _rows(file, source, date)
+            count = db.executemany(f"INSERT INTO unsorted VALUES ({'?,' * 11}?)", rows).rowcount
+            if count <= 0:
+                raise InputError(f"{source}: it has headings but no parts")
+            db.executescript(_INDEX)
+        pending.replace(target)
+    except UnicodeDecodeError:
+        raise InputError(f"{source}: not UTF-8 text; save it as CSV in UTF-8") from None
+    except (csv.Error, lzma.LZMAError, gzip.BadGzipFile, zlib.error, EOFError) as error:
+        raise InputError(f"{source}: {error}") from None
+    except sqlite3.OperationalError as error:
+        raise InputError(f"{target}: {error}") from None
+    finally:
+        pending.unlink(missing_ok=True)
+    return count
+
+
+def _opened(path: Path) -> IO[str]:
+    if path.suffix.lower() == ".xz":
+        return lzma.open(path, "rt", encoding="utf-8-sig", newline="")
+    if path.suffix.lower() == ".gz":
+        return gzip.open(path, "rt", encoding="utf-8-sig", newline="")
+    return path.open(encoding="utf-8-sig", newline="")
+
+
+def _lines(file: IO[str], source: Path) -> Iterator[str]:
+    while line := file.readline(LONGEST_LINE):
+        if len(line) == LONGEST_LINE:
+            raise InputError(f"{source}: a line is longer than {LONGEST_LINE:,} characters")
+        yield line
+
+
+def _heading(lines: Iterator[str], source: Path) -> tuple[int, str, list[int]]:
+    """The heading's line number, its separator, and where each column is; -1 if absent."""
+    for number, line in enumerate(islice(lines, _MOST_TITLE_LINES), 1):
+        for separator in ",;\t|":
+            cells = [re.sub(r"[^a-z0-9]", "", cell) for cell in line.lower().split(separator)]
+            places = [
+                next((cells.index(name) for name in names.split() if name in cells), -1)
+                for names in _HEADINGS
+            ]
+            if min(places[:2]) >= 0:
+                return number, separator, places
+    raise InputError(f"{source}: no heading row with the columns lcsc and mpn")
+
+
+def _rows(file: IO[str], source: Path, date: str) -> Iterator[tuple[object, ...]]:
+    lines = _lines(file, source)
+    skipped, separator, places = _heading(lines, source)
+    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
+    for cells in reader:
+        if reader.line_num > MOST_ROWS:
+            raise InputError(f"{source}: more than the limit of {MOST_ROWS:,} rows")
+        if not any(cell.strip() for cell in cells):
+            continue
+        cells += [""] * (max(places) + 1 - len(cells)) + [""]
+        code, number, maker, package, tier, stock, price, *rest = (cells[i].strip() for i in places)
+        try:
+            if not re.fullmatch("[Cc]?[0-9]+", code):
+                raise ValueError(f"'{code[:40]}' is not an LCSC code")
+            code, usd = f"C{code.lstrip('Cc')}", _price(price)
+            count = int(re.sub(r"[,. ](?=\d{3})", "", stock)) if stock else None
+        except ValueError as error:
+            raise InputError(f"{source}, line {skipped + reader.line_num}: {error}") from None
+        offer = (
+            _TIERS.get(tier.lower(), ""),
+            count and min(count, 10**15),
+            usd,
+            date if usd else "",
+        )
+        yield (code, number, maker, package, *offer, *rest, squashed(number).upper())
+
+
+def _price(cell: str) -> float | None:
+    """A plain price, or the first of a list of breaks such as `1-9:0.98,10-:0.89`."""
+    text = re.split("[ ,]", cell.split(":")[1])[0] if ":" in cell else cell.strip("$ ")
+    price = float(text.replace(",", ".")) if text else None
+    if price is not None and not (math.isfinite(price) and price >= 0):
+        raise ValueError(f"'{cell[:40]}' is not a price")
+    return price or None

@@ -1,0 +1,72 @@
+"""Parts from the distributor's own drawings, for numbers that KiCad's libraries lack."""
+
+import re
+from dataclasses import replace
+
+from soldermask.catalogue.distributor import Row
+from soldermask.catalogue.easyeda import Converted
+from soldermask.catalogue.symbol import read_symbol
+from soldermask.kicad.read import read_footprint
+from soldermask.model.circuit import Drawing, Kind, Part, Pin
+from soldermask.resolve.assemble import assemble
+from soldermask.resolve.choice import Choice, Remark
+from soldermask.resolve.offers import with_row
+from soldermask.resolve.wanted import Wanted
+
+# By `reference;category and description`; the first that matches counts.
+_KINDS: tuple[tuple[str, Kind], ...] = (
+    (r"(D|LED|U);.*(\bTVS|\bESD).*(Diode|Protection)", "tvs"),
+    (r"D;.*Zener", "zener"),
+    (r"D;(?!.*(Bridge|\bLED))", "diode"),
+    (r"(LED|D);(?!.*(Built|Segment)).*(\bLED|Light Emitting)", "led"),
+    (r"Q;(?!.*PNP).*NPN", "npn"),
+    (r"Q;(?!.*NPN).*PNP", "pnp"),
+    (r"Q;(?!.*P-channel).*N-channel", "nmos"),
+    (r"Q;(?!.*N-channel).*P-channel", "pmos"),
+    (r"(SW|KEY|S);|.*(Tactile|Slide|Toggle|DIP|Pushbutton) Switch", "switch"),
+    (r"(K|RLY);|.*(Power|Signal) Relay", "relay"),
+    (r"(J|P|H|CN|USB|RJ|CARD|FPC|DC|RF|JP);|.*(Connector|Header|Terminal)", "connector"),
+    (r".*Module", "module"),
+    (r"(U|IC);", "chip"),
+)
+_DIODE_ENDS = {"A": "A", "+": "A", "ANODE": "A", "K": "K", "C": "K", "-": "K", "CATHODE": "K"}
+
+
+def drawn_part(wanted: Wanted, row: Row, converted: Converted) -> tuple[Part, tuple[Remark, ...]]:
+    symbol = read_symbol(converted.symbol)
+    footprint = replace(read_footprint(converted.footprint), name=symbol.footprint)
+    about = f"{symbol.reference};{symbol.description} {row.category} {row.description}"
+    kind: Kind = next((kind for pattern, kind in _KINDS if re.match(pattern, about, re.I)), "other")
+    pins = symbol.pins
+    ends = [_DIODE_ENDS.get(pin.name.upper()) for pin in pins]
+    if kind in ("diode", "zener", "tvs", "led") and ends in (["A", "K"], ["K", "A"]):
+        pins = tuple(replace(pin, name=end or "") for pin, end in zip(pins, ends, strict=True))
+    # One pad often serves two USB-C contacts, and is named for both: A1B12.
+    roles = {
+        pin.number: both.groups()
+        for pin in pins
+        if (both := re.fullmatch(r"([AB]\d+)[-/]?([AB]\d+)", pin.number))
+    }
+    # Which of a button's four legs are joined inside is drawn, but not stated.
+    certain = kind != "switch" or len(pins) <= 3 or len(wanted.wired) >= len(pins)
+    choice = Choice(
+        symbol.name, footprint.name, kind, number=row.part_number, roles=roles, numbered=certain
+    )
+    symbol = replace(symbol, pins=pins, description=row.description or symbol.description)
+    part, remarks = assemble(wanted.request, choice, symbol, footprint)
+    source = f"its symbol and footprint are EasyEDA's for {row.lcsc}, {row.part_number}"
+    part = with_drawing(with_row(part, row), converted)
+    return part, (
+        Remark("resolve.unverified", "note", source),
+        *(r for r in remarks if "courtyard" not in r.message),
+    )
+
+
+def with_drawing(part: Part, converted: Converted) -> Part:
+    """Adds how the assembler holds the part, from which its rotation is worked out."""
+    symbol = read_symbol(converted.symbol)
+    pins = tuple(Pin(pin.name, (pin.number,), pin.type) for pin in symbol.pins)
+    footprint = replace(
+        read_footprint(converted.footprint), name=symbol.footprint, graphics=(), texts=()
+    )
+    return replace(part, offer=replace(part.offer, drawing=Drawing(pins, footprint)))

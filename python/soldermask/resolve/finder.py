@@ -1,0 +1,209 @@
+"""One request against all the sources: the lock, the libraries, the table, then live search."""
+
+import re
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from soldermask.catalogue import values
+from soldermask.catalogue.distributor import Distributor, Row, UnreachableError
+from soldermask.catalogue.library import embedded, with_own
+from soldermask.catalogue.packages import agree, read_package
+from soldermask.model.circuit import Part
+from soldermask.resolve import offers
+from soldermask.resolve.assemble import assemble
+from soldermask.resolve.choice import RefusedError, Remark
+from soldermask.resolve.select import select
+from soldermask.resolve.sources import Sources, cache_folder
+from soldermask.resolve.wanted import Wanted
+
+if TYPE_CHECKING:
+    from soldermask.catalogue.live import Live
+    from soldermask.resolve.lock import Lock
+
+Found = tuple[Part, tuple[Remark, ...]]
+
+_ELSEWHERE = tuple(f"resolve.{c}" for c in ("absent", "wrong_package", "no_footprint", "no_value"))
+"""The refusals that another source might overcome."""
+_MOST_DRAWINGS = 3
+# Parts with two terminals, which a row describes well enough to build.
+_DESCRIBABLE = r"Resistor|Capacitor|Inductor|Ferrite|Fuse|Crystals|Diode|\bTVS|Rectifier|LED Ind"
+
+
+class Finder:
+    def __init__(self, sources: Sources) -> None:
+        self.library = embedded()
+        self.distributors: list[Distributor] = []
+        self._live: Live | None = None
+        self._lock: Lock | None = None
+        if sources.libraries:
+            self.library = with_own(sources.libraries, cache_folder("libraries"))
+        if sources.table:
+            from soldermask.catalogue.table import Table
+
+            self.distributors.append(Table(sources.table))
+        if sources.online:
+            from soldermask.catalogue import live
+
+            self._live = live.Live(cache_folder("live"))
+            self.distributors.append(self._live)
+        if sources.lock:
+            from soldermask.resolve import lock
+
+            self._lock = lock.Lock(sources.lock)
+        self._known: dict[object, Found | RefusedError] = {}
+
+    def find(self, wanted: Wanted) -> Found:
+        """Raises `RefusedError`; its code is `resolve.unreachable` if a service is at fault."""
+        request = wanted.request
+        locked = self._lock.get(request) if self._lock else None
+        if locked and code_of(locked.part).upper() in wanted.excluded:
+            locked = None
+        current = (
+            locked
+            and set(locked.wired) == wanted.wired
+            and (locked.part.offer.lcsc or not self._live)
+        )
+        found = None if current else self._afresh(wanted)
+        if locked and not isinstance(found, tuple):
+            found = locked.part, locked.remarks
+        if not isinstance(found, tuple):
+            raise found or AssertionError
+        return replace(found[0], request=request), found[1]
+
+    def _afresh(self, wanted: Wanted) -> Found | RefusedError:
+        request = wanted.request
+        stress = (wanted.volts, wanted.amps) if self.distributors else ()
+        key = (
+            wanted.prefix,
+            request.search,
+            request.value,
+            request.package,
+            wanted.wired,
+            wanted.excluded,
+            stress,
+        )
+        if key not in self._known:
+            try:
+                self._known[key] = self._search(wanted)
+            except RefusedError as error:
+                self._known[key] = error
+            except UnreachableError as error:
+                message = f"{error}; the design is not at fault, so build again later"
+                self._known[key] = RefusedError("unreachable", message)
+        return self._known[key]
+
+    def _search(self, wanted: Wanted) -> Found:
+        code = wanted.request.search.strip().upper()
+        if re.fullmatch(r"C[1-9][0-9]{3,}", code) and wanted.prefix != "Q":
+            rows = (row for d in self.distributors for row in d.numbered(code) if row.lcsc == code)
+            if row := next(rows, None):
+                return self._from_rows(wanted, [row]) or self._refuse(
+                    RefusedError("absent", f"nothing draws {row.part_number}")
+                )
+        try:
+            found = self._from_library(wanted)
+        except RefusedError as error:
+            if error.code not in _ELSEWHERE:
+                raise
+            return self._from_number(wanted) or self._refuse(error)
+        stands_in = any(remark.severity == "warning" for remark in found[1])
+        real = self._from_number(wanted) if stands_in and found[0].kind != "switch" else None
+        return real or self._offered(found, wanted)
+
+    def _refuse(self, error: RefusedError) -> Found:
+        if self._live:
+            further = "live search has no drawing of it either"
+        else:
+            further = "to search further, add --online or set SOLDERMASK_LIBRARIES"
+        raise RefusedError(error.code.partition(".")[2], f"{error}; {further}")
+
+    def _from_library(self, wanted: Wanted) -> Found:
+        choice = select(wanted, self.library)
+        symbol, footprint = (
+            self.library.symbol(choice.symbol),
+            self.library.footprint(choice.footprint),
+        )
+        found = assemble(wanted.request, choice, symbol, footprint)
+        if code_of(found[0]).upper() in wanted.excluded:
+            raise RefusedError(
+                "absent", f"the only part that fits, {code_of(found[0])}, was rejected"
+            )
+        return found
+
+    def _from_number(self, wanted: Wanted) -> Found | None:
+        for distributor in self.distributors:
+            for number in wanted.numbers[:1]:
+                rows = offers.numbered_rows(number, wanted.package, "", distributor)
+                packages = [read_package(row.package) for row in rows]
+                if not wanted.package.family and any(
+                    agree(packages[0], p) is False for p in packages
+                ):
+                    listed = ", ".join(dict.fromkeys(row.package for row in rows))
+                    raise RefusedError(
+                        "ambiguous_part", f"{number} is sold in {listed}; give the package"
+                    )
+                if found := self._from_rows(wanted, rows):
+                    return found
+        return None
+
+    def _from_rows(self, wanted: Wanted, rows: list[Row]) -> Found | None:
+        for row in [row for row in rows if row.lcsc not in wanted.excluded][:_MOST_DRAWINGS]:
+            try:
+                part, remarks = self._from_library(_as_listed(wanted, row))
+                if not any(remark.severity == "warning" for remark in remarks):
+                    return self._with_drawing(offers.with_row(part, row)), remarks
+            except RefusedError as error:
+                if error.code == "resolve.conflict":
+                    raise
+            if self._live and (converted := self._live.drawing(row.lcsc)):
+                from soldermask.resolve.drawn import drawn_part
+
+                return drawn_part(wanted, row, converted)
+        return None
+
+    def _offered(self, found: Found, wanted: Wanted) -> Found:
+        """The part is settled by now, so an outage costs only its price."""
+        part, remarks = found
+        try:
+            rows = (offers.best_row(part, wanted, distributor) for distributor in self.distributors)
+            if row := next(filter(None, rows), None):
+                part = offers.with_row(part, row)
+                part = self._with_drawing(part)
+        except UnreachableError as error:
+            remarks += (
+                Remark("resolve.unpriced", "note", f"its listing may be incomplete: {error}"),
+            )
+        return part, remarks
+
+    def _with_drawing(self, part: Part) -> Part:
+        either_way = part.kind in ("resistor", "capacitor", "inductor", "ferrite", "fuse")
+        if not self._live or either_way or not (converted := self._live.drawing(part.offer.lcsc)):
+            return part
+        from soldermask.resolve.drawn import with_drawing
+
+        return with_drawing(part, converted)
+
+
+def _as_listed(wanted: Wanted, row: Row) -> Wanted:
+    """The request in the distributor's words."""
+    search = row.part_number
+    if re.search(_DESCRIBABLE, row.category) and not re.search(
+        "Array|Network|Bridge", row.category
+    ):
+        units = {"Inductor": "H", "Capacitor": "F", "Resistor": values.OHM, "Crystal": "Hz"}
+        unit = next((unit for word, unit in units.items() if word in row.category), "")
+        value = values.stated(row.description, unit) if unit else None
+        both_ways = " bidirectional" if "Bidirectional" in row.description else ""
+        search += (
+            f" {row.category}{both_ways} {'' if value is None else values.spelled(value, unit)}"
+        )
+    package = row.package.replace("插件", "THT")
+    return replace(wanted, request=replace(wanted.request, search=search, package=package))
+
+
+def code_of(part: Part) -> str:
+    """What to exclude so as not to get this part again."""
+    if part.symbol.startswith("LCSC:"):
+        return part.offer.lcsc
+    generic = part.symbol.startswith(("Device:", "Connector", "Switch:", "Mechanical:", "Jumper:"))
+    return part.footprint.name if generic else part.symbol

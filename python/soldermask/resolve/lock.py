@@ -1,0 +1,79 @@
+"""The parts that a build used, whole, so that it builds the same later with no source at all."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import orjson
+
+from soldermask.model.circuit import Circuit, Part
+from soldermask.model.codec import decode, encode
+from soldermask.model.design import PartRequest
+from soldermask.model.finding import Finding
+from soldermask.resolve.choice import Remark
+from soldermask.resolve.wanted import wants
+from soldermask_base.errors import InputError
+from soldermask_base.files import read_text
+
+FILE_NAME = "parts.lock.json"
+VERSION = 1
+LARGEST = 200_000_000
+_ABOUT_A_PART = tuple(f"resolve.{c}" for c in ("assumed", "substituted", "mended", "unverified"))
+
+
+@dataclass(frozen=True, slots=True)
+class Locked:
+    part: Part
+    refs: tuple[str, ...]
+    """All the references that are this same part."""
+    wired: tuple[str, ...]
+    remarks: tuple[Remark, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class _File:
+    version: int
+    parts: tuple[Locked, ...]
+
+
+def lock_json(circuit: Circuit, findings: Iterable[Finding]) -> bytes:
+    """The content of `FILE_NAME`, from what `resolve` returned."""
+    remarks: dict[str, list[Remark]] = {part.ref: [] for part in circuit.parts}
+    for finding in findings:
+        for ref in finding.subjects if finding.code in _ABOUT_A_PART else ():
+            message = finding.message.removeprefix(f"{', '.join(finding.subjects)}: ")
+            remarks[ref].append(Remark(finding.code, finding.severity, message))
+    wired = {wanted.request.ref: tuple(sorted(wanted.wired)) for wanted in wants(circuit.design)}
+    refs: dict[Locked, list[str]] = {}
+    for part in circuit.parts:
+        alike = Locked(
+            replace(part, request=_asked(part.request)),
+            (),
+            wired[part.ref],
+            tuple(remarks[part.ref]),
+        )
+        refs.setdefault(alike, []).append(part.ref)
+    return encode(_File(VERSION, tuple(replace(k, refs=tuple(v)) for k, v in refs.items()))) + b"\n"
+
+
+class Lock:
+    def __init__(self, path: Path) -> None:
+        text = read_text(path, LARGEST)
+        try:
+            version = orjson.loads(text)["version"]
+            parts = decode(_File, text.encode()).parts if version == VERSION else None
+        except (ValueError, LookupError, TypeError):
+            raise InputError(
+                f"{path}: not a parts lock; delete it to choose the parts anew"
+            ) from None
+        if parts is None:
+            raise InputError(f"{path}: parts lock version {version}; this release reads {VERSION}")
+        self._parts = {ref: locked for locked in parts for ref in locked.refs}
+
+    def get(self, request: PartRequest) -> Locked | None:
+        locked = self._parts.get(request.ref)
+        return locked if locked and locked.part.request == _asked(request) else None
+
+
+def _asked(request: PartRequest) -> PartRequest:
+    return PartRequest("", request.search, request.value, request.package)

@@ -1,0 +1,11 @@
+"""Where the user's own data lives."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+
+def home() -> Path:
+    """`SOLDERMASK_HOME`, or else the platform's folder for a user's data."""
+    return Path(os.environ.get("SOLDERMASK_HOME") or user_data_path("soldermask", appauthor=False))
