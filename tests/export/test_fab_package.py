@@ -172,7 +172,7 @@ def rotation(assembly, part, fab="jlcpcb", **place):
 
 def drawn(footprint, *names):
     pins = tuple(Pin(name, (str(n),)) for n, name in enumerate(names, start=1))
-    return Offer(lcsc="C1", drawing=Drawing(pins, footprint))
+    return Offer(lcsc="C1", drawing=Drawing(pins, replace(footprint, name="LCSC:Theirs")))
 
 
 def test_the_correction_lays_their_drawing_on_ours(part, assembly):
@@ -224,6 +224,12 @@ def test_mounting_pads_overrule_a_connectors_numbers(part, assembly):
 def test_one_row_of_pins_does_not_show_which_way_a_housing_opens(part, assembly):
     terminal = part("J1", HEADER, kind="connector", offer=drawn(HEADER))
     assert rotation(assembly, terminal) == ("0", "unverified")
+
+
+def test_the_distributors_own_land_pattern_needs_no_correction(part, assembly):
+    theirs = replace(HEADER, name="LCSC:Theirs")
+    terminal = part("J1", theirs, kind="connector", offer=drawn(theirs))
+    assert rotation(assembly, terminal) == ("0", "fitted")
 
 
 def test_with_no_drawing_the_package_gives_an_unverified_guess(part, assembly):

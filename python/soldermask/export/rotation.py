@@ -46,9 +46,12 @@ def correction(part: Part) -> Correction:
     name = part.footprint.name.split(":")[-1]
     usual = next((degrees for family, degrees in _USUAL if family.match(name)), 0)
     drawing = part.offer.drawing
-    if drawing is None or not (ours := _cloud(part.footprint)):
+    if drawing is None:
         return Correction(usual)
-    if not (theirs := _cloud(drawing.footprint)):
+    if drawing.footprint.name == part.footprint.name:
+        return Correction(0, verified=True)
+    ours, theirs = _cloud(part.footprint), _cloud(drawing.footprint)
+    if not (ours and theirs):
         return Correction(usual)
     meeting = [degrees for degrees, turn in _TURNS.items() if _meet(ours, theirs, turn)]
     fitted = _pin_for_pin(part, drawing)
