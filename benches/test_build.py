@@ -1,0 +1,62 @@
+"""Whole builds, and resolving with ERC: `pytest benches/test_build.py`."""
+
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+import soldermask
+from soldermask import erc
+from soldermask.resolve import resolve
+
+DESIGNS = Path(__file__).parents[1] / "suite/designs"
+ONE_OF_EACH_TIER = ["001", "020", "032", "056"]
+NINETY_PARTS = "054"
+
+
+def draft(index):
+    return next(DESIGNS.glob(f"{index}-*.json"))
+
+
+def repeated(design, times):
+    """Copies of a design side by side, sharing only their rails and ground."""
+    parts, nets = [], {}
+    for copy in range(times):
+        parts += (replace(part, ref=f"{part.ref}{copy:02}") for part in design.parts)
+        for net in design.nets:
+            name = net.name if net.volts is not None else f"{net.name}_{copy}"
+            pins = tuple(pin.replace(".", f"{copy:02}.", 1) for pin in net.pins)
+            earlier = nets[name].pins if name in nets else ()
+            nets[name] = replace(net, name=name, pins=earlier + pins)
+    return replace(design, parts=tuple(parts), nets=tuple(nets.values()))
+
+
+@pytest.mark.parametrize("index", ONE_OF_EACH_TIER)
+def test_whole_process(benchmark, tmp_path, index):
+    command = [sys.executable, "-m", "soldermask", "build", draft(index), "-o", tmp_path]
+    done = benchmark.pedantic(
+        subprocess.run, (command,), {"capture_output": True}, rounds=3, warmup_rounds=1
+    )
+    assert done.returncode == 0, done.stdout
+
+
+@pytest.mark.parametrize("route", [True, False], ids=["routed", "no-route"])
+def test_realise(benchmark, route):
+    design = soldermask.read_design(draft("001"))
+    assert benchmark(soldermask.realise, design, route=route).passed
+
+
+@pytest.mark.parametrize("times", [1, 10])
+def test_resolve_and_erc(benchmark, times):
+    design = repeated(soldermask.read_design(draft(NINETY_PARTS)), times)
+    benchmark.extra_info["parts"] = len(design.parts)
+    assert benchmark(lambda: erc.check(resolve(design)[0]))
+
+
+@pytest.mark.parametrize("times", [1, 10, 100])
+def test_erc_alone(benchmark, times):
+    circuit, _ = resolve(repeated(soldermask.read_design(draft(NINETY_PARTS)), times))
+    benchmark.extra_info["parts"] = len(circuit.parts)
+    assert benchmark(erc.check, circuit)

@@ -1,0 +1,115 @@
+"""What a build does when one of its stages goes wrong."""
+
+from dataclasses import replace
+
+import pytest
+
+import soldermask
+from erc_cases import LAMP, changed
+from sketch import sketch
+from soldermask.model.finding import Finding
+from soldermask.verdict import shortfalls
+from soldermask.workspace import sequence
+
+DESIGN = sketch(*LAMP)
+
+
+class PanicException(BaseException):
+    """As PyO3 raises a Rust panic."""
+
+
+def raising(error):
+    def stage(*arguments, **options):
+        raise error
+
+    return stage
+
+
+def statuses(build):
+    return {stage.name: stage.status for stage in build.verdict.stages}
+
+
+def has_fab(build):
+    return any(name.startswith("fab/") for name in build.files)
+
+
+def test_every_stage_runs_once_and_is_announced():
+    announced = []
+    build = soldermask.realise(DESIGN, progress=announced.append)
+    assert build.passed
+    assert has_fab(build)
+    assert set(statuses(build).values()) == {"ran"}
+    assert announced == ["resolve", "erc", "route", "export", "read_back"]
+
+
+@pytest.mark.parametrize("error", [KeyError("pad"), PanicException("index out of bounds")])
+@pytest.mark.parametrize(
+    ("function", "stage"),
+    [
+        ("resolve", "resolve"),
+        ("erc.check", "erc"),
+        ("lay_out", "place"),
+        ("project_files", "export"),
+        ("fab_files", "export"),
+        ("read_back", "read_back"),
+        ("report_page", "export"),
+    ],
+)
+def test_a_crash_is_our_fault_and_never_a_pass(monkeypatch, function, stage, error):
+    monkeypatch.setattr(f"{sequence.__name__}.{function}", raising(error))
+    build = soldermask.realise(DESIGN)
+    assert statuses(build)[stage] == "fault"
+    assert type(error).__name__ in build.verdict.stage(stage).detail
+    assert b'"passed": false' in build.files["verdict.json"]
+    assert not has_fab(build)
+
+
+def test_a_crash_in_routing_still_leaves_a_placed_board(monkeypatch):
+    real = sequence.lay_out
+
+    def lay_out(circuit, *, route=True, **options):
+        if route:
+            raise PanicException("overflow")
+        return real(circuit, route=False, **options)
+
+    monkeypatch.setattr(sequence, "lay_out", lay_out)
+    build = soldermask.realise(DESIGN)
+    assert (statuses(build)["place"], statuses(build)["route"]) == ("ran", "fault")
+    assert "board.kicad_pcb" in build.files
+    assert not build.passed
+
+
+def test_the_clock_running_out_is_never_a_pass(monkeypatch):
+    real = sequence.lay_out
+
+    def late(*arguments, **options):
+        return replace(real(*arguments, **options), status="time_limit")
+
+    monkeypatch.setattr(sequence, "lay_out", late)
+    assert shortfalls(soldermask.realise(DESIGN).verdict) == ("route ran out of budget",)
+
+
+def test_files_that_read_back_wrong_are_not_shipped(monkeypatch):
+    short = Finding("readback.short", "error", "+5V touches GND.")
+    monkeypatch.setattr(sequence, "read_back", lambda *_: (short,))
+    build = soldermask.realise(DESIGN)
+    assert (build.passed, build.verdict.fab_readable, has_fab(build)) == (False, False, False)
+
+
+def test_ctrl_c_stops_the_build_and_writes_nothing(monkeypatch, tmp_path):
+    monkeypatch.setattr(sequence, "lay_out", raising(KeyboardInterrupt()))
+    with pytest.raises(KeyboardInterrupt):
+        soldermask.realise(DESIGN, tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_design_with_no_real_part_gets_a_verdict_and_no_board():
+    build = soldermask.realise(sketch("U1=ZQ98761", "A: U1.1 U1.2"))
+    assert build.board is None
+    assert "1 of 1 parts unresolved" in shortfalls(build.verdict)
+    assert "fault" not in statuses(build).values()
+
+
+def test_a_design_made_in_python_is_held_to_the_files_rules():
+    with pytest.raises(soldermask.InputError, match=r"R1\.1 is on two nets"):
+        soldermask.realise(sketch(*changed(LAMP, ("D1.K", "D1.K R1.1"))))
