@@ -1,6 +1,7 @@
-"""The KiCad project, and a picture of each side."""
+"""The KiCad project, and pictures of its schematic and of each side."""
 
 from soldermask.catalogue.library import embedded
+from soldermask.export.schematic import schematic
 from soldermask.kicad.write import board_text
 from soldermask.kicad.write_footprint import model_lists
 from soldermask.kicad.write_project import project_json
@@ -13,10 +14,15 @@ from soldermask_base._native import artwork
 def project_files(circuit: Circuit, board: Board) -> dict[str, bytes]:
     """What every build writes, whether or not it passes."""
     front, back = artwork.pictures(encode(board))
-    text = board_text(board, title=circuit.design.name, models=_models(board))
+    drawn = schematic(circuit, board)
+    linked = board_text(
+        drawn.board, title=circuit.design.name, links=drawn.links, models=_models(board)
+    )
     return {
-        "board.kicad_pcb": text.encode(),
-        "board.kicad_pro": project_json(board.rules),
+        "board.kicad_pcb": linked.encode(),
+        "board.kicad_pro": project_json(drawn.board.rules),
+        "board.kicad_sch": drawn.text.encode(),
+        "schematic.svg": drawn.svg.encode(),
         "front.svg": front,
         "back.svg": back,
     }

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from soldermask.kicad.write_items import Nets, drawings, figures, text_setting, zone_text
 from soldermask.kicad.write_values import layers, length, literal, number, pair, quoted
-from soldermask.model.footprint import Drill, Footprint, Nm, Pad, Text
+from soldermask.model.footprint import Drill, Footprint, Nm, Pad, Point, Text
 
 _CORNERS = ("top_left", "top_right", "bottom_right", "bottom_left")
 _CONNECTIONS = {"none": 0, "thermal": 1, "solid": 2, "thru_hole_thermal": 3}
@@ -32,10 +32,14 @@ def model_lists(library_text: str) -> str:
     return " ".join(_MODEL.findall(library_text)).replace('"(', '" (')
 
 
+def footprint_name(footprint: Footprint) -> str:
+    return ":".join(_REFUSED_IN_NAMES.sub("_", part) for part in footprint.name.split(":", 1))
+
+
 def footprint_text(
     footprint: Footprint, link: SymbolLink, models: str, nets: Nets, ids: Iterator[str]
 ) -> str:
-    name = ":".join(_REFUSED_IN_NAMES.sub("_", part) for part in footprint.name.split(":", 1))
+    name = footprint_name(footprint)
     ties = " ".join(quoted(", ".join(group)) for group in footprint.net_ties)
     lines = [
         f'(footprint {quoted(name)} (layer "{"B" if footprint.back else "F"}.Cu") {next(ids)}',
@@ -46,11 +50,23 @@ def footprint_text(
         f"(attr {' '.join(footprint.attributes)})" if footprint.attributes else "(attr)",
         f"(net_tie_pad_groups {ties})" if ties else "",
         *drawings("fp", footprint.graphics, nets, ids),
-        *(_pad(pad, footprint.angle, link, nets, next(ids)) for pad in footprint.pads),
+        *(_pad(pad, footprint.angle, nets, next(ids)) for pad in _linked_pads(footprint, link)),
         *(zone_text(z, nets, next(ids), footprint.at, footprint.angle) for z in footprint.zones),
         models,
     ]
     return "\n\t\t".join(filter(None, lines)) + "\n\t)"
+
+
+def _linked_pads(footprint: Footprint, link: SymbolLink) -> Iterator[Pad]:
+    """An unused pin's pads get a net each, as in KiCad, so that none waits for a track."""
+    places: dict[str, dict[Point, int]] = {}
+    for pad in footprint.pads:
+        if pad.net or not (net := link.open_pads.get(pad.number)):
+            yield pad
+            continue
+        known = places.setdefault(net, {})
+        serial = known.setdefault(pad.at, len(known))
+        yield replace(pad, net=f"{net}_{serial}" if serial else net)
 
 
 def _texts(footprint: Footprint, link: SymbolLink, ids: Iterator[str]) -> Iterator[str]:
@@ -85,10 +101,9 @@ def _optional(name: str, value: Nm | None) -> str:
     return "" if value is None else f"({name} {length(value)})"
 
 
-def _pad(pad: Pad, turn: float, link: SymbolLink, nets: Nets, uuid: str) -> str:
+def _pad(pad: Pad, turn: float, nets: Nets, uuid: str) -> str:
     chamfers = [name for name, cut in zip(_CORNERS, pad.chamfers, strict=True) if cut]
     shape = "custom" if pad.primitives else pad.shape
-    net = pad.net or link.open_pads.get(pad.number, "")
     words = [
         f"(pad {quoted(pad.number)} {pad.kind} {shape}",
         f"(at {pair(pad.at)} {number((turn + pad.angle) % 360)}) (size {pair(pad.size)})",
@@ -102,7 +117,7 @@ def _pad(pad: Pad, turn: float, link: SymbolLink, nets: Nets, uuid: str) -> str:
         words += [] if shape == "roundrect" else ["(roundrect_rratio 0)"]
         words.append(f"(chamfer_ratio {number(pad.chamfer_ratio)}) (chamfer {' '.join(chamfers)})")
     words += [
-        f"(net {nets[net]} {quoted(net)})" if net else "",
+        f"(net {nets[pad.net]} {quoted(pad.net)})" if pad.net else "",
         *_overrides(pad),
         _optional("thermal_bridge_width", pad.spoke_width),
         "" if pad.spoke_angle is None else f"(thermal_bridge_angle {number(pad.spoke_angle)})",

@@ -8,5 +8,6 @@ from . import placer as placer
 from . import router as router
 from . import rule_check as rule_check
 from . import specctra_files as specctra_files
+from . import schematic_drafter as schematic_drafter
 
 DEBUG_BUILD: bool

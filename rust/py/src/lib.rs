@@ -9,6 +9,7 @@ mod kicad_files;
 mod placer;
 mod router;
 mod rule_check;
+mod schematic_drafter;
 mod seam;
 mod specctra_files;
 
@@ -27,6 +28,7 @@ const SUBMODULES: &[(&str, Register)] = &[
     ("router", router::register),
     ("rule_check", rule_check::register),
     ("specctra_files", specctra_files::register),
+    ("schematic_drafter", schematic_drafter::register),
 ];
 
 #[pymodule]

@@ -1,0 +1,74 @@
+"""A circuit as a schematic that a person can read."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from soldermask.export.schematic.block import Supply
+from soldermask.export.schematic.drafting import CrowdedError, drafted
+from soldermask.export.schematic.groups import grouped
+from soldermask.export.schematic.kicad_sch import schematic_text
+from soldermask.export.schematic.links import respelled, spellings, symbol_links
+from soldermask.export.schematic.page import Page, paged, power_flags
+from soldermask.export.schematic.picture import picture
+from soldermask.export.schematic.supplies import Supplies
+from soldermask.export.schematic.symbols import Element, elements
+from soldermask.kicad.write_footprint import SymbolLink
+from soldermask.layout.netlist import Netlist
+from soldermask.model.board import Board
+from soldermask.model.circuit import Circuit
+
+
+@dataclass(frozen=True, slots=True)
+class Schematic:
+    text: str
+    """The `.kicad_sch`."""
+    svg: str
+    board: Board
+    """The board as its own file must hold it to match."""
+    links: dict[str, SymbolLink]
+
+
+def schematic(circuit: Circuit, board: Board) -> Schematic:
+    page = drawn(circuit)
+    spelled = spellings(net.name for net in circuit.nets)
+    footprints = {part.ref: part.footprint for part in circuit.parts}
+    footprints |= {footprint.reference: footprint for footprint in board.footprints}
+    links = symbol_links(symbol.element for symbol in page.content.symbols)
+    return Schematic(
+        schematic_text(page, circuit.design.name, footprints, spelled),
+        picture(page.content),
+        respelled(board, spelled),
+        links,
+    )
+
+
+def drawn(circuit: Circuit) -> Page:
+    netlist = Netlist(circuit)
+    supplies = Supplies(netlist)
+    nets: dict[str, dict[str, str]] = defaultdict(dict)
+    for net in circuit.nets:
+        for node in net.nodes:
+            nets[node.ref][node.pad] = net.name
+    boxed: set[str] = set()
+    while True:
+        units = [e for p in circuit.parts for e in elements(p, nets[p.ref], boxed=p.ref in boxed)]
+        pins_on = Counter(net for unit in units for net in unit.nets)
+        groups = grouped(units, netlist, supplies)
+        try:
+            drawings = [(group, list(drafted(group, supplies, pins_on))) for group in groups]
+        except CrowdedError as crowded:
+            if crowded.ref in boxed:
+                raise
+            boxed.add(crowded.ref)
+        else:
+            return paged(drawings, power_flags(_undriven(units, supplies)))
+
+
+def _undriven(units: list[Element], supplies: Supplies) -> Iterator[Supply]:
+    """The supplies with no pin that KiCad knows as a source."""
+    terminals = [terminal for unit in units for terminal in unit.wired]
+    driven = {t.net for t in terminals if any(leg.type == "power_out" for leg in t.legs)}
+    for net in dict.fromkeys(terminal.net for terminal in terminals):
+        if net in supplies and net not in driven:
+            yield Supply.of(net, supplies)

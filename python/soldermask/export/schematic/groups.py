@@ -1,0 +1,201 @@
+"""Which symbols are drawn together, and under what title."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from soldermask.export.schematic.poses import FEEDING, TRANSISTORS
+from soldermask.export.schematic.supplies import Supplies
+from soldermask.export.schematic.symbols import Element
+from soldermask.layout.decoupling import decouplers
+from soldermask.layout.netlist import CAPACITORS, CHIPS, Netlist
+
+_MANY_PINS = 16
+"""Beyond this a chip is ringed with labels, and has room only for a few passive parts."""
+_FEW_PARTS = 4
+_MOST_COMPANIONS = 12
+_REPEATED = 4
+"""So many like circuits read better in a row of their own than fanned out from a chip."""
+
+_PASSIVE = ("resistor", *CAPACITORS, "inductor", "ferrite", "crystal", "diode", "zener", "tvs")
+_LEADERS = (
+    "relay",
+    *TRANSISTORS,
+    "connector",
+    "battery",
+    "buzzer",
+    "switch",
+    "potentiometer",
+    "led",
+    "crystal",
+)
+"""The kinds that name a circuit with no chip in it, by precedence."""
+
+
+@dataclass(slots=True)
+class Group:
+    """A leading symbol and those to be wired around it."""
+
+    leader: Element
+    companions: list[Element] = field(default_factory=list)
+    rails: dict[Element, tuple[str, str]] = field(default_factory=dict)
+    """For companions that hang on a rail: the rail, and the leader's pad on it if that matters."""
+    host: "Group | None" = None
+    """The group whose frame it shares, if it belongs there but reads better unattached."""
+
+    @property
+    def members(self) -> list[Element]:
+        return [self.leader, *self.companions]
+
+
+def grouped(elements: Sequence[Element], netlist: Netlist, supplies: Supplies) -> list[Group]:
+    hosts = {element: Group(element) for element in elements if _leads(element, supplies)}
+    hosts_on: dict[str, list[Element]] = defaultdict(list)
+    for host in hosts:
+        for net in _signals([host], supplies):
+            hosts_on[net].append(host)
+    clusters = []
+    for cluster in linked([e for e in elements if e not in hosts], supplies):
+        too_many = len(cluster) > _MOST_COMPANIONS
+        clusters += linked(cluster, supplies, ignoring=hosts_on) if too_many else [cluster]
+
+    groups, on_rails = list(hosts.values()), []
+    repeats = Counter(map(_pattern, clusters))
+    for cluster in clusters:
+        near = Counter(h for net in _signals(cluster, supplies) for h in hosts_on.get(net, ()))
+        if chosen := _host(cluster, near, repeats[_pattern(cluster)], supplies):
+            if len(chosen.wired) > _MANY_PINS and "crystal" in _pattern(cluster):
+                groups.append(replace(led_by_the_best(cluster), host=hosts[chosen]))
+            else:
+                hosts[chosen].companions += cluster
+        elif not near and all(e.part.kind in (*_PASSIVE, "fuse") for e in cluster):
+            on_rails.append(cluster)
+        else:
+            groups.append(led_by_the_best(cluster))
+    _hang_on_rails(on_rails, groups, netlist, supplies)
+    return groups
+
+
+def linked(
+    elements: Sequence[Element], supplies: Supplies, ignoring: Iterable[str] = ()
+) -> list[list[Element]]:
+    """The sets that signals join."""
+    on_net: dict[str, list[Element]] = defaultdict(list)
+    for element in elements:
+        for net in _signals([element], supplies):
+            on_net[net].append(element)
+    for net in set(on_net).intersection(ignoring):
+        del on_net[net]
+    order = {element: index for index, element in enumerate(elements)}
+    unseen, clusters = set(elements), []
+    for first in elements:
+        cluster = [first] if first in unseen else []
+        unseen.discard(first)
+        for member in cluster:
+            for other in (e for net in member.nets for e in on_net.pop(net, ()) if e in unseen):
+                unseen.remove(other)
+                cluster.append(other)
+        clusters += [sorted(cluster, key=order.__getitem__)] if cluster else []
+    return clusters
+
+
+def led_by_the_best(cluster: list[Element]) -> Group:
+    def rank(element: Element) -> int:
+        kind = element.part.kind
+        return _LEADERS.index(kind) if kind in _LEADERS else len(_LEADERS)
+
+    leader = min(cluster, key=rank)
+    return Group(leader, [element for element in cluster if element is not leader])
+
+
+def _signals(elements: Iterable[Element], supplies: Supplies) -> list[str]:
+    return list(dict.fromkeys(n for e in elements for n in e.nets if n not in supplies))
+
+
+def _leads(element: Element, supplies: Supplies) -> bool:
+    kind, pins = element.part.kind, len(element.wired) + len(element.unused)
+    if kind == "connector":
+        return len(element.wired) > 3 or pins > 6 or not _signals([element], supplies)
+    return kind in CHIPS or (pins > 3 and kind not in ("crystal", "switch", "relay", *TRANSISTORS))
+
+
+def _pattern(cluster: list[Element]) -> tuple[str, ...]:
+    return tuple(sorted(element.part.kind for element in cluster))
+
+
+def _host(
+    cluster: list[Element], near: Counter[Element], repeats: int, supplies: Supplies
+) -> Element | None:
+    """Of the chips and connectors that share signals with the cluster, the one to draw it by."""
+    passive = all(element.part.kind in _PASSIVE for element in cluster)
+    if not passive and repeats >= _REPEATED:
+        return None
+    pulls = all(
+        e.part.kind in ("resistor", *CAPACITORS) and len(_signals([e], supplies)) == 1
+        for e in cluster
+    )
+
+    def has_room(host: Element) -> bool:
+        if host.part.kind == "connector" and set(_pattern(cluster)) & set(TRANSISTORS):
+            return False
+        if len(host.wired) <= _MANY_PINS or _is_regulator(host):
+            return len(cluster) <= _MOST_COMPANIONS
+        return passive and len(cluster) <= _FEW_PARTS
+
+    def fitness(host: Element) -> tuple[bool, int, bool, bool, int]:
+        chip, roomy = host.part.kind in CHIPS, len(host.wired) <= _MANY_PINS
+        return pulls and chip, near[host], roomy, chip, -len(host.wired)
+
+    return max(filter(has_room, near), key=fitness, default=None)
+
+
+def _is_regulator(element: Element) -> bool:
+    return element.part.symbol.startswith(("Regulator", "Battery_Management", "Converter"))
+
+
+def _hang_on_rails(
+    clusters: list[list[Element]], groups: list[Group], netlist: Netlist, supplies: Supplies
+) -> None:
+    """A capacitor goes to the pin that it serves on the board; the rest go to a rail's source."""
+    served = {found.capacitor.ref: found.pin for found in decouplers(netlist)}
+    with_pad = {
+        (member.part.ref, leg.number): group
+        for group in groups
+        for member in group.members
+        for terminal in member.wired
+        for leg in terminal.legs
+    }
+    on_rail: dict[str, list[tuple[Element, Group]]] = defaultdict(list)
+    for group in groups:
+        for member in group.members:
+            for net in member.nets:
+                on_rail[net].append((member, group))
+    # Parts between two rails come first, since capacitors may hang on their far side.
+    for cluster in sorted(clusters, key=lambda cluster: cluster[0].part.kind not in FEEDING):
+        ends = [
+            (e, n) for e in cluster for n in e.nets if n in supplies and not supplies.is_ground(n)
+        ]
+        ways = [(_claim(e, n, owner), e, n, group) for e, n in ends for owner, group in on_rail[n]]
+        if ways:
+            _, element, rail, group = max(ways, key=lambda way: way[0])
+            pad = ""
+            if land := served.get(element.part.ref):
+                pad = netlist.footprints[land.ref].pads[land.pad].number
+                group = with_pad.get((land.ref, pad), group)
+            group.companions += cluster
+            group.rails[element] = rail, pad
+        else:
+            groups.append(group := led_by_the_best(cluster))
+        for element, rail in ends:
+            on_rail[rail] += [(element, group)] if element.part.kind in FEEDING else []
+
+
+def _claim(element: Element, rail: str, owner: Element) -> int:
+    """How well `element` belongs where `owner` meets the rail."""
+    types = {leg.type for terminal in owner.wired if terminal.net == rail for leg in terminal.legs}
+    kind = owner.part.kind
+    if kind in ("connector", "battery"):
+        return 6 if element.part.kind in ("fuse", "diode", "tvs", "zener") else 2
+    if kind in CHIPS:
+        return 5 if "power_out" in types else 3 if _is_regulator(owner) else 1
+    return 4 if kind in FEEDING else 0

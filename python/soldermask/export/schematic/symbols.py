@@ -1,0 +1,171 @@
+"""Each part's symbol, made to connect in KiCad exactly as the circuit does."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from soldermask.export.schematic.glyph import Glyph, Leg, glyphs
+from soldermask.export.schematic.plane import GRID, XY, Heading, ahead, steps, text_width
+from soldermask.kicad.write_values import number, quoted
+from soldermask.model.circuit import Part
+
+_PITCH = 2 * GRID
+_STRING = r'"(?:[^"\\]|\\.)*+"'
+_HIDE = re.compile(r"\(hide\s+yes\)|\bhide\b")
+
+
+def _balanced(depth: int) -> str:
+    inner = rf"|\({_balanced(depth - 1)}\)" if depth else ""
+    return rf'(?:[^()"]++|{_STRING}{inner})*+'
+
+
+_PIN_OR_STRING = re.compile(rf"\(pin\s+\w+(?P<rest>\s{_balanced(6)})\)|{_STRING}")
+_PIN_NUMBER = re.compile(rf"\(number\s*({_STRING})")
+
+
+@dataclass(frozen=True, slots=True)
+class Terminal:
+    """The pins that end at one point."""
+
+    legs: tuple[Leg, ...]
+    net: str
+
+    @property
+    def end(self) -> XY:
+        return self.legs[0].end
+
+    @property
+    def outward(self) -> Heading:
+        return self.legs[0].outward
+
+    @property
+    def needs_flag(self) -> bool:
+        """Whether KiCad must be told that it is unused on purpose."""
+        return not self.net and not (self.legs[0].hidden and self.legs[0].type == "no_connect")
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Element:
+    """One unit of one part."""
+
+    part: Part
+    symbol_text: str
+    glyph: Glyph
+    unit_letter: str
+    """Empty if the part has one unit."""
+    wired: tuple[Terminal, ...]
+    unused: tuple[Terminal, ...]
+
+    @property
+    def name(self) -> str:
+        return self.part.ref + self.unit_letter
+
+    @property
+    def nets(self) -> list[str]:
+        return [terminal.net for terminal in self.wired]
+
+
+def elements(part: Part, nets: Mapping[str, str], *, boxed: bool = False) -> list[Element]:
+    """`nets` is by pad number. A symbol that cannot show these connections becomes a plain box."""
+    text = "" if boxed else part.symbol_text and _mended(part, nets)
+    if not (text and _can_show(glyphs(text), nets)):
+        text = _box(part)
+    units = glyphs(text)
+    found = []
+    for glyph in units:
+        terminals = [Terminal(legs, nets.get(legs[0].number, "")) for legs in _stacks(glyph, nets)]
+        wired = tuple(terminal for terminal in terminals if terminal.net)
+        unused = tuple(terminal for terminal in terminals if not terminal.net)
+        letter = _unit_letter(glyph.unit) if len(units) > 1 else ""
+        found.append(Element(part, text, glyph, letter, wired, unused))
+    return found
+
+
+def _unit_letter(unit: int) -> str:
+    rest, letter = divmod(unit - 1, 26)
+    return (_unit_letter(rest) if rest else "") + chr(ord("A") + letter)
+
+
+def _stacks(glyph: Glyph, nets: Mapping[str, str]) -> list[tuple[Leg, ...]]:
+    """The visible pin first. KiCad joins nothing to a pin of the no-connect type."""
+    stacks: dict[object, list[Leg]] = defaultdict(list)
+    for leg in sorted(glyph.legs, key=lambda leg: leg.hidden):
+        stacks[leg if leg.type == "no_connect" and leg.number not in nets else leg.end].append(leg)
+    return [tuple(legs) for legs in stacks.values()]
+
+
+def _mended(part: Part, nets: Mapping[str, str]) -> str:
+    """The library's text, with those pins changed that KiCad would connect otherwise.
+
+    A hidden supply pin joins whatever net has its name, and a no-connect pin joins nothing, so
+    both become passive. A hidden pin that needs a wire is shown. A pin with no pad is taken out.
+    """
+    pads = {pad.number for pad in part.footprint.pads}
+    types: dict[str, str | None] = {}
+    shown = set()
+    for glyph in glyphs(part.symbol_text):
+        visible = {leg.end for leg in glyph.legs if not leg.hidden and leg.number in pads}
+        for leg in glyph.legs:
+            wired, key = leg.number in nets, quoted(leg.number)
+            if leg.number not in pads:
+                types[key] = None
+            elif leg.hidden and wired and leg.end not in visible:
+                visible.add(leg.end)
+                shown.add(key)
+                types[key] = "passive" if leg.type == "no_connect" else leg.type
+            elif (leg.hidden and leg.type == "power_in") or (wired and leg.type == "no_connect"):
+                types[key] = "passive"
+
+    def rewritten(match: re.Match[str]) -> str:
+        found = match["rest"] and _PIN_NUMBER.search(match["rest"])
+        if not found or found[1] not in types:
+            return match[0]
+        head, mark, tail = match["rest"].partition("(name")
+        head = _HIDE.sub("", head) if found[1] in shown else head
+        return f"(pin {types[found[1]]}{head}{mark}{tail})" if types[found[1]] else ""
+
+    return _PIN_OR_STRING.sub(rewritten, part.symbol_text) if types else part.symbol_text
+
+
+def _can_show(units: tuple[Glyph, ...], nets: Mapping[str, str]) -> bool:
+    if not set(nets) <= {leg.number for glyph in units for leg in glyph.legs}:
+        return False
+    for glyph in units:
+        inside = glyph.body().grown(-_PITCH)
+        for legs in _stacks(glyph, nets):
+            stack_nets = {nets.get(leg.number) for leg in legs}
+            x, y = legs[0].end
+            on_grid = math.dist((x, y), [GRID * n for n in steps((x, y))]) < 1e-4
+            buried = inside.left < x < inside.right and inside.top < y < inside.bottom
+            if len(stack_nets) > 1 or (stack_nets != {None} and (buried or not on_grid)):
+                return False
+    return True
+
+
+def _box(part: Part) -> str:
+    """A pin for each pad, down the left side and then up the right."""
+    pins = [(pad, pin.name, pin.type) for pin in part.pins for pad in pin.pads]
+    rows = (len(pins) + 1) // 2
+    widest = max((text_width(name) for _, name, _ in pins), default=0.0)
+    half, top = _PITCH * math.ceil(widest / _PITCH + 0.5), _PITCH * (rows // 2)
+    length = _PITCH * math.ceil(max((text_width(pad) for pad, *_ in pins), default=1) / _PITCH)
+    lines = []
+    for index, (pad, name, kind) in enumerate(pins):
+        side, row = (-1, index) if index < rows else (1, len(pins) - 1 - index)
+        x, y = ahead((0, top - row * _PITCH), (side, 0), half + length)
+        lines.append(
+            f"(pin {'passive' if kind == 'no_connect' else kind} line"
+            f" (at {number(x)} {number(y)} {90 + 90 * side}) (length {number(length)})"
+            f" (name {quoted(name or '~')}) (number {quoted(pad)}))"
+        )
+    name = re.sub(r"[^\w.+-]", "_", part.symbol.rpartition(":")[2] or part.value or "part")
+    return (
+        f'(symbol "soldermask:{name}" (pin_names (offset 0.762)) (in_bom yes) (on_board yes)\n'
+        f'(symbol "{name}_1_1" (rectangle (start {number(-half)} {number(top + _PITCH)})'
+        f" (end {number(half)} {number(top - rows * _PITCH)})"
+        " (stroke (width 0.254) (type default)) (fill (type background)))\n"
+        + "\n".join(lines)
+        + "))"
+    )

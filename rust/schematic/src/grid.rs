@@ -1,0 +1,78 @@
+//! Places and directions. Y points down.
+
+use std::ops::{Add, Sub};
+
+use serde::{Deserialize, Serialize};
+
+/// A grid point.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Spot(pub i32, pub i32);
+
+/// Left, top, right and bottom, all included, in half steps of the grid.
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub struct Area(pub i32, pub i32, pub i32, pub i32);
+
+/// A unit step.
+pub type Heading = Spot;
+
+pub const HEADINGS: [Heading; 4] = [Spot(1, 0), Spot(0, 1), Spot(-1, 0), Spot(0, -1)];
+
+impl Spot {
+    pub fn reversed(self) -> Self {
+        Self(-self.0, -self.1)
+    }
+
+    pub fn steps_to(self, other: Self) -> u32 {
+        self.0.abs_diff(other.0) + self.1.abs_diff(other.1)
+    }
+
+    pub fn heading_to(self, other: Self) -> Heading {
+        Self((other.0 - self.0).signum(), (other.1 - self.1).signum())
+    }
+
+    /// The points of a level or upright line, both ends included.
+    pub fn through(self, end: Self) -> impl Iterator<Item = Self> {
+        let Self(x, y) = self.heading_to(end);
+        (0..=self.steps_to(end) as i32).map(move |i| Self(self.0 + i * x, self.1 + i * y))
+    }
+
+    /// In half steps.
+    pub fn doubled(self) -> Self {
+        self + self
+    }
+}
+
+impl Add for Spot {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        Self(self.0 + other.0, self.1 + other.1)
+    }
+}
+
+impl Sub for Spot {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 - other.0, self.1 - other.1)
+    }
+}
+
+impl Area {
+    pub fn at(self, spot: Spot) -> Self {
+        let Spot(x, y) = spot.doubled();
+        Self(self.0 + x, self.1 + y, self.2 + x, self.3 + y)
+    }
+
+    pub fn grown(self, by: i32) -> Self {
+        Self(self.0 - by, self.1 - by, self.2 + by, self.3 + by)
+    }
+
+    pub fn holds(self, spot: Spot) -> bool {
+        let Spot(x, y) = spot.doubled();
+        (self.0..=self.2).contains(&x) && (self.1..=self.3).contains(&y)
+    }
+
+    /// How far it reaches from the origin, in whole steps.
+    pub fn reach(self) -> i32 {
+        [self.0, self.1, self.2, self.3].map(i32::abs).into_iter().max().unwrap_or(0) / 2 + 1
+    }
+}

@@ -1,0 +1,228 @@
+"""The schematic, as KiCad reads it: the same nets as the circuit, and parity with the board."""
+
+import json
+import subprocess
+from dataclasses import replace
+from functools import cache
+from itertools import combinations
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+import judges
+from soldermask.export import project_files
+from soldermask.export.schematic import drawn
+from soldermask.export.schematic.block import Label, Supply
+from soldermask.export.schematic.plane import DOWN, UP, around
+from soldermask.kicad.read import parse
+from soldermask.layout.netlist import Netlist
+from soldermask.model.design import Design, NetRequest, PartRequest
+from soldermask.model.design_file import read_design
+from soldermask.model.footprint import mm
+from soldermask.resolve import resolve
+
+DRAFTS = {path.name[:3]: path for path in sorted(Path(__file__).parents[2].glob("suite/designs/*"))}
+QUICK = ["001", "013", "029"]
+EVERY = [pytest.param(n, marks=() if n in QUICK else pytest.mark.slow) for n in DRAFTS]
+
+
+@cache
+def draft(number):
+    return resolve(read_design(DRAFTS[number]))[0]
+
+
+def circuit_of(parts, nets):
+    requests = tuple(PartRequest(ref, search) for ref, search in parts.items())
+    wiring = tuple(NetRequest(name, tuple(pins.split())) for name, pins in nets.items())
+    circuit = resolve(Design("test", requests, wiring))[0]
+    assert (len(circuit.parts), circuit.dropped) == (len(parts), ())
+    return circuit
+
+
+@pytest.fixture
+def judged(sampler, saved):
+    """KiCad's nets, parity items and ERC errors, with the footprints set down far apart."""
+
+    def judged(circuit):
+        footprints = tuple(
+            replace(footprint, at=(mm(60 * (index % 12)), mm(60 * (index // 12))))
+            for index, footprint in enumerate(Netlist(circuit).footprints.values())
+        )
+        bare = replace(
+            sampler, footprints=footprints, graphics=(), texts=(), tracks=(), vias=(), zones=()
+        )
+        board = saved(bare, circuit)
+        report = judges.kicad_drc(board, "--schematic-parity", "--severity-all")
+        waiting = [i for open_net in report["unconnected_items"] for i in open_net["items"]]
+        assert not [item for item in waiting if "unconnected-(" in item["description"]]
+        assert report["schematic_parity"] == []
+        return kicad_nets(board.with_suffix(".kicad_sch"))
+
+    return judged
+
+
+def kicad_nets(schematic):
+    netlist = schematic.with_suffix(".net")
+    command = ["kicad-cli", "sch", "export", "netlist", "-o", netlist, schematic]
+    subprocess.run(command, check=True, capture_output=True)
+    (nets,) = (item for item in parse(netlist.read_text("utf-8")) if item[0] == "nets")
+    return {
+        net[2][1]: {(node[1][1], node[2][1]) for node in net if node[0] == "node"}
+        for net in nets[1:]
+        if not net[2][1].startswith("unconnected-(")
+    }
+
+
+def our_nets(circuit):
+    return {net.name: {(node.ref, node.pad) for node in net.nodes} for net in circuit.nets}
+
+
+@pytest.mark.judge("kicad")
+@pytest.mark.parametrize("number", EVERY)
+def test_kicad_reads_the_circuit_and_finds_parity(judged, number):
+    assert judged(draft(number)) == our_nets(draft(number))
+
+
+@pytest.mark.judge("kicad")
+def test_the_parity_judge_sees_a_wrong_net(sampler, saved):
+    circuit = draft("002")
+    board = saved(replace(sampler, footprints=tuple(Netlist(circuit).footprints.values())), circuit)
+    schematic = board.with_suffix(".kicad_sch")
+    schematic.write_text(schematic.read_text("utf-8").replace('"TIMING"', '"OTHER"'), "utf-8")
+
+    report = judges.kicad_drc(board, "--schematic-parity", "--severity-all")
+
+    assert {item["type"] for item in report["schematic_parity"]} == {"net_conflict"}
+
+
+@pytest.mark.judge("kicad")
+@pytest.mark.parametrize("number", EVERY)
+def test_kicads_rule_check_finds_no_fault_of_the_drawing(sampler, saved, number):
+    schematic = saved(sampler, draft(number)).with_suffix(".kicad_sch")
+    report = schematic.with_suffix(".json")
+    command = ["kicad-cli", "sch", "erc", "--format", "json", "--severity-all", "-o", report]
+    subprocess.run([*command, schematic], check=True, capture_output=True)
+
+    (sheet,) = json.loads(report.read_bytes())["sheets"]
+    of_the_design = {"pin_to_pin", "pin_not_driven"}
+    of_the_libraries = {"lib_symbol_issues", "lib_symbol_mismatch", "footprint_link_issues"}
+    faults = [v for v in sheet["violations"] if v["type"] not in of_the_design | of_the_libraries]
+    assert faults == []
+
+
+@pytest.mark.judge("kicad")
+def test_units_stacks_and_hidden_pins(judged):
+    """U2 and U3 are one library symbol that must be changed in two ways."""
+    circuit = circuit_of(
+        {"U1": "LM358DR SOIC-8", "U2": "ATmega328P-AU", "U3": "AP2112K-3.3", "U4": "AP2112K-3.3"}
+        | {"J1": "USB-C receptacle 16 pin", "SW1": "6x6mm tactile switch"},
+        {
+            "+5V": "U1.8 U2.VCC U3.1 U4.1",
+            "VCC": "U3.5 U2.AVCC",
+            "RETURN": "U1.4 U2.GND U3.2 U4.2",
+            "GND": "U1.3 U4.5",
+            "SPARE": "U3.4 U1.7 U1.6 SW1.1",
+        },
+    )
+
+    assert judged(circuit) == our_nets(circuit)
+
+
+@pytest.mark.judge("kicad")
+def test_a_part_with_no_drawing_is_a_box(judged):
+    circuit = draft("002")
+    circuit = replace(circuit, parts=tuple(replace(p, symbol_text="") for p in circuit.parts))
+
+    assert judged(circuit) == our_nets(circuit)
+
+
+@pytest.mark.judge("kicad")
+def test_awkward_text_stays_text(judged, sampler):
+    names = [
+        "A/B",
+        "D[0..3]",
+        "{X Y}",
+        "${VALUE}",
+        'say "hi"\\',
+        "~{RESET}",
+        "<b>µ&",
+        "+5V/USB",
+        "(X Y)",
+    ]
+    nets = {name: f"R{n}.1 R{n + 1}.2" for n, name in enumerate(names, start=1)}
+    circuit = circuit_of({f"R{n}": "10k resistor" for n in range(1, len(names) + 2)}, nets)
+    value = '1k ") (x ${REFERENCE} <script>\x01'
+    circuit = replace(circuit, parts=tuple(replace(part, value=value) for part in circuit.parts))
+
+    read = judged(circuit)
+
+    assert sorted(map(sorted, read.values())) == sorted(map(sorted, our_nets(circuit).values()))
+    picture = ElementTree.fromstring(project_files(circuit, sampler)["schematic.svg"])
+    assert "<b>µ&" in {text.text for text in picture.iter("{http://www.w3.org/2000/svg}text")}
+
+
+@pytest.mark.parametrize("number", EVERY)
+def test_nothing_overlaps_and_all_is_on_the_sheet(number):
+    page = drawn(draft(number))
+    content = page.content
+    things = [(t, box.grown(-0.1)) for t in (*content.symbols, *content.tags) for box in t.boxes()]
+    solid = [(thing, box) for thing, box in things if min(box.width, box.height) > 0]
+
+    assert [
+        (a, b) for (p, a), (q, b) in combinations(solid, 2) if p is not q and a.overlaps(b)
+    ] == []
+    assert [
+        (wire, box) for wire in content.wires for _, box in solid if around(wire).overlaps(box)
+    ] == []
+    assert not [1 for a, b in combinations(content.frames, 2) if a.box.overlaps(b.box)]
+    bounds = content.bounds()
+    assert (
+        min(bounds.left, bounds.top, page.size[0] - bounds.right, page.size[1] - bounds.bottom) > 12
+    )
+
+
+def test_supplies_point_up_and_grounds_down():
+    tags = drawn(draft("029")).content.tags
+
+    assert {t.heading for t in tags if isinstance(t, Supply) and t.name == "GND"} == {DOWN}
+    assert {t.heading for t in tags if isinstance(t, Supply) and t.name == "+5V"} == {UP}
+    assert not [tag for tag in tags if isinstance(tag, Label) and tag.net in ("GND", "+5V")]
+
+
+def test_decoupling_and_pull_ups_are_wired_to_their_chip():
+    circuit = circuit_of(
+        {"U1": "24LC256-I/SN", "C1": "100nF capacitor", "R1": "4.7k resistor"}
+        | {"J1": "1x4 pin header 2.54mm"},
+        {
+            "+3V3": "U1.VCC C1.1 R1.1 J1.1",
+            "GND": "U1.GND C1.2 J1.2",
+            "SDA": "U1.SDA R1.2 J1.3",
+            "SCL": "U1.SCL J1.4",
+        },
+    )
+    content = drawn(circuit).content
+
+    def end(ref, net):
+        (symbol,) = (symbol for symbol in content.symbols if symbol.element.part.ref == ref)
+        (terminal,) = (terminal for terminal in symbol.element.wired if terminal.net == net)
+        return symbol.point(terminal.end)
+
+    def are_wired(a, b):
+        wires = [
+            {(round(x, 2), round(y, 2)) for x, y in wire} for wire in (*content.wires, [a], [b])
+        ]
+        reached = wires[-2]
+        for wire in wires * len(wires):
+            reached |= wire if wire & reached else set()
+        return wires[-1] <= reached
+
+    assert are_wired(end("U1", "+3V3"), end("C1", "+3V3"))
+    assert are_wired(end("U1", "SDA"), end("R1", "SDA"))
+    assert not are_wired(end("U1", "GND"), end("C1", "+3V3"))
+
+
+def test_the_same_circuit_gives_the_same_bytes(sampler):
+    again = resolve(read_design(DRAFTS["029"]))[0]
+
+    assert project_files(draft("029"), sampler) == project_files(again, sampler)
