@@ -53,6 +53,9 @@ class Library:
             self._footprints[name] = replace(read, name=name)
         return self._footprints[name]
 
+    def pads(self, footprint: str) -> set[str]:
+        return {pad.number for pad in self.footprint(footprint).pads if pad.number}
+
     def footprint_text(self, name: str) -> str:
         """The whole `.kicad_mod`, with its 3D model's path."""
         return _entry(self.footprint_shelves, name)

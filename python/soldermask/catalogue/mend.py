@@ -39,7 +39,7 @@ def _with_makeable_hole(pad: Pad) -> Pad:
     plated = pad.kind != "np_thru_hole"
     is_slot = pad.drill.size[0] != pad.drill.size[1]
     least = (NARROWEST_SLOT if is_slot else SMALLEST_DRILL) if plated else SMALLEST_UNPLATED_HOLE
-    if min(pad.drill.size) >= least:
+    if not 0 < min(pad.drill.size) < least:
         return pad
     if least - min(pad.drill.size) > LARGEST_CHANGE:
         raise BeyondFabError(

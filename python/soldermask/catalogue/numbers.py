@@ -6,52 +6,19 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
+from typing import NamedTuple
 
+from soldermask.catalogue import ordering, spellings
 from soldermask.catalogue.archive import Shelf
 from soldermask.catalogue.packages import read_package
 
-# Makers' package letters, where they mean one package throughout the trade.
-PACKAGE_CODES = {
-    code: package
-    for package, codes in {
-        "SOIC": "D SA SD SE SN SL RZ FK",
-        "SOIC wide": "DW WE WM RWZ SO",
-        "SOIC 208mil": "SM NS PS",
-        "DIP": "N P PA PD PE PU NZ",
-        "TSSOP": "PW PWP ST RUZ UE UD",
-        "MSOP": "DGK DGS DGN DGQ MS RMZ UA UB MM",
-        "SSOP": "DB DBQ SS AE AP AI",
-        "SOT-23": "DBV DBZ DDC DCN OT TT CH CB UK UT GV M5 M6 MF RJZ RTZ",
-        "SC-70": "DCK LT GW M7",
-        "SOT-563": "DRL",
-        "SOT-223": "DCY MP",
-        "TO-92": "LP TO",
-    }.items()
-    for code in codes.split()
-}
-_OTHER_CODES = (
-    "DDA|DCU|DCT|KTT|KVU|KCS|[RD][A-Z]{2}|[AMPSX]U|SS[HNU]|[MNST]|M[CDLN]|TS|CV|D2T|DT|BQ"
-)
-_PACKAGE = "|".join(sorted(PACKAGE_CODES, key=len, reverse=True))
-_PACKING = (
-    r"(?:TRG?1?|[RT]|X|REEL7?|RL7?|R[27]|T[1-4]?G|G[14]?|E[134]|PBF|NOPB|LFT?|Z|[TR]?Q1|CT|ND"
-    r"|T10|TB|13|7|11[258]|215|235|653|652|[JUYFN]){0,3}"
-)
-_ORDERING = re.compile(
-    rf"(?:[AB]?[ABCEIMVHJL]??Q?)(?:(?P<code>{_PACKAGE})|{_OTHER_CODES})?{_PACKING}"
-    r"|\d{1,2}[IE]?(?:SN|SO|SP|SS|ST|PT|ML|P|[AMPS]U)R?|[IE](?:SP|PT|MV|MNY)|I[QGM]|(?:N|MX?)[1-4](?:NOPB)?"
-)
-# Another letter on a discrete part is another device: BAT54 and BAT54S, 2N7002 and 2N7002DW.
-_DISCRETE_ORDERING = re.compile(rf"(?:[AB]|L(?=T))?(?:TRL?|TA|TU|BU|T1|GE3|E3|61T|57T)*{_PACKING}")
-_PLAIN_PACKING = re.compile(r"(?:TR?|R|REEL7?|RL7?|PBF|NOPB|LF|G4?|E4|LFSN)?")
-_OPTIONS = re.compile(r"(?:-(?:[A-Z]{1,2}\d[A-Z\d.]{0,4}|[A-Z]))+")
-_MODULE_ORDERING = re.compile(r"(?:[NH]\d{1,2}(?:R\d{1,2}V?)?|\d{1,2}MB|\d{1,2}B?)?R?")
-_SHARED_NUMBER = re.compile(
-    r"(?:SN|CD|MC|MM|TC|HEF|HCF|M|LM|L|UA|KA|CJ)(?=74[A-Z]|4[05]\d\d|7[89]L?M?\d\d)"
-)
-_LOGIC = re.compile(r"74([A-Z]{1,5}?)((?:[123]G)?\d{2,5})")
-_NOT_NUMBERED = ("Device", "Connector_Generic", "power", "Mechanical", "Jumper")
-_NAMED_BY_MAKER = ("Connector", "Relay", "Switch")
+_NOT_NUMBERED = ("Device:", "Connector_Generic", "power:", "Mechanical:", "Jumper:")
+_NAMED_BY_MAKER = ("Connector", "Relay:", "Switch:")
+"""In these libraries the number may be any word of the name."""
+_SEPARATORS = re.compile(r"[^A-Za-z0-9.]")
+_OPTIONS = re.compile(r"(?:-(?:[A-Z]{1,2}\d[A-Z\d.]{0,4}|Q[A-Z]{3}|GM?R|[A-Z]))+")
+"""After a dash, these pick a chip's accuracy, address, firmware or packing."""
+_WITH_OPTIONS = ("Sensor_", "Interface_USB", "MCU_Nordic")
 
 
 class Fit(IntEnum):
@@ -63,7 +30,7 @@ class Fit(IntEnum):
     STEM = 2
     """The number is the start of the name."""
     SIBLING = 3
-    """They differ in maker, logic family, or temperature grade and package letters."""
+    """They are different parts of a family that has one pinout."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,95 +40,82 @@ class Match:
     length: int
     """Characters of the number that the name spells out."""
     rest: str = ""
+    """What the longer of the two goes on with."""
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        return max(self.fit, Fit.SUFFIX), -self.length
+
+
+class _Stem(NamedTuple):
+    text: str
+    """A symbol's name, or the part of it that is a number."""
+    pattern: str
+    """Squashed; `x` stands for any character."""
+    start: str
+    """The first characters of every number that can fit."""
+    name: str
 
 
 def squashed(text: str) -> str:
-    return re.sub(r"[^A-Za-z0-9.]", "", text)
-
-
-def package_in(suffix: str) -> str:
-    """The package that an ordering suffix stands for, if it is one of the well-known ones."""
-    match = _ORDERING.fullmatch(suffix)
-    return PACKAGE_CODES.get(match["code"], "") if match else ""
+    return _SEPARATORS.sub("", text)
 
 
 def matches(number: str, shelves: Iterable[Shelf]) -> list[Match]:
     """Every symbol that `number` may mean, the best fit first."""
-    found: dict[str, Match] = {}
-    for shelf in shelves:
-        for match in _matches(number.upper(), _index(shelf)):
-            if match.name not in found or _rank(match) < _rank(found[match.name]):
-                found[match.name] = match
-    return sorted(found.values(), key=_rank)
+    number = re.sub(r"\([A-Z ]{2,}\)$", "", number.upper())  # A distributor adds the maker so.
+    found = sorted((m for shelf in shelves for m in _matches(number, shelf)), key=lambda m: m.rank)
+    best: dict[str, Match] = {}
+    return [match for match in found if best.setdefault(match.name, match) is match]
 
 
-def _rank(match: Match) -> tuple[int, int]:
-    return max(match.fit, Fit.SUFFIX), -match.length
+def _matches(number: str, shelf: Shelf) -> Iterator[Match]:
+    for spelling in spellings.same_part(number):
+        yield from (m for m in _fits(spelling, shelf) if spelling == number or m.fit != Fit.STEM)
+    for sibling in spellings.same_pinout(number):
+        for match in _fits(sibling, shelf):
+            if match.fit <= Fit.SUFFIX:
+                yield Match(match.name, Fit.SIBLING, 0, match.rest)
+    if logic := spellings.logic_function(squashed(number)):
+        function, rest = logic
+        for stem in _stems(shelf, "74") if ordering.suffixes("").fullmatch(rest) else ():
+            if spellings.logic_function(stem.text) == (function, ""):
+                yield Match(stem.name, Fit.SIBLING, 0, rest)
 
 
-def _matches(number: str, index: dict[str, list[tuple[str, str]]]) -> Iterator[Match]:
-    for spelling in _spellings(number):
-        key = squashed(spelling)
-        for stem, name in index.get(key[:3], ()):
-            if match := _fit(spelling, key, stem, name):
-                yield match
-    bare = squashed(_SHARED_NUMBER.sub("", number, 1) if _SHARED_NUMBER.match(number) else number)
-    if logic := _LOGIC.match(bare):
-        for stem, name in (row for start in index if start[:2] == "74" for row in index[start]):
-            other = _LOGIC.fullmatch(stem)
-            if other and other[2] == logic[2] and _ORDERING.fullmatch(rest := bare[logic.end() :]):
-                yield Match(name, Fit.SIBLING, len(other[2]), rest)
-    elif regulator := re.match(r"7[89][LM]?\d\d", bare):
-        for maker in ("L", "LM", "MC"):
-            for match in _matches_of(maker + bare, index):
-                yield Match(match.name, Fit.SIBLING, regulator.end(), match.rest)
+def _fits(number: str, shelf: Shelf) -> Iterator[Match]:
+    key = squashed(number)
+    for stem in _stems(shelf, key[:2]) if len(key) > 2 else ():
+        near = key.startswith(stem.start) or stem.start.startswith(key)
+        if near and (match := _fit(number, key, stem)):
+            yield match
 
 
-def _matches_of(key: str, index: dict[str, list[tuple[str, str]]]) -> Iterator[Match]:
-    fits = (_fit(key, key, stem, name) for stem, name in index.get(key[:3], ()))
-    return (match for match in fits if match and match.fit <= Fit.SUFFIX)
-
-
-def _spellings(number: str) -> Iterator[str]:
-    yield number
-    if (maker := _SHARED_NUMBER.match(number)) and number[maker.end()] + number[
-        maker.end() + 1
-    ] != "78":
-        yield number[maker.end() :]
-    if re.match(r"(SAM[A-Z]\d|MEGA\d|TINY\d)", number):
-        yield f"AT{number}"
-    if volts := re.fullmatch(r"(.+-)(\d\d?)(?:[.V](\d))?V?(?![\d.])(.*)", number):
-        start, whole, tenth, rest = volts.groups("0")
-        yield f"{start}{whole}.{tenth}{rest}"
-        yield f"{start}{whole}{rest}" if tenth == "0" else number
-    # Microchip: stem, T for tape, options, temperature grade, then the package after a slash.
-    if parts := re.fullmatch(r"(.+?)T?-(\w*?)[IEH]/(\w+)", number):
-        stem, options, package = parts.groups()
-        yield f"{stem}-{options}-{package}"
-        yield f"{stem}-{options[:1]}-{package}"
-        yield f"{stem}-{options}-I{package}"
-        yield f"{stem}T-{options}E-{package}"
-
-
-def _fit(number: str, key: str, stem: str, name: str) -> Match | None:
-    """How the library's `stem` fits `number`, whose squashed form is `key`."""
-    pattern = squashed(stem)
+def _fit(number: str, key: str, stem: _Stem) -> Match | None:
+    pattern, name = stem.pattern, stem.name
     spelled = len(pattern.replace("x", ""))
     if (end := prefix_length(pattern, key)) is not None:
         rest = key[end:]
         if not rest:
             return Match(name, Fit.EXACT, spelled)
-        # After a dash, a sensor's number only picks its accuracy, address or packing.
-        options = name.startswith("Sensor_") and _OPTIONS.fullmatch(_after(number, end))
-        if not _splits_a_number(number, end) and (options or _suffixes(name).fullmatch(rest)):
+        options = name.startswith(_WITH_OPTIONS) and _OPTIONS.fullmatch(_after(number, end))
+        known = options or ordering.suffixes(name).fullmatch(rest)
+        if known and not _splits_a_number(number, end):
             return Match(name, Fit.SUFFIX, spelled, rest)
     starts = len(key) < len(pattern) and prefix_length(pattern[: len(key)], key) == len(key)
-    if starts and not _splits_a_number(stem, len(key)):
+    if starts and not _splits_a_number(stem.text, len(key)) and not name.startswith("Relay:"):
         return Match(name, Fit.STEM, len(key), pattern[len(key) :])
-    base = re.fullmatch(r"([A-Z]+\d{3,})[CEI]?", pattern)
-    graded = base and re.fullmatch(rf"{base[1]}([CEI](?:{_PACKAGE}){_PACKING})", key)
-    if base and graded and _suffixes(name) is _ORDERING:
-        return Match(name, Fit.SIBLING, len(base[1]), graded[1])
+    return _regraded(number, key, stem) if ordering.is_chip(name) else None
+
+
+def _regraded(number: str, key: str, stem: _Stem) -> Match | None:
+    """MAX485CSA against MAX485E, and LM1117-3.3 against LM1117MP-3.3."""
+    if base := re.fullmatch(r"([A-Z]+\d{3,})[CEI]", stem.pattern):
+        graded = re.fullmatch(rf"{base[1]}([CEI](?:{ordering.PACKAGE}){ordering.PACKING})", key)
+        return Match(stem.name, Fit.SIBLING, len(base[1]), graded[1]) if graded else None
+    packaged = re.fullmatch(r"([A-Z]+\d{3,})(MP|DT|[MNSTZ]|DBZ|DCK|LP)(-(?:[\d.]+|ADJ))", stem.text)
+    if packaged and packaged[1] + packaged[3] in spellings.same_part(number):
+        return Match(stem.name, Fit.STEM, len(key), packaged[2])
     return None
 
 
@@ -186,60 +140,59 @@ def _splits_a_number(text: str, kept: int) -> bool:
     return re.fullmatch(r"[\d.][\d.]", text[end - 1 : end + 1]) is not None
 
 
-def _suffixes(name: str) -> re.Pattern[str]:
-    if name.startswith(("Diode", "Transistor_BJT", "Transistor_FET", "Transistor_IGBT", "LED:")):
-        return _DISCRETE_ORDERING
-    if name.startswith(("RF_Module", "MCU_Module", "RF_GPS", "RF_GSM", "RF_Bluetooth", "Relay:")):
-        return _MODULE_ORDERING
-    return _ORDERING
-
-
 @cache
-def _index(shelf: Shelf) -> dict[str, list[tuple[str, str]]]:
-    """(stem, name) by the first three significant characters of the stem."""
+def _by_initials(shelf: Shelf) -> dict[str, list[tuple[str, str]]]:
+    """(word, name) by the word's first two characters. It is kept cheap, being of every symbol."""
     index: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for name in shelf.names:
-        if name.startswith(_NOT_NUMBERED):
-            continue
-        stem = name[name.index(":") + 1 :]
-        start = stem[:3] if stem[:3].isalnum() else squashed(stem)[:3]
-        rows = index[start.upper()]
-        rows.append((stem, name))
-        if "_" in stem:
-            first, *others = stem.split("_")
-            if len(others) == 1 and (others[0] in ("SO8", "TO3") or _is_package(others[0])):
-                rows.append((first, name))
-            elif name.startswith(_NAMED_BY_MAKER):
-                for piece in others:
-                    index[squashed(piece)[:3].upper()].append((piece, name))
-        elif stem.endswith(("-SOT89", "-SOT23", "-TO92")):
-            rows.append((stem.rpartition("-")[0], name))
+        word = name.partition(":")[2]
+        index[word[:2]].append((word, name))
+    for _, name in [row for rows in index.values() for row in rows if "_" in row[0]]:
+        for word in name.split("_")[1:] if name.startswith(_NAMED_BY_MAKER) else ():
+            index[word[:2]].append((word, name))
     return index
 
 
-def _is_package(text: str) -> bool:
-    return text[:2] in ("SO", "TO", "DF", "QF", "DI", "MS", "TS") and bool(
-        read_package(text).family
-    )
+@cache
+def _stems(shelf: Shelf, initials: str) -> list[_Stem]:
+    stems = []
+    for start, rows in _by_initials(shelf).items():
+        if initials.startswith(squashed(start).upper()):
+            for word, name in rows:
+                for text in () if name.startswith(_NOT_NUMBERED) else _readings(word):
+                    pattern = squashed(text)
+                    start = re.split(r"x|(?<=\d\d\d)[A-Z]", pattern, maxsplit=1)[0].upper()
+                    stems.append(_Stem(text, pattern, start, name))
+    return stems
+
+
+def _readings(word: str) -> list[str]:
+    """A name, and the name without the package or the version that it ends with."""
+    if "_" not in word and "-" not in word:
+        return [word]
+    if version := re.fullmatch(r"((.+)_v(\d))\.x", word):
+        return [version[1], version[2]] if version[3] >= "3" else [version[1]]
+    stem, _, last = word.rpartition("_" if "_" in word else "-")
+    packaged = last[:2] in ("SO", "TO", "DF", "QF", "DI", "MS", "TS") and read_package(last).family
+    return [word, stem] if packaged else [word]
 
 
 def starting_like(key: str, shelves: Iterable[Shelf]) -> list[str]:
     """The symbols that share their first four characters or more with `key`, the most first."""
-    from rapidfuzz.distance import Prefix
-
-    rows = (row for shelf in shelves for row in _index(shelf).get(key[:3], ()))
-    shared = {name: Prefix.similarity(key, squashed(stem).upper()) for stem, name in rows}
-    return sorted((name for name in shared if shared[name] >= 4), key=lambda name: -shared[name])
+    stems = (s for shelf in shelves for s in _stems(shelf, key[:2]) if len(key) > 3)
+    shared = {
+        stem.name: next(n for n in range(len(key), 3, -1) if stem.pattern.upper()[:n] == key[:n])
+        for stem in stems
+        if stem.pattern[:4].upper() == key[:4]
+    }
+    return sorted(shared, key=lambda name: -shared[name])
 
 
 def is_ordered_as(number: str, longer: str, symbol: str, *, any_package: bool) -> bool:
     """Whether `longer` only adds how `number` is packed or, if allowed, its grade and package."""
     key, whole = squashed(number).upper(), squashed(re.sub(r"\(.*", "", longer)).upper()
-    if (
-        not key
-        or not whole.startswith(key)
-        or (key != whole and _splits_a_number(longer, len(key)))
-    ):
+    if not key or not whole.startswith(key):
         return False
+    suffixes = ordering.suffixes(symbol) if any_package and symbol else ordering.PLAIN_PACKING
     rest = whole[len(key) :]
-    return bool((_suffixes(symbol) if any_package else _PLAIN_PACKING).fullmatch(rest))
+    return not rest or bool(suffixes.fullmatch(rest) and not _splits_a_number(longer, len(key)))

@@ -27,6 +27,8 @@ class Choice:
     """The part number to order, where the request or the footprint names one."""
     substitute: bool = False
     """It is not the part that the request numbers."""
+    borrowed: bool = False
+    """The symbol is that of another part with the same pinout."""
     roles: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """Further names, by pad."""
     numbered: bool = True

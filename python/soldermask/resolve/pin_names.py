@@ -10,7 +10,7 @@ from soldermask.resolve.choice import RefusedError
 from soldermask.resolve.synonyms import synonyms
 
 # Pins that share one of these names are not one node: two cathodes, two spare pins.
-_APART = re.compile(r"|D?NC|NIC|RSVD|RES(ERVED)?|[AK+-]|ANODE|CATHODE|GAIN|NULL|BAL|IO|ALT")
+_APART = re.compile(r"|D?NC|NIC|RSVD|RES(ERVED)?|[AK+-]|ANODE|CATHODE|GAIN|RG|NULL|BAL|IO|ALT")
 _LOW_MARK = re.compile(r"^[/!~\\#]|^n(?=[A-Z])|[#*]$|(?<=[A-Z])[nb]$")
 _PORT = re.compile(r"(GPIO|IO|GP|P[A-K]|P\d\.)\d+")
 _PERIPHERAL = re.compile(r"(RCC|SYS|DEBUG)_")

@@ -20,14 +20,12 @@ def roles(symbol: Symbol) -> dict[str, tuple[str, ...]]:
     for pin in symbol.pins:
         if pin.type not in ("power_in", "no_connect"):
             units[pin.unit].append(pin)
-    reader = next((r for start, r in _READERS if symbol.library.startswith(start)), None)
+    reader = next((r for start, r in _READERS if symbol.library.startswith(start)), _two_wire)
     found: dict[str, tuple[str, ...]] = {}
     for index, unit in enumerate(sorted(units)):
         pins = units[unit]
         strokes = [stroke for stroke in symbol.strokes if stroke.unit in (0, unit)]
-        names = (
-            {pin.number: names for pin, names in reader(symbol, pins, strokes)} if reader else {}
-        )
+        names = {pin.number: names for pin, names in reader(symbol, pins, strokes)}
         for pin in pins:
             own = names.get(pin.number, ())
             if len(units) > 1 and _has_like_units(symbol):
@@ -153,6 +151,20 @@ def _contact(symbol: Symbol, pin: SymbolPin, offset: float, pole: str) -> Roles:
         yield pin, (f"NC{pole}",)
     elif re.search(r"(?i)-NO\b|Form.A|normally.open|closing", said):
         yield pin, (f"NO{pole}",)
+
+
+def _two_wire(symbol: Symbol, pins: list[SymbolPin], strokes: list[Stroke]) -> Roles:
+    """A device that speaks both SPI and I²C takes its I²C on the SPI clock and data input."""
+    if (
+        not re.search(r"(?i)I[2²]C", f"{symbol.description} {symbol.keywords}")
+        or "MCU" in symbol.library
+    ):
+        return
+    named = {pin.name: pin for pin in pins}
+    if not any("SCL" in name.split("/") for name in named):
+        yield from ((named[name], ("SCL",)) for name in ("SCK", "SPC") if name in named)
+        if "SDI" in named and not any("SDA" in name for name in named):
+            yield named["SDI"], ("SDA",)
 
 
 def _bridge(symbol: Symbol, pins: list[SymbolPin], strokes: list[Stroke]) -> Roles:

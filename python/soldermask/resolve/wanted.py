@@ -21,7 +21,7 @@ _NOT_A_NUMBER = re.compile(
     | (SMD)?\d{4}(-\dP)?(?<=\D\d{4})|SMD\d{4}-\dP|CASE-.*|.*@.*
     | RJ-?\d\d|D[ABCE]-?\d\d?(-?[FM])?|B[34]\d{3}K?
     | HC-?49.*|\dP\dT|[SD]P\dT|\d+/\d+
-    | T-?1|E\d\d|[AB]\d+[KM]|X\d|\d+X|\dS""",
+    | T-?1|E\d\d|[AB]\d+[KM]|X\d|\d+X|\dS|\dX?AAA?|\dP\dC""",
     re.VERBOSE,
 )
 _CELL = re.compile(r"([CB]R|LIR|ML)-?\d{3,4}A?|18650|14500|21700")

@@ -72,6 +72,7 @@ _FAMILIES = (
         "|DS LCD U DISP",
     ),
 )
+_LED_VALUE = r"red|green|blue|yellow|white|orange|amber|.*\bLED\b.*"
 _CHIPS = ("U", "IC")
 """A chip's description mentions what it works with: an LED driver is no LED."""
 
@@ -79,6 +80,8 @@ _CHIPS = ("U", "IC")
 def family_of(wanted: Wanted) -> Family | None:
     """The family that the words and the reference agree on, else the one that either names."""
     named = [family for family in _FAMILIES if re.search(family.words, wanted.request.search, re.I)]
+    if not named and re.fullmatch(_LED_VALUE, wanted.request.value, re.I):
+        named = [family for family in _FAMILIES if family.choose is semiconductors.led]
     agreed = [
         family for family in named if wanted.prefix in family.prefixes.replace("|", " ").split()
     ]

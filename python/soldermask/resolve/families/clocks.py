@@ -32,7 +32,7 @@ def crystal(wanted: Wanted, library: Library) -> Choice:
     hertz = _hertz(wanted)
     footprint, assumed = _crystal_footprint(wanted, library, hertz)
     choice = Choice("Device:Crystal", footprint, "crystal", wanted.ratings(hertz), roles=_TWO_PADS)
-    if len(lands.pads_of(footprint, library)) == 4:
+    if len(library.pads(footprint)) == 4:
         if wanted.wired == {"1", "2"}:
             raise RefusedError(
                 "numbered_pin",

@@ -82,7 +82,7 @@ def _libraries(wanted: Wanted) -> tuple[str, ...]:
 
 def _for_footprint(footprint: str, library: Library) -> Choice:
     """The generic symbol that goes with a connector's footprint."""
-    pads = lands.pads_of(footprint, library) - {"MP"}
+    pads = library.pads(footprint) - {"MP"}
     for pattern, symbol, roles in _symbols(pads):
         if re.search(pattern, footprint) and library.has_symbol(symbol):
             pins = {pin.number for pin in library.symbol(symbol).pins}
@@ -183,7 +183,7 @@ def _in_series(wanted: Wanted, library: Library) -> str:
         and not re.search("Latch|Flange", name)
     ]
     lying = bool(re.search("Terminal|MSTB|FFC|_SH_|_GH_", prefixes))
-    names.sort(key=lambda name: ("Vertical" in name) == lying)
+    names.sort(key=lambda name: (("Vertical" in name) == lying, len(name) if jst else 0))
     if (
         "Terminal" in prefixes
     ):  # Makers call the usual side-entry block both vertical and horizontal.
@@ -210,6 +210,8 @@ def _header(wanted: Wanted, library: Library) -> str:
             if positions in (6, 10, 20) and not wanted.says("icsp|pic")
             else (1, positions)
         )
+    if (rows, positions) == (1, 40) and wanted.says(r"raspberry|\br?pi\b"):
+        rows, positions = 2, 20
     if rows == 2 and "pmod" in f"{wanted.text} {wanted.request.value}".lower():
         raise RefusedError(
             "numbered_pin",

@@ -13,7 +13,7 @@ from soldermask.resolve.wanted import Wanted, part_numbers
 
 _VARIANT = re.compile(r"Hand|Circular|MountingHoles|ThermalVias|Without|_PnP|_Rot|_Hole|with_")
 _NOT_A_NUMBER = re.compile(
-    r"\d+x[\d.]+.*|[A-Z]{1,2}[\d.]+mm.*|[\d.]+(mm|u|P|Metric)|\dP\dT.*|USB3|SPSTx\d+"
+    r"\d+x\w.*|[A-Z]{1,2}[\d.]+mm.*|[\d.]+(mm|u|P|Metric)|\dP\dT.*|USB3|SPSTx\d+"
 )
 _SHORTEST_NUMBER = 4
 
@@ -26,10 +26,11 @@ def numbered(wanted: Wanted, library: Library, *prefixes: str) -> str | None:
         *part_numbers(wanted.request.value),
     )
     keys = [squashed(number).upper().replace(".", "") for number in stated]
+    starts = re.compile("|".join(f"[:_-]{key[0]}[-.]?{key[1:2]}" for key in keys if key), re.I)
     scored = [
         (length, name)
         for name in (library.footprints(*prefixes) if keys else ())
-        if (length := _longest_match(name, keys))
+        if starts.search(name) and (length := _longest_match(name, keys))
     ]
     longest = max((length for length, _ in scored), default=0)
     best = [name for length, name in scored if length == longest]
@@ -37,10 +38,11 @@ def numbered(wanted: Wanted, library: Library, *prefixes: str) -> str | None:
 
 
 def _longest_match(name: str, keys: list[str]) -> int:
+    """Twice the characters matched, less one where the key is only the start of the name."""
     longest = 0
     for piece in _numbers_in(name):
         pattern = squashed(piece).replace(".", "").replace("XXX", "xxx").replace("XX", "xx")
-        pattern = re.sub(r"(?<=\d)X$", "x", pattern)
+        pattern = re.sub(r"(?<=\d)X$", "x", pattern) if "RJ45" in name else pattern
         for key in keys:
             if key[:2] != pattern[:2].upper():
                 continue
@@ -123,10 +125,6 @@ def chip(wanted: Wanted, library: Library, prefix: str) -> str | None:
     return found[0] if found else None
 
 
-def pads_of(name: str, library: Library) -> set[str]:
-    return {pad.number for pad in library.footprint(name).pads if pad.number}
-
-
 def main_value(wanted: Wanted, unit: str) -> float | None:
     """The value in the search or the value field, which must not disagree."""
     searched = values.principal(wanted.request.search, unit)
@@ -165,7 +163,10 @@ def as_named(choice: Choice, wanted: Wanted) -> Choice:
     )
     keys = {number: squashed(number).upper().replace(".", "") for number in stated}
     number = max(keys, key=lambda n: _longest_match(choice.footprint, [keys[n]]))
-    return replace(choice, number=number)
+    choice = replace(choice, number=number)
+    if _longest_match(choice.footprint, [keys[number]]) % 2:
+        return choice.assuming(f"{number} is taken to mean {short(choice.footprint)}")
+    return choice
 
 
 def as_described(choice: Choice, wanted: Wanted, *, generic: bool = False) -> Choice:

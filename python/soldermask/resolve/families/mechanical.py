@@ -101,7 +101,7 @@ def _dip_switches(wanted: Wanted, library: Library) -> list[str]:
 
 
 def _for_switch(footprint: str, library: Library) -> Choice:
-    pads = lands.pads_of(footprint, library) - {"SH", "MP"}
+    pads = library.pads(footprint) - {"SH", "MP"}
     choice = Choice("", footprint, "switch")
     if dip := re.search(r"DIP_SPSTx(\d\d)", footprint):
         choice = replace(choice, symbol=f"Switch:SW_DIP_x{dip[1]}")
@@ -166,7 +166,7 @@ def battery(wanted: Wanted, library: Library) -> Choice:
     if wanted.highest_pin:
         choice = choice.assuming("pin 1 is taken as the positive one")
     named = lands.numbered(wanted, library, "Battery:BatteryHolder")
-    if named and lands.pads_of(named, library) == {"1", "2"}:
+    if named and library.pads(named) == {"1", "2"}:
         return lands.as_named(replace(choice, footprint=named), wanted)
     said = f"{wanted.text} {wanted.request.value}"
     holders = next((names for pattern, names in _HOLDERS if re.search(pattern, said, re.I)), ())

@@ -129,7 +129,7 @@ def led(wanted: Wanted, library: Library) -> Choice:
     ):
         raise RefusedError(
             "absent",
-            "makers order the pins of such LEDs differently; give a part number, or use single LEDs",
+            "makers order the pins of such LEDs differently; give a part number",
         )
     footprint = lands.chip(wanted, library, "LED_SMD:LED")
     diameter = wanted.find(r"(?<![\w.])D?(3|4|5|8|10)(?:\.0)? ?mm\b")

@@ -1,0 +1,74 @@
+"""The parts of a part number that say how it is graded, packaged and packed, not what it is.
+
+Every pattern here is for a number in upper case, with its separators removed.
+"""
+
+import re
+
+# Makers' package letters, where they mean one package throughout the trade.
+_PACKAGE_CODES = {
+    code: package
+    for package, codes in {
+        "SOIC": "D SA SD SE SN SL RZ OA",
+        "SOIC wide": "DW WE WM RWZ SO",
+        "SOIC 208mil": "SM NS PS",
+        "DIP": "N P PA PD PE PU NZ NG",
+        "TSSOP": "PW PWP ST RUZ UE UD",
+        "MSOP": "DGK DGS DGN DGQ MS RMZ UB MM",
+        "SSOP": "DB DBQ SS",
+        "SOT-23": "DBV DBZ DDC DCN OT TT CH CB UK UT GV M5 M6 MF RJZ RTZ W5",
+        "SC-70": "DCK LT GW M7",
+        "SOT-563": "DRL",
+        "SOT-223": "DCY MP",
+        "TO-92": "LP TO",
+    }.items()
+    for code in codes.split()
+}
+PACKAGE = "|".join(sorted(_PACKAGE_CODES, key=len, reverse=True))
+_OTHER_PACKAGES = (
+    "KTT|KVU|KCS|[RD][A-Z]{2}|[AMPSX]U|SS[HNU][LMD]?|[MSTV]|M[ACDLN]|T[ABCEIPS]|A[EIP]|UA|D[12MP]"
+    "|D2T|DT|BQ|CP|BU|G[MS]"
+)
+# Reels, lead-free marks and the like; then the one letter that some makers end with.
+PACKING = (
+    r"X?(?:TRG?1?|[RT]|REEL7?|RL7?|R[247]G?|T[1-4]?G|G[14]?|E[134]|PBF|NOPB|LFT?|Q1|Q100|CT|ND|DG"
+    r"|TL|TA|T10|TB|2K5|3K|96|13|7|11[258]|12[1578]|215|235|518|65[23]|[05]00E){0,3}[ZJUYFN]?"
+)
+_GRADE = r"[AB]?[ABCEIMVHJL]??[IQ]?"
+_CHIP = re.compile(
+    rf"{_GRADE}(?:(?P<code>{PACKAGE})|{_OTHER_PACKAGES})?{PACKING}"
+    r"|\d{1,2}[IE]?(?:SN|SO|SP|SS|ST|PT|ML|P|[AMPS]U)R?|[IE](?:SP|PT|MV|MNY)|I[QGM]"
+    r"|(?:N|MX?)[1-4](?:NOPB)?|[1367](?:TR|11[28]|518)?|5(?:11[28]|518)|TRC"
+)
+# An R, S or U straight after a small amplifier's number is another pinout.
+_AMPLIFIER = re.compile(rf"(?![RSU](?:[ICT]|$)|RA)(?:{_CHIP.pattern})")
+# Another letter on a discrete part is another device: BAT54 and BAT54S, 2N7002 and 2N7002DW.
+_DISCRETE = re.compile(rf"(?:[AB]|L(?=T))?(?:TRL?|TU|BU|T1|GE3|61T|57T)?(?:GE3)?{PACKING}")
+_BIPOLAR = re.compile(rf"(?:C|16|25|40)?{_DISCRETE.pattern}")  # Gain groups.
+_MODULE = re.compile(r"(?:[NH]\d{1,2}(?:R\d{1,2}V?)?|\d{1,2}MB|\d{1,2}B?)?R?")
+_RELAY = re.compile(r"DC\d\d?V?|\d\d?V?DC")
+PLAIN_PACKING = re.compile(r"(?:TR?|R|REEL7?|RL7?|PBF|NOPB|LF|G4?|E4|LFSN)?")
+
+_BY_LIBRARY = (
+    (("Transistor_BJT",), _BIPOLAR),
+    (("Diode", "Transistor_FET", "Transistor_IGBT"), _DISCRETE),
+    (("LED:",), re.compile(r"V\d|[AB]|T")),
+    (("RF_Module", "MCU_Module", "RF_GPS", "RF_GSM", "RF_Bluetooth"), _MODULE),
+    (("Relay:",), _RELAY),
+    (("Amplifier_Operational", "Comparator"), _AMPLIFIER),
+)
+
+
+def suffixes(symbol: str) -> re.Pattern[str]:
+    """What may follow this symbol's name in the number of the same part."""
+    return next((pattern for start, pattern in _BY_LIBRARY if symbol.startswith(start)), _CHIP)
+
+
+def is_chip(symbol: str) -> bool:
+    return suffixes(symbol) in (_CHIP, _AMPLIFIER)
+
+
+def package_in(suffix: str) -> str:
+    """The package that an ordering suffix stands for, if it is one of the well-known ones."""
+    match = _CHIP.fullmatch(suffix)
+    return _PACKAGE_CODES.get(match["code"], "") if match else ""

@@ -1,0 +1,63 @@
+"""Other ways to write a part number, and the numbers of parts that share its pinout by design."""
+
+import re
+from collections.abc import Iterator
+
+from soldermask.catalogue.ordering import PACKAGE
+
+_SECOND_SOURCE = r"(?:SN|CD|MC1?|MM|TC|HEF|HCF|M)(?=74[A-Z]|4[05]\d\d)"
+_VOLTS = r"(?!1[025]|2[04])([1-9])(\d)(?![\d.])"
+"""`33` for 3.3 V. The exceptions are as likely to be whole volts."""
+
+# (pattern, replacements): each replacement is the same part as the library may spell it.
+_SAME = (
+    (rf"{_SECOND_SOURCE}(.+)", (r"\1",)),
+    (r"((?:SAM[A-Z]|MEGA|TINY)\d.*)", (r"AT\1",)),
+    (r"(.+-)(\d\d?)(?:[.V]0)?V?(?![\d.])(.*)", (r"\1\2.0\3", r"\1\2\3")),
+    (r"(.+-)(\d\d?)[.V]([1-9])V?(?![\d.])(.*)", (r"\1\2.\3\4",)),
+    (rf"([A-Z]+\d{{3,}}[A-Z]?)(?:-|ST|DT){_VOLTS}(.*)", (r"\1-\2.\3\4",)),
+    # A grade before the package letters, or a reel's X after them.
+    (rf"([A-Z]+\d{{3,}})[AB]?[CIQ]((?:{PACKAGE}|DT).*)", (r"\1\2",)),
+    (r"([A-Z]+\d{3,})[AB]?[CI]?(MP|DT|S|M\d?|MF)X?(-.*)", (r"\1\2\3",)),
+    # Microchip: stem, T for tape, options, temperature grade, then the package after a slash.
+    (
+        r"(.+?)T?-((\w?)\w*?)[IEH]/(\w+)",
+        (r"\1-\2-\4", r"\1-\3-\4", r"\1-\2-I\4", r"\1T-\2E-\4"),
+    ),
+    (r"(TC\d{4})A?([CEV]\w+)", (r"\1\2",)),
+    # A Zener diode's 3V3 is one figure to the library's wildcard.
+    (r"(BZ\w+[BC]-?)\dV\d(.*)", (r"\1VV\2",)),
+)
+# Families in which every maker, and every size, keeps to one pinout.
+_SIBLINGS = (
+    (r"(?:L|LM|MC|UA|KA|CJ|NJM)?(7[89][LM]?\d\d.*)", (r"L\1", r"LM\1", r"MC\1")),
+    (r"(?:NE|SA|SE|LM|NA)?555", (r"NE555D", r"NE555P")),
+    (
+        r"(?:AT|M|CAT|BL|FT)?24(?:C|LC|AA|FC)(01|02|04|08|16|32|64|128|256|512)(?!\d|E48|UID)\W*\w.*",
+        (r"24LC\1",),
+    ),
+    (r"(?:AT|M|CAT|BL|FT)?24(?:C|AA|FC)(01|02|04|08|16|32|64|128|256|512)", (r"24LC\1",)),
+    (r"W25Q(?:80|16|32|64)[DFJ]V(SS|ZP)I[QGM]", (r"W25Q32JV\1",)),
+)
+_LOGIC = re.compile(rf"(?:{_SECOND_SOURCE})?74[A-Z]{{1,5}}?((?:[123]G)?\d{{2,5}})(.*)")
+
+
+def same_part(number: str) -> list[str]:
+    """`number` first."""
+    return list(dict.fromkeys([number, *_rewritten(number, _SAME)]))
+
+
+def same_pinout(number: str) -> list[str]:
+    return list(_rewritten(number, _SIBLINGS))
+
+
+def logic_function(number: str) -> tuple[str, str] | None:
+    """A 74-series part's function number, which fixes its pinout in every family; and the rest."""
+    match = _LOGIC.fullmatch(number)
+    return (match[1], match[2]) if match else None
+
+
+def _rewritten(number: str, rules: tuple[tuple[str, tuple[str, ...]], ...]) -> Iterator[str]:
+    for pattern, replacements in rules:
+        if match := re.fullmatch(pattern, number):
+            yield from map(match.expand, replacements)

@@ -1,0 +1,125 @@
+"""The footprint of a library symbol in the package that a request names."""
+
+import re
+from dataclasses import replace
+from fnmatch import translate
+from functools import cache
+
+from soldermask.catalogue import ordering
+from soldermask.catalogue.library import Library
+from soldermask.catalogue.numbers import Fit, Match
+from soldermask.catalogue.packages import Package, agree, read_package
+from soldermask.catalogue.symbol import Symbol
+from soldermask.resolve.choice import short
+from soldermask.resolve.wanted import Wanted
+
+BOARD_WORDS = r"\b(module|breakout|board|shield|dev ?kit|xiao|feather|nodemcu|qt ?py|pill)\b"
+"""With one of these, a chip's number means some board that carries the chip."""
+
+# The usual land patterns of each plain package, by family and stated body width.
+_PLAIN = {
+    ("SOIC", None): ("SO:SOIC-{n}_3.9x", "SO:SOIC-{n}W_7.5x"),
+    ("SOIC", 3.9): ("SO:SOIC-{n}_3.9x",),
+    ("SOIC", 5.3): ("SO:SOIC-{n}_5.3x5.3", "SO:SOIC-{n}W_5.3x"),
+    ("SOIC", 7.5): ("SO:SOIC-{n}W_7.5x",),
+    ("TSSOP", None): ("SO:TSSOP-{n}_4.4x{length}mm_P0.65mm",),
+    ("MSOP", None): ("SO:MSOP-{n}_3x3mm",),
+    ("DIP", None): ("DIP:DIP-{n}_W{rows}mm",),
+    ("SMDIP", None): ("DIP:SMDIP-{n}_W9.53mm",),
+    ("SOT-23", None): ("TO_SOT_SMD:SOT-23-{n}",),
+    ("SC-70", None): ("TO_SOT_SMD:SOT-353_SC-70-{n}", "TO_SOT_SMD:SOT-363_SC-70-{n}"),
+}
+_TSSOP_LENGTHS = {8: 3, 14: 5, 16: 5, 20: 6.5, 24: 7.8, 28: 9.7}
+_UNUSUAL = re.compile(r"Hand|LongPads|Socket|Horizontal|Thermal|Clearance|Reverse|_Rot|Wide|Stag")
+_LEADLESS = ("QFN", "DFN", "LGA", "BGA")
+
+
+def footprint_for(symbol: Symbol, match: Match, wanted: Wanted, library: Library) -> str:
+    """Empty if there is none, or if several of different sizes would do."""
+    is_bare = (symbol.footprint or "Package_").startswith("Package_")
+    if is_bare and wanted.says(BOARD_WORDS) and not re.search("Module|Converter", symbol.library):
+        return ""
+    asked = _asked(symbol, match, wanted)
+    if library.has_footprint(symbol.footprint) and _suits(symbol.footprint, asked, wanted, library):
+        return symbol.footprint
+    if not asked.family and (symbol.footprint or len(match.rest) > 1):
+        return ""
+    allowed = _filters(symbol.filters)
+
+    def fits(name: str) -> bool:
+        return _suits(name, asked, wanted, library) and _has_its_pads(name, symbol, library)
+
+    for name in _plain(symbol, asked, library):
+        if (allowed.match(name) or _keeps_pinout(symbol, asked)) and fits(name):
+            return name
+    others = [n for shelf in library.footprint_shelves for n in shelf.names if allowed.match(n)]
+    others = [name for name in others if not _UNUSUAL.search(name) and fits(name)]
+    sizes = {tuple(re.findall(r"[\d.x]+mm", name)) for name in others}
+    return min(others, key=len) if len(sizes) == 1 else ""
+
+
+def _asked(symbol: Symbol, match: Match, wanted: Wanted) -> Package:
+    """The package as stated, with what the number's suffix adds to it."""
+    asked = wanted.package
+    coded = read_package(ordering.package_in(match.rest) if match.fit != Fit.STEM else "")
+    if asked.family == coded.family == "SOIC" and not asked.width:
+        return replace(asked, width=coded.width)
+    # Where the symbol's own name ends in package letters, what follows is something else.
+    ends_in_number = re.search(r"\d[A-C]?$|_", short(symbol.name)) or not symbol.footprint
+    is_module = symbol.footprint and not symbol.footprint.startswith("Package_")
+    return (
+        coded if not asked.family and coded.family and ends_in_number and not is_module else asked
+    )
+
+
+def _suits(footprint: str, asked: Package, wanted: Wanted, library: Library) -> bool:
+    is_package = footprint.startswith(("Package_", "Diode_"))
+    agreed = agree(asked, read_package(short(footprint)))
+    if agreed is None and asked.family and is_package:
+        described = re.search(r'\(descr "(.*?)"', library.footprint_text(footprint))
+        agreed = agree(asked, read_package(described[1] if described else ""))
+        if agreed is None:
+            return asked.family in _LEADLESS and len(library.pads(footprint)) - asked.pins in (0, 1)
+    if agreed is not None or wanted.surface is None or not is_package:
+        return agreed is not False
+    return wanted.surface == ("through_hole" not in library.footprint(footprint).attributes)
+
+
+def _has_its_pads(footprint: str, symbol: Symbol, library: Library) -> bool:
+    """A symbol may leave out pins that are not connected."""
+    pads, needed = library.pads(footprint), {pin.number for pin in symbol.pins}
+    return pads == needed or (pads > needed and len(pads) == read_package(short(footprint)).pins)
+
+
+def _plain(symbol: Symbol, asked: Package, library: Library) -> list[str]:
+    count = max((int(pin.number) for pin in symbol.pins if pin.number.isdecimal()), default=0)
+    count = max(count, asked.pins) if symbol.library == "Isolator" else count
+    # A DIP of 22 to 28 pins comes in both widths, so there the symbol's filters must tell.
+    rows = 7.62 if count <= 20 else 15.24 if count > 28 else None
+    fields = {"n": count, "length": _TSSOP_LENGTHS.get(count), "rows": rows}
+    patterns = _PLAIN.get((asked.family or "SOIC", asked.width), ())
+    names = library.footprints(*(f"Package_{pattern.format(**fields)}" for pattern in patterns))
+    return [name for name in names if not _UNUSUAL.search(name)]
+
+
+def _keeps_pinout(symbol: Symbol, asked: Package) -> bool:
+    """Whether parts of this kind have one pinout in all their packages with legs on two sides."""
+    in_two_rows = asked.family in ("SOIC", "TSSOP", "MSOP", "DIP")
+    if symbol.library in ("74xx", "4xxx", "Transistor_Array"):
+        return in_two_rows
+    if symbol.library == "74xGxx":
+        return asked.family in ("SOT-23", "SC-70")
+    if symbol.library == "Isolator":
+        return asked.family == "SMDIP" and "Package_DIP" in symbol.footprint
+    is_dual = symbol.library == "Amplifier_Operational" and {p.unit for p in symbol.pins} == {
+        1,
+        2,
+        3,
+    }
+    return in_two_rows and is_dual and len(symbol.pins) == 8
+
+
+@cache
+def _filters(filters: tuple[str, ...]) -> re.Pattern[str]:
+    either = "|".join(translate(f if ":" in f else f"*:{f}") for f in filters)
+    return re.compile(either or "(?!)", re.IGNORECASE)
