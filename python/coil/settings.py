@@ -19,7 +19,7 @@ RULES = ("pruning", "parity", "connectivity", "cover", "rooms", "memory")
 MEANINGS = {
     "directions": "The order in which slides are tried: a permutation of URDL.",
     "starts": f"The order in which start cells are tried: {', '.join(START_ORDERS)}.",
-    "pruning": "Give up when a cell is out of reach or two dead ends are.",
+    "pruning": "Give up when a cell is out of reach, or two dead ends are away from the head.",
     "parity": "Skip starts whose chessboard colour no solution can have.",
     "connectivity": "Give up when the unvisited cells are joined only through the head.",
     "cover": "Give up when no matching gives each cell a way in and a way out.",

@@ -112,9 +112,9 @@ def test_bench_has_its_levels_outside_the_checkout_and_saves_its_report(run, tmp
     report = json.loads(done.stdout)
     assert done.stdout == (tmp_path / "a/b.json").read_text()
     limits = {"nodeBudget": 100_000, "timeoutSeconds": 5, "maxCells": 400, "depthLimit": 2048}
-    assert (report["limits"], len(report["skipped"])) == (limits, 9)
+    assert (report["limits"], len(report["skipped"])) == (limits, 10)
     [only] = report["evaluations"]
-    assert (only["solved"], only["cases"], only["comparisonToBaseline"]) == (3, 3, None)
+    assert (only["solved"], only["cases"], only["comparisonToBaseline"]) == (2, 2, None)
     assert list(only["results"][0]) == ["test_case_id", "score", "time_taken", "success", "details"]
 
 

@@ -61,7 +61,7 @@ def solver(levels, model, checkpoint=None, **settings):
 
 
 def meta(*arguments):
-    return CliRunner().invoke(app, ["meta", *map(str, arguments)])
+    return CliRunner().invoke(app, ["meta", "--jobs", "1", *map(str, arguments)])
 
 
 def test_the_references_example_runs_as_a_plain_script(tmp_path):

@@ -1,5 +1,6 @@
 """`coil meta`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -7,6 +8,7 @@ import typer
 
 from coil.cli import shared
 from coil.levels import DEFAULT_LEVELS
+from coil.meta import DEFAULT_CHECKPOINT
 from coil.settings import SearchConfig
 from soldermask_base.command import command
 
@@ -14,6 +16,8 @@ app = command()
 
 # An evaluation is cheaper than a model's opinion, so a model is asked once and not for a critique.
 _TEMPERATURE = 0.7
+# Unlike one benchmark, a whole run is long enough to repay starting a process on each core.
+_CORES = min(os.cpu_count() or 1, 16)
 
 
 @app.command()
@@ -34,23 +38,21 @@ def main(
         int, typer.Option(min=0, max=10_000, help="Test the result on this many new boards.")
     ] = 24,
     checkpoint: Annotated[
-        Path | None,
-        typer.Option(help="Save here, and resume from here. [default: output/meta-solver/...]"),
-    ] = None,
+        Path, typer.Option(help="Save here, and resume from here.")
+    ] = DEFAULT_CHECKPOINT,
     config: shared.Config = "{}",
     budget: shared.Budget = shared.LIMITS.budget,
     timeout: shared.Timeout = shared.SECONDS,
     max_cells: shared.MaxCells = shared.LIMITS.max_cells,
     depth_limit: shared.DepthLimit = shared.LIMITS.depth_limit,
     solver: shared.Solver = None,
-    jobs: shared.Jobs = 1,
+    jobs: shared.Jobs = _CORES,
     scheduler: shared.Scheduler = None,
     output: shared.Output = None,
     as_json: shared.Json = False,
 ) -> None:
     """Look for better search settings, with or without a model."""
     from coil.bench import meta_report
-    from coil.meta.checkpoint import DEFAULT_CHECKPOINT
     from coil.meta.evaluator import Evaluator
     from coil.meta.interfaces import MetaSolverConfig
     from coil.meta.loop import MetaSolver
@@ -62,7 +64,6 @@ def main(
 
     start = CoilSolution(SearchConfig.from_json(config))
     problem = shared.load_problem(levels_dir, solver, budget, timeout, max_cells, depth_limit)
-    checkpoint = checkpoint or DEFAULT_CHECKPOINT
     backend = backend or llm.configured() or SystematicProposer.name
     models = []
     if backend != SystematicProposer.name:

@@ -13,7 +13,6 @@ from coil.meta.proposers import Progress
 from soldermask_base.errors import InputError
 from soldermask_base.files import write_atomic
 
-DEFAULT_CHECKPOINT = Path("output/meta-solver/checkpoint.json")
 _VERSION = 1
 
 

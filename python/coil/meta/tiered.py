@@ -8,7 +8,7 @@ from typing import Any
 
 from coil.board import load_board
 from coil.bridge import CoilBridge
-from coil.meta.checkpoint import DEFAULT_CHECKPOINT
+from coil.meta import DEFAULT_CHECKPOINT
 from coil.meta.evaluator import Evaluator, Gate, Tier, Trial, pass_rate_gate, regression_gate
 from coil.meta.history import failure_analysis
 from coil.meta.ideas import fingerprint
