@@ -54,6 +54,7 @@ def test_the_schema_goes_where_the_vendor_wants_it(server, kind):
 
 
 @each_kind
+@pytest.mark.filterwarnings("ignore:Sampling parameters")
 def test_each_ending_has_its_own_outcome(server, kind):
     text = ask(server, kind, completion(kind, "Red."), request=Request("?", temperature=0.3))
     assert (text.outcome, text.text) == (Outcome.OK, "Red.")
