@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from soldermask.model.design import BoardRequest, Design, NetRequest, PartRequest
     from soldermask.model.design_file import parse_design, read_design
     from soldermask.model.finding import Finding
+    from soldermask.resolve import Sources
     from soldermask.verdict import Verdict, passes, read_verdict
     from soldermask.workspace import Build, realise
     from soldermask_base.errors import InputError
@@ -25,6 +26,7 @@ __all__ = [
     "InputError",
     "NetRequest",
     "PartRequest",
+    "Sources",
     "Verdict",
     "parse_design",
     "passes",
@@ -37,6 +39,7 @@ _HOMES = {
     "soldermask.model.design": ("BoardRequest", "Design", "NetRequest", "PartRequest"),
     "soldermask.model.design_file": ("parse_design", "read_design"),
     "soldermask.model.finding": ("Finding",),
+    "soldermask.resolve": ("Sources",),
     "soldermask.verdict": ("Verdict", "passes", "read_verdict"),
     "soldermask.workspace": ("Build", "realise"),
     "soldermask_base.errors": ("InputError",),

@@ -113,3 +113,28 @@ def test_a_design_with_no_real_part_gets_a_verdict_and_no_board():
 def test_a_design_made_in_python_is_held_to_the_files_rules():
     with pytest.raises(soldermask.InputError, match=r"R1\.1 is on two nets"):
         soldermask.realise(sketch(*changed(LAMP, ("D1.K", "D1.K R1.1"))))
+
+
+def test_a_rebuild_uses_the_parts_that_were_pinned(tmp_path):
+    first = soldermask.realise(DESIGN, tmp_path / "first", route=False)
+    again = soldermask.realise(DESIGN, tmp_path / "first", route=False)
+    assert (first.lock, again.lock) == (None, tmp_path / "first/parts.lock.json")
+    assert again.files == first.files
+
+    again.lock.write_bytes(again.lock.read_bytes().replace(b'"lcsc":""', b'"lcsc":"C42"'))
+    moved = soldermask.realise(tmp_path / "first/design.json", tmp_path / "second", route=False)
+    assert {part.offer.lcsc for part in moved.circuit.parts} == {"C42"}
+
+
+def test_a_crash_in_resolving_does_not_cost_the_pinned_parts(monkeypatch, tmp_path):
+    pinned = soldermask.realise(DESIGN, tmp_path, route=False).files["parts.lock.json"]
+    monkeypatch.setattr(sequence, "resolve", raising(KeyError("pad")))
+    assert not soldermask.realise(DESIGN, tmp_path).passed
+    assert (tmp_path / "parts.lock.json").read_bytes() == pinned
+
+
+def test_an_outage_is_our_fault(monkeypatch):
+    circuit, _ = sequence.resolve(DESIGN)
+    outage = Finding("resolve.unreachable", "error", "U1: the search timed out.")
+    monkeypatch.setattr(sequence, "resolve", lambda *_, **__: (circuit, (outage,)))
+    assert statuses(soldermask.realise(DESIGN, route=False))["resolve"] == "fault"

@@ -29,6 +29,14 @@ def build(
     no_route: Annotated[
         bool, typer.Option("--no-route", help="Stop after placement; write no fab/.")
     ] = False,
+    online: Annotated[
+        bool,
+        typer.Option("--online", help="Send part names to JLCPCB and EasyEDA, to find more parts."),
+    ] = False,
+    library: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="PATH", help="A KiCad library or a folder of them; may be repeated."),
+    ] = None,
     router: Annotated[
         Literal["soldermask", "freerouting"],
         typer.Option(help="freerouting must be installed, and is judged by the same checks."),
@@ -44,6 +52,7 @@ def build(
 
     Exits 0 if the board passes, 1 if it does not, and 2 on bad input.
     """
+    from soldermask.resolve import Sources
     from soldermask.verdict import summary
     from soldermask.workspace import realise
 
@@ -53,10 +62,13 @@ def build(
         route=not no_route,
         router=router,
         seed=seed,
+        sources=Sources.of(online=online, libraries=library or ()),
         force=force,
         progress=lambda stage: typer.echo(f"{DOING[stage]}...", err=True),
     )
     typer.echo(f"Wrote {output}: {', '.join(sorted({n.split('/')[0] for n in built.files}))}")
+    if built.lock:
+        typer.echo(f"Used the parts pinned in {built.lock}; delete it to choose them anew")
     for path in built.edits_kept:
         typer.echo(f"Kept your edited file as {path}")
     typer.echo(f"\n{summary(built.verdict)}")

@@ -17,7 +17,7 @@ from soldermask.model.design import Design
 from soldermask.model.design_file import DesignError, design_json, read_design
 from soldermask.model.design_rules import faults_in
 from soldermask.model.footprint import to_mm
-from soldermask.resolve import resolve
+from soldermask.resolve import Sources, lock, resolve
 from soldermask.verdict import (
     StageName,
     Verdict,
@@ -41,6 +41,8 @@ class Build:
     files: Mapping[str, bytes] = field(repr=False)
     """By path below the output folder."""
     seconds: Mapping[StageName, float]
+    lock: Path | None = None
+    """The earlier build's parts that were offered to this one."""
     edits_kept: tuple[Path, ...] = ()
     """Where `force` moved the files that had been edited by hand."""
 
@@ -56,14 +58,17 @@ def realise(
     route: bool = True,
     router: Router = "soldermask",
     seed: int = 0,
+    sources: Sources | None = None,
     force: bool = False,
     progress: Progress | None = None,
 ) -> Build:
     """Build a design, or the design file at a path, and write it to `output` if one is given.
 
     Bad input raises `InputError`, and nothing is written. Whatever else goes wrong is in the
-    verdict. `progress` is called with each stage's name as it starts.
+    verdict. `progress` is called with each stage's name as it starts. Unless `sources` names a
+    lock, the parts pinned in `output`, or else beside the design file, are used again.
     """
+    sources = _with_lock(sources or Sources.of(), output, design)
     if not isinstance(design, Design):
         design = read_design(design)
     elif faults := faults_in(design):
@@ -74,18 +79,29 @@ def realise(
         freerouting.command()
 
     stages = Stages(progress)
-    circuit, verdict = _checked_circuit(design, stages)
+    circuit, verdict = _checked_circuit(design, sources, stages)
     verdict = replace(verdict, route=route, seed=seed)
     layout = _layout(circuit, stages, route, router, seed)
     board = layout.board if layout else None
     verdict, files = _exported(circuit, board, _with_layout(verdict, layout), stages)
+    if circuit.parts:
+        files[lock.FILE_NAME] = lock.lock_json(circuit, verdict.findings)
+    elif sources.lock:  # A build that found nothing must not cost the parts already pinned.
+        files[lock.FILE_NAME] = sources.lock.read_bytes()
 
     kept = () if output is None else write_folder(Path(output), design, files, force=force)
-    return Build(circuit, board, verdict, files, stages.seconds, kept)
+    return Build(circuit, board, verdict, files, stages.seconds, sources.lock, kept)
 
 
-def _checked_circuit(design: Design, stages: Stages) -> tuple[Circuit, Verdict]:
-    resolved = stages.run("resolve", lambda: resolve(design))
+def _with_lock(sources: Sources, output: Path | str | None, design: Design | Path | str) -> Sources:
+    folders = [] if output is None else [Path(output)]
+    folders += [] if isinstance(design, Design) else [Path(design).parent]
+    locks = (path for folder in folders if (path := folder / lock.FILE_NAME).is_file())
+    return replace(sources, lock=sources.lock or next(locks, None))
+
+
+def _checked_circuit(design: Design, sources: Sources, stages: Stages) -> tuple[Circuit, Verdict]:
+    resolved = stages.run("resolve", lambda: resolve(design, sources=sources))
     if resolved is None:
         lost = tuple(Dropped(net.name, pin) for net in design.nets for pin in net.pins)
         circuit = Circuit(design, (), (), lost)
