@@ -9,7 +9,11 @@ from soldermask.copper.drc import check_file, is_clean
 from soldermask.kicad.read import parse
 
 # KiCad's choice among these for one overlap depends on the order of its items.
-SAME_FAULT = {"shorting_items": "clearance", "tracks_crossing": "clearance", "unconnected_items": "unconnected"}
+SAME_FAULT = {
+    "shorting_items": "clearance",
+    "tracks_crossing": "clearance",
+    "unconnected_items": "unconnected",
+}
 MOST_LISTED = 199  # by KiCad, of most checks
 POSITION = re.compile(r"\((start|end|at) (-?[\d.]+) (-?[\d.]+)")
 ITEM = re.compile(r"^(?:\t|  )\((segment|via|footprint)\s", re.MULTILINE)

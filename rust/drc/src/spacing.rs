@@ -125,6 +125,12 @@ fn demands<'a>(snapshot: &'a Snapshot, [a, b]: [usize; 2]) -> [Option<Demand<'a>
             ]
         }
         _ if both_idle(snapshot, a, b) => [None; 2],
+        (Kind::Artwork, Kind::Hole { .. })
+            if snapshot.copper.ties(first, &snapshot.items[snapshot.whole[b]])
+                && snapshot.pad(b).is_some() =>
+        {
+            [None; 2]
+        }
         (_, Kind::Hole { plated }) => {
             // Where a plated hole has no ring, its wall is the copper.
             let ring = Some(snapshot.whole[b]).filter(|&ring| ring != b);

@@ -1,7 +1,7 @@
 //! Pads.
 
 use board::{Drill, Graphic, Layer, LayerSet, Pad, PadKind, PadShape, ZoneConnection};
-use geom::{Nm, Point};
+use geom::{MAX_COORDINATE, Nm, Point, mm};
 
 use crate::Node;
 use crate::drawing::graphic;
@@ -45,7 +45,10 @@ impl File<'_> {
     }
 
     pub(crate) fn margin(&self, node: Node, head: &str) -> Result<Option<Nm>> {
-        Ok(node.length_of(head)?.filter(|&margin| margin != 0 || self.version > LAST_ZERO_INHERITS))
+        // Importers write an enormous negative margin for "no opening".
+        let margin =
+            node.number_of(head)?.map(|margin| mm(margin).clamp(-MAX_COORDINATE, MAX_COORDINATE));
+        Ok(margin.filter(|&margin| margin != 0 || self.version > LAST_ZERO_INHERITS))
     }
 
     pub(crate) fn paste_ratio(&self, node: Node) -> Result<Option<f64>> {

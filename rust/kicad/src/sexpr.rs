@@ -11,6 +11,9 @@ pub const MAX_BYTES: usize = 512 << 20;
 /// KiCad's own files nest under a dozen deep.
 pub const MAX_DEPTH: usize = 100;
 
+/// Early releases of KiCad 9 wrote this teardrop setting without its opening bracket.
+const LOST_BRACKET: &[u8] = b")filter_ratio";
+
 /// A list or an atom. Spans are kept in reading order, so a list's items follow it.
 #[derive(Clone, Copy)]
 struct Span {
@@ -60,8 +63,17 @@ impl<'a> Tree<'a> {
             if let Some(list) = open.pop_if(|_| byte == b')') {
                 spans[list] = Span { end: end as u32, next, ..spans[list] };
             } else {
-                open.extend((byte == b'(').then_some(spans.len()));
-                spans.push(Span { start: at as u32, end: end as u32, next: next + 1 });
+                let lost_bracket = &bytes[at - usize::from(at > 0)..end] == LOST_BRACKET;
+                if byte == b'(' || (lost_bracket && open.len() < MAX_DEPTH) {
+                    open.push(spans.len());
+                }
+                for _ in 0..=usize::from(lost_bracket) {
+                    spans.push(Span {
+                        start: at as u32,
+                        end: end as u32,
+                        next: spans.len() as u32 + 1,
+                    });
+                }
             }
             at = skip_blanks(bytes, end);
         }
@@ -133,7 +145,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn is_list(self) -> bool {
-        self.tree.text.as_bytes()[self.span().start as usize] == b'('
+        self.span().next > self.index + 1 || self.source().starts_with('(')
     }
 
     pub fn is_quoted(self) -> bool {
