@@ -45,6 +45,15 @@ ONE_SPOKE = pts(
     (10.4, 9.8), (11, 9.8), (11, 5), (20, 5), (20, 15), (11, 15), (11, 10.2), (10.4, 10.2)
 )
 SOLID_PAD = part("15 10", pad("A", more="(zone_connect 2)"), reference="U2")
+DIMENSION = (
+    f'(dimension (type aligned) (layer "F.Cu") {pts((10, 10), (20, 10))} (height 2)'
+    " (style (thickness 0.2) (arrow_length 0.5) (extension_height 0.4) (extension_offset 0.5))"
+    f' (gr_text "10" (at 15 5) (layer "F.Cu") {FONT}))'
+)
+TEXT_BOX = (
+    f'(gr_text_box "x" (start 9 5) (end 20 10) (layer "F.Cu") {FONT}'
+    " (border yes) (stroke (width 0.2) (type solid)))"
+)
 SAME_UUID = '(uuid "00000000-0000-0000-0000-000000000000")'
 
 
@@ -52,6 +61,12 @@ def beside(gap, net="B", edge=10.1, layer="F.Cu"):
     """A track that runs `gap` below a level edge."""
     y = round(edge + gap + 0.1, 6)
     return track(net, (5, y), (25, y), layer=layer)
+
+
+def bend(net, radius):
+    """Half a circle of track."""
+    ends = f"(start {20 - radius:.6f} 20) (mid 20 {20 + radius:.6f}) (end {20 + radius:.6f} 20)"
+    return f'(arc {ends} (width 0.2) (layer "F.Cu") (net {net}))'
 
 
 def rule(constraint, condition="", more=""):
@@ -108,6 +123,11 @@ CASES = [
     case(
         "fill", "clearance", zone("A", box(5, 5, 25, 10), box(5, 5, 25, 10)), beside(0.19, edge=10)
     ),
+    case("arcs within the tolerance", "", bend(1, 3), bend(2, 3.3996)),
+    case("arcs past the tolerance", "clearance", bend(1, 3), bend(2, 3.3994)),
+    case("dimension kept", "", DIMENSION, beside(0.21, edge=12.5)),
+    case("dimension", "clearance", DIMENSION, beside(0.05, edge=12.5)),
+    case("text box", "clearance", TEXT_BOX, beside(0.19, edge=10.1)),
     case("net tie", "", part("10 10", '(net_tie_pad_groups "1, 2")', *TIE)),
     case("no net tie", "shorting_items solder_mask_bridge", part("10 10", *TIE)),
     case("under a blind via", "", BLIND, beside(-0.2, layer="In2.Cu")),

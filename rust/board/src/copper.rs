@@ -253,7 +253,7 @@ impl Copper {
 
     /// Adds the board's track number `index`.
     pub fn add_track(&mut self, index: usize, track: &Track) {
-        let shapes = stroke(&track.path(ARC_ERROR), track.width / 2);
+        let shapes = track.shapes(ARC_ERROR);
         self.add((Kind::Track, Source::Track(index)), &track.net, track.layer.into(), shapes, None);
     }
 

@@ -1,8 +1,9 @@
 //! The board as plain data.
 
-use geom::{Nm, Point, Transform, arc_points};
+use geom::{Nm, Point, Shape, Transform, arc_points};
 use serde::{Deserialize, Serialize};
 
+use crate::graphic::stroke;
 use crate::{Footprint, Graphic, Layer, LayerSet, Rules, Text};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -47,6 +48,11 @@ impl Track {
             Some(mid) => arc_points(self.start, mid, self.end, error),
             None => vec![self.start, self.end],
         }
+    }
+
+    /// The copper, an arc to within `error`.
+    pub fn shapes(&self, error: Nm) -> Vec<Shape> {
+        stroke(&self.path(error), self.width / 2)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use board::{ARC_ERROR, Item, Kind, Layer, LayerSet, PadKind, Solid, Source};
+use board::{ARC_ERROR, Item, Kind, Layer, LayerSet, PadKind, Scene, Solid, Source};
 use geom::{Nm, Point, Segment, Shape};
 
 use crate::custom::{Limit, Subject, partner};
@@ -13,6 +13,9 @@ use crate::snapshot::{Snapshot, TOLERANCE};
 const MOST_BREACHES: usize = 200_000;
 /// KiCad fills zones with curves that stray this far.
 const FILL_ERROR: Nm = 5_000;
+
+/// How far a chord strays when a close call is measured again.
+const FINE_ERROR: Nm = 10;
 
 /// A gap that two items must keep.
 #[derive(Clone, Copy)]
@@ -60,7 +63,9 @@ pub(crate) fn check(snapshot: &Snapshot, report: &mut Report) {
             }
         }
     }
-    breaches.into_values().for_each(|breach| tell(snapshot, report, &breach));
+    for breach in breaches.values().filter(|breach| survives_finer_chords(snapshot, breach)) {
+        tell(snapshot, report, breach);
+    }
 }
 
 /// No gap that a pair must keep is wider than the reach of both.
@@ -254,6 +259,26 @@ fn tolerance(snapshot: &Snapshot, items: [usize; 2], demand: Demand) -> Nm {
         _ if items.iter().any(chorded) => TOLERANCE - ARC_ERROR,
         _ => TOLERANCE,
     }
+}
+
+/// Measures again where an arc of track is too close by no more than its chords may be wrong.
+fn survives_finer_chords(snapshot: &Snapshot, breach: &Breach) -> bool {
+    let arcs = breach.items.map(|item| match snapshot.items[item].source {
+        Source::Track(track) => {
+            Some(&snapshot.board.tracks[track]).filter(|track| track.mid.is_some())
+        }
+        _ => None,
+    });
+    let least = breach.demand.limit.min - TOLERANCE + FINE_ERROR;
+    if arcs == [None; 2] || breach.gap < (least - 2 * ARC_ERROR).max(1) {
+        return true;
+    }
+    let fine = arcs.map(|arc| arc.map(|arc| arc.shapes(FINE_ERROR)));
+    let [ours, theirs]: [Scene; 2] = [0, 1].map(|side| {
+        let shapes = fine[side].as_ref().unwrap_or(&snapshot.items[breach.items[side]].shapes);
+        shapes.iter().map(|shape| Solid::new(0, shape)).collect()
+    });
+    ours.solids.iter().any(|a| theirs.within(a.bounds.grown(least)).any(|b| a.near(b, least)))
 }
 
 fn tell(snapshot: &Snapshot, report: &mut Report, breach: &Breach) {
