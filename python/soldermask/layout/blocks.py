@@ -1,13 +1,15 @@
 """Parts as the placer sees them: boxes, the room they want, and how they may lie."""
 
 import math
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from zlib import crc32
 
 from soldermask.layout import labels, land
-from soldermask.layout.box import LEFT, RIGHT, SIDE_NAMES, Box, towards
-from soldermask.layout.mouth import PAD_TO_EDGE, Mouth, contacts, mouth_of, solid
+from soldermask.layout.box import BOTTOM, LEFT, RIGHT, SIDE_NAMES, TOP, Box, opposite, towards
+from soldermask.layout.mouth import PAD_TO_EDGE, Mouth, mouth_of, solid
 from soldermask.layout.netlist import Netlist
 from soldermask.layout.rows import KEY_PITCH, Member, is_key
 from soldermask.layout.zones import thermal_vias
@@ -22,7 +24,12 @@ MARGIN = mm(0.02)
 HALO = mm(0.15)
 FINGER_ROOM = mm(1.2)
 USB_PLUG_WIDTH = mm(13)
-MOST_LABEL_ROOM = mm(5)
+PLUG_LENGTH = mm(10)
+MOST_LABEL_ROOM = mm(5.2)
+"""Longer pin names go on the back."""
+PLUG_CENTRING = 0.8
+HEADER_CENTRING = 0.4
+ROW_CENTRING = 1.0
 
 _TALL: tuple[Kind, ...] = (
     "connector",
@@ -44,6 +51,7 @@ class Body:
     halo: _Sides = (0, 0, 0, 0)
     caption: Point = (0, 0)
     overhangs: bool = False
+    optional: bool = False
     family: int = 0
 
 
@@ -51,7 +59,7 @@ class Body:
 class Opening:
     side: int
     line: Nm
-    labels: Nm = 0
+    bodies: tuple[Body, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,12 +74,20 @@ class Block:
     at: Point | None = None
     corner: Point | None = None
     on_grid: bool = False
+    centring: float = 0.0
     leader: int | None = None
 
 
 def row_block(netlist: Netlist, rules: Rules, row: list[Member], of: dict[str, Footprint]) -> Block:
-    bodies = (body for member in row for body in _bodies(netlist, rules, of[member.ref], member))
-    return Block(tuple(row), tuple(bodies), (0,) if is_key(of[row[0].ref]) else (0, 3))
+    # Captions go above and below, since the neighbours are to each side.
+    halo = (HALO, labels.LINE, HALO, labels.LINE)
+    bodies = (
+        replace(body, caption=(0, 0), halo=halo) if body.family else body
+        for member in row
+        for body in _bodies(netlist, rules, of[member.ref], member)
+    )
+    turns = (0,) if is_key(of[row[0].ref]) else (0, 1, 2, 3)
+    return Block(tuple(row), tuple(bodies), turns, centring=ROW_CENTRING)
 
 
 def part_block(netlist: Netlist, rules: Rules, footprint: Footprint) -> Block:
@@ -84,17 +100,36 @@ def part_block(netlist: Netlist, rules: Rules, footprint: Footprint) -> Block:
         block = replace(block, turns=(int(turns or 0),))
     edge = SIDE_NAMES.index(place.edge) if place and place.edge else None
     mouth = None if rest else mouth_of(part.kind, footprint)
-    room = _label_room(netlist, footprint)
+    box = Box(*block.bodies[0].reach)
     if mouth and (edge is None or any((mouth.side + turn) % 4 == edge for turn in block.turns)):
-        return replace(block, mouths=(Opening(mouth.side, mouth.line, room),), edge=edge)
+        bodies = (*_label_strips(netlist, footprint, box, mouth.side), *_plug(footprint, mouth))
+        opening = Opening(mouth.side, mouth.line, bodies)
+        return replace(block, mouths=(opening,), edge=edge, centring=PLUG_CENTRING)
     if edge is not None or (part.kind == "connector" and _belongs_at_edge(netlist, footprint)):
-        box = Box(*block.bodies[0].reach)
         pads = land.pads_box(land.real_pads(footprint)).placed((0, 0), rest)
-        long = (RIGHT, LEFT) if box.size[1] >= box.size[0] else (RIGHT + 1, LEFT + 1)
-        sides = long if turns is None else range(4)
-        openings = (Opening(s, max(box[s] + mm(0.15), pads[s] + PAD_TO_EDGE), room) for s in sides)
-        return replace(block, mouths=tuple(openings), edge=edge)
+        long = (RIGHT, LEFT) if box.size[1] >= box.size[0] else (TOP, BOTTOM)
+        openings = (
+            Opening(
+                side,
+                max(box[side] + mm(0.15), pads[side] + PAD_TO_EDGE),
+                _label_strips(netlist, footprint, box, side),
+            )
+            for side in (long if turns is None else range(4))
+        )
+        return replace(block, mouths=tuple(openings), edge=edge, centring=HEADER_CENTRING)
     return block
+
+
+def _plug(footprint: Footprint, mouth: Mouth) -> tuple[Body, ...]:
+    """Beyond the edge, where the next plug must not be."""
+    if mouth.kind != "plug" or "USB" not in footprint.name:
+        return ()
+    socket = land.body(footprint)
+    across = socket.size[(mouth.side + 1) % 2]
+    plug = socket.grown(max(USB_PLUG_WIDTH - across, mm(3)) // 2)
+    plug = plug.reaching(mouth.side, mouth.line + PLUG_LENGTH)
+    plug = plug.reaching(opposite(mouth.side), -mouth.line)
+    return (Body(tuple(plug), FRONT | BACK, overhangs=True),)
 
 
 def _belongs_at_edge(netlist: Netlist, footprint: Footprint) -> bool:
@@ -102,17 +137,33 @@ def _belongs_at_edge(netlist: Netlist, footprint: Footprint) -> bool:
     return not (inland or labels.is_jumper(netlist.parts[footprint.reference]))
 
 
-def _label_room(netlist: Netlist, footprint: Footprint) -> Nm:
+def _label_strips(netlist: Netlist, footprint: Footprint, box: Box, mouth: int) -> tuple[Body, ...]:
+    """Room for the pins' names, inland: on the part's own side if they are short enough."""
     names = labels.pin_labels(netlist, footprint)
     if not names:
-        return 0
-    longest = max(labels.length(name) for _, name in names)
-    pads = contacts(footprint)
-    pitch = min((math.dist(pads[0].at, pad.at) or math.inf for pad in pads[1:]), default=math.inf)
-    if longest < pitch:
-        return labels.LINE
-    # Longer names, and those of close pins, go on the back.
-    return longest if longest <= MOST_LABEL_ROOM and pitch >= labels.LINE else 0
+        return ()
+    inland, flanks = opposite(mouth), ((mouth + 1) % 4, (mouth + 3) % 4)
+    columns = defaultdict(list)
+    for pad, name in names:
+        columns[round(towards(pad.at, flanks[0]), -4)].append(name)
+    longest = max(labels.length(" ".join(column)) for column in columns.values())
+    pitch = min((b - a for a, b in pairwise(sorted(columns))), default=math.inf)
+    depth = (labels.LINE if longest < pitch else longest) + mm(0.1)
+    pins = Box.around(pad.at for pad, _ in names)
+    width = max(pins.size[flanks[0] % 2] + labels.LINE, len(columns) * labels.LINE)
+    span = Box(*[width // 2] * 4).placed(pins.centre)
+    own, other = (BACK, FRONT) if footprint.back else (FRONT, BACK)
+    in_front = depth <= MOST_LABEL_ROOM and pitch >= labels.LINE
+    behind = land.pads_box(land.real_pads(footprint))[inland] + mm(0.3)
+    return tuple(
+        Body(
+            tuple(span.reaching(mouth, -start).reaching(inland, start + depth)),
+            level if wanted else 0,
+            overhangs=not wanted or level == other,
+            optional=True,
+        )
+        for level, start, wanted in ((own, box[inland], in_front), (other, behind, not in_front))
+    )
 
 
 def _bodies(netlist: Netlist, rules: Rules, footprint: Footprint, member: Member) -> list[Body]:
@@ -120,12 +171,8 @@ def _bodies(netlist: Netlist, rules: Rules, footprint: Footprint, member: Member
     own, other = (BACK, FRONT) if footprint.back else (FRONT, BACK)
     mouth = mouth_of(kind, footprint)
     box = Box.union([solid(footprint, mouth), *_gap_boxes(rules, footprint)]).grown(MARGIN)
-    if mouth and "USB_C" in footprint.name:
-        for flank in ((mouth.side + 1) % 4, (mouth.side + 3) % 4):
-            box = box.reaching(
-                flank, max(box[flank], towards(box.centre, flank) + USB_PLUG_WIDTH // 2)
-            )
-    caption = max(member.ref, labels.purpose(netlist, member.ref), key=len)
+    purpose = "" if kind == "connector" else labels.purpose(netlist, member.ref)
+    caption = max(member.ref, purpose, key=len)
     is_hole = kind == "mounting_hole"
     tall = TALL * (kind in _TALL and not is_key(footprint) and not footprint.back)
     halo = Box(*_halo(netlist, footprint, box))
@@ -136,9 +183,7 @@ def _bodies(netlist: Netlist, rules: Rules, footprint: Footprint, member: Member
             own | tall | (other * is_hole),
             tuple(halo[(side - turns) % 4] for side in range(4)),
             (0, 0) if is_hole else (labels.length(caption), labels.LINE),
-            family=crc32(footprint.name.rpartition("_")[2].encode())
-            if "Metric" in footprint.name
-            else crc32(footprint.name.encode()),
+            family=_family(footprint),
         )
     ]
     extras = [(area, FRONT | BACK, True) for area in _keepouts(footprint, mouth, box)]
@@ -151,6 +196,12 @@ def _bodies(netlist: Netlist, rules: Rules, footprint: Footprint, member: Member
             Body(tuple(area.placed(member.at, member.angle)), levels, overhangs=overhangs)
         )
     return bodies
+
+
+def _family(footprint: Footprint) -> int:
+    """Resistors, capacitors and LEDs of one size are one family."""
+    size = re.search(r"\d+Metric", footprint.name)
+    return crc32((size[0] if size else footprint.name).encode())
 
 
 def _gap_boxes(rules: Rules, footprint: Footprint) -> list[Box]:

@@ -70,6 +70,9 @@ class Box(NamedTuple):
         right, top, left, bottom = self
         return (-left, -top), (right, -top), (right, bottom), (-left, bottom)
 
+    def holds(self, point: Point) -> bool:
+        return -self.left <= point[0] <= self.right and -self.top <= point[1] <= self.bottom
+
     def grown(self, by: Nm) -> "Box":
         return Box(*(reach + by for reach in self))
 

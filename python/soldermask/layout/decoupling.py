@@ -2,8 +2,8 @@
 
 import math
 import re
-from collections import Counter
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
 
 from soldermask.layout.netlist import CAPACITORS, CHIPS, Land, Netlist
 from soldermask.model.circuit import Part
@@ -61,7 +61,25 @@ def decouplers(netlist: Netlist) -> list[Decoupler]:
             first = not served[site] and part.kind == "capacitor"
             found.append(Decoupler(capacitor, site, ground, first, bulk))
             served[site] += 1
-    return found
+    return _in_order(netlist, found, order)
+
+
+def _in_order(netlist: Netlist, found: list[Decoupler], order: dict[str, int]) -> list[Decoupler]:
+    """Capacitors that could swap places go to their pins in the design's order."""
+    alike = defaultdict(list)
+    for each in found:
+        part = netlist.parts[each.capacitor.ref]
+        nets = netlist.nets_of[part.ref]
+        alike[part.value, part.request.role, part.footprint.name, *sorted(nets)].append(each)
+    return [
+        replace(each, capacitor=capacitor)
+        for group in alike.values()
+        for each, capacitor in zip(
+            sorted(group, key=lambda each: order[each.pin.ref]),
+            sorted((each.capacitor for each in group), key=lambda pad: order[pad.ref]),
+            strict=True,
+        )
+    ]
 
 
 def _grounded_capacitors(netlist: Netlist, net: str) -> list[tuple[Land, str]]:

@@ -14,10 +14,10 @@ Reason = Literal[
 ]
 
 WEIGHTS: dict[Reason, float] = {
-    "decoupling": 9.0,
+    "decoupling": 8.0,
     "bulk": 3.0,
     "return": 0.7,
-    "crystal": 5.0,
+    "crystal": 6.0,
     "load": 4.0,
     "hot_loop": 9.0,
     "inductor": 7.0,

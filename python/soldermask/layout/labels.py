@@ -13,11 +13,13 @@ PEN = mm(0.15)
 LINE = mm(1.3)
 """The room that a line of text takes, with its gaps."""
 LONGEST_LABEL = 12
+MOST_ALIKE = 2
+"""A role that more parts than this share tells none of them apart."""
 
 _STANDARD_PLUG = re.compile("USB|TYPE-C|HDMI|RJ\\d\\d|Card|SD_|Coaxial|Dsub|FFC|FPC|Tag-Connect")
 _NO_PURPOSE = re.compile(
     r"\b(LED|indicator|light|lamp|button|switch|tactile|push|momentary|header|connector|terminal"
-    r"|screw|block|socket|jack|pin|red|green|blue|yellow|white|orange|amber)s?\b|\w*\d\w*x\d+\w*",
+    r"|to|the|of|left|right|screw|block|socket|jack|pin|red|green|blue|yellow|white|orange|amber)s?\b|\w*\d\w*x\d+\w*",
     re.IGNORECASE,
 )
 
@@ -60,19 +62,18 @@ def purpose(netlist: Netlist, ref: str) -> str:
     part = netlist.parts[ref]
     if part.kind not in ("switch", "led", "connector", "potentiometer", "test_point"):
         return ""
-    if "Jack" in part.footprint.name:
+    if "BarrelJack" in part.footprint.name:
         volts = max((netlist.nets[net].volts or 0 for net in netlist.nets_of[ref]), default=0)
         if volts:
             return f"{volts:g}V DC"
-    if part.kind == "connector" and "USB" in part.footprint.name:
+    if "USB" in part.footprint.name or netlist.roles[part.request.role] > MOST_ALIKE:
         return ""
     value = part.request.value
-    named = value.replace(" ", "").isalpha() and value.isupper() and len(value) > 2
+    named = value.replace(" ", "").isalpha() and value.isupper() and part.kind != "led"
     for text in (value if named else "", re.split(r"[,;(]| on | for ", part.request.role)[0]):
         words = " ".join(_NO_PURPOSE.sub("", text).split()).upper()
-        if (
-            1 < len(words) <= LONGEST_LABEL
-            and len(netlist.nets_of[ref]) * (part.kind == "led") <= 2
-        ):
+        # Beside a connector, a net's name would be taken for a pin's.
+        misleads = part.kind == "connector" and (words in netlist.nets or "," in text)
+        if 1 < len(words) <= LONGEST_LABEL and not misleads:
             return words
     return ""

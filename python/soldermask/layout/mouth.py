@@ -78,6 +78,10 @@ def _plug_line(footprint: Footprint, side: int) -> Nm:
         return max(least, front - mm(6))  # the mating pins are 6 mm long
     if _STICKS_OUT.search(name):
         return least
+    if offset := re.search(r"EdgePinOffset([\d.]+)mm", name):
+        return max(
+            least, Box.around(p.at for p in contacts(footprint))[side] + mm(float(offset[1]))
+        )
     if re.search("D-?SUB", name, re.IGNORECASE):
         return max(least, _flange(footprint, side))
     if re.search("USB|TYPE-C|HDMI", name):

@@ -1,7 +1,7 @@
 """A circuit, indexed the ways that layout asks about it."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
@@ -28,6 +28,7 @@ class Netlist:
     def __init__(self, circuit: Circuit) -> None:
         self.design = circuit.design
         self.parts = {part.ref: part for part in circuit.parts}
+        self.roles = Counter(part.request.role for part in circuit.parts)
         self.nets = {net.name: net for net in circuit.nets}
         net_of = {(node.ref, node.pad): net.name for net in circuit.nets for node in net.nodes}
         self.footprints = {part.ref: _wired(part, net_of) for part in circuit.parts}

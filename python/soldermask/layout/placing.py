@@ -5,10 +5,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from soldermask.layout import land
 from soldermask.layout.blocks import BACK, FRONT, Block, Body, Opening, part_block, row_block
-from soldermask.layout.box import BOTTOM, TOP, Box, minus, plus, turned
+from soldermask.layout.box import BOTTOM, LEFT, RIGHT, TOP, Box, minus, plus, turned
 from soldermask.layout.intent import WEIGHTS, Intent
 from soldermask.layout.netlist import Land, Netlist
 from soldermask.layout.rows import rows
@@ -26,6 +27,12 @@ TWIN_PINS = 6
 """Two equal headers this long go on opposite edges, as for a breadboard."""
 SMALL_PART = 4
 """A part with no more wired pads than this follows a larger one."""
+
+FULLEST = 0.9
+"""No placement is tried within an outline that the bodies alone fill more than this."""
+
+Fit = Literal["usual", "tight", "grown"]
+"""With the usual margins, with the least, or on a board that may exceed the size asked for."""
 
 _CORNERS = ((1, 1), (-1, -1), (-1, 1), (1, -1))
 
@@ -47,6 +54,7 @@ class Placement:
     stranded: tuple[int, ...]
     cost: float
     features: Features
+    fit: Fit = "usual"
 
 
 class Placer:
@@ -57,6 +65,7 @@ class Placer:
         self._netlist, self._board, self._site = netlist, board, site
         self._footprints = {each.reference: each for each in board.footprints}
         blocks = _twinned(netlist, _cornered(netlist, site, list(self._blocks(fixed))))
+        blocks = _end_to_end(netlist, site, blocks)
         self._members = {m.ref: (n, m) for n, block in enumerate(blocks) for m in block.members}
         leaders = self._leaders(intent, blocks)
         self._all = [replace(block, leader=leaders.get(n)) for n, block in enumerate(blocks)]
@@ -70,19 +79,31 @@ class Placer:
             for tie in intent.ties
         ] + list(self._twin_pulls())
 
-    def candidates(self, first_seed: int, count: int, room: float = 1.0) -> tuple[Placement, ...]:
+    def fits(self) -> tuple[Fit, ...]:
+        """The ways that are worth trying, the best first."""
+        width, height = self._site.size
+        if self._site.rings:
+            return "usual", "tight"
+        bodies = (body for block in self._all for body in block.bodies if not body.overhangs)
+        taken = sum(Box(*body.reach).area for body in bodies if body.levels & FRONT)
+        if width and height and taken > FULLEST * width * height:
+            return ("grown",)
+        return "usual", "tight", "grown"
+
+    def candidates(self, seed: int, count: int, fit: Fit, room: float = 1.0) -> list[Placement]:
+        """One for each of `count` seeds from `seed` on. `room` scales the gaps between parts."""
         problem = {
             "blocks": self._all,
             "pins": [{"block": block, "at": at} for block, at in self._pins],
             "nets": self._nets,
             "pulls": self._pulls,
             "size": self._site.size,
-            "may_grow": not self._site.rings,
+            "fit": fit,
             "track_layers": 2 if len(self._board.layers) == 2 else 3,
             "room": room,
         }
-        answer = placer.candidates(encode(problem), first_seed % 2**32, count)
-        return decode(tuple[Placement, ...], answer)
+        answer = placer.candidates(encode(problem), seed % 2**32, count)
+        return [replace(each, fit=fit) for each in decode(tuple[Placement, ...], answer)]
 
     def board(self, placement: Placement) -> Board:
         def placed(footprint: Footprint) -> Footprint:
@@ -93,7 +114,9 @@ class Placer:
 
         footprints = tuple(map(placed, self._board.footprints))
         return replace(
-            self._board, footprints=footprints, graphics=self._site.outline(placement.size)
+            self._board,
+            footprints=footprints,
+            graphics=self._site.outline(placement.size, placement.fit == "tight"),
         )
 
     def stranded(self, placement: Placement) -> list[str]:
@@ -182,6 +205,26 @@ def _cornered(netlist: Netlist, site: Site, blocks: list[Block]) -> list[Block]:
             blocks[index] = replace(blocks[index], corner=corners[place], turns=(0,))
         elif corners:
             blocks[index] = replace(blocks[index], mouths=(Opening(TOP, inset),))
+    return blocks
+
+
+def _end_to_end(netlist: Netlist, site: Site, blocks: list[Block]) -> list[Block]:
+    """With just two connectors, what comes in at one end goes out at the other."""
+    ends = [n for n, block in enumerate(blocks) if block.mouths]
+    parts = [netlist.parts[blocks[n].members[0].ref] for n in ends]
+    free = all(part.kind == "connector" and not part.request.place for part in parts)
+    if len(ends) != 2 or not free or site.rings or any(blocks[n].edge is not None for n in ends):
+        return blocks
+    width, height = (side or math.inf for side in site.size)
+    across = (
+        Box(*blocks[n].bodies[0].reach).size[(blocks[n].mouths[0].side + 1) % 2] for n in ends
+    )
+    holes = mm(14) * bool(netlist.of_kind("mounting_hole"))
+    if max(across) + holes + mm(1) < min(width, height):
+        for index, edge in zip(
+            ends, (TOP, BOTTOM) if height > width else (LEFT, RIGHT), strict=True
+        ):
+            blocks[index] = replace(blocks[index], edge=edge)
     return blocks
 
 

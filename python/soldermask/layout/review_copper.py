@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from soldermask.layout import ipc, land
-from soldermask.layout.box import Box
 from soldermask.layout.intent import Intent
 from soldermask.layout.netlist import Netlist
 from soldermask.layout.review import at_least, at_most
@@ -93,7 +92,7 @@ def _thermal_vias(netlist: Netlist, board: Board) -> Iterator[Check]:
             box = land.pads_box(pads).placed(footprint.at, footprint.angle)
             holes = [land.on_board(footprint, pad.at) for pad in footprint.pads if pad.drill]
             holes += [via.at for via in board.vias]
-            count = sum(Box.union([box, Box.around([at])]) == box for at in holes)
+            count = sum(map(box.holds, holes))
             yield at_least(
                 "exposed_pad",
                 "vias in an exposed pad",

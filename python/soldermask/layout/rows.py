@@ -5,16 +5,18 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import combinations
 
 from soldermask.layout import land
-from soldermask.layout.box import minus, turned
+from soldermask.layout.box import BOTTOM, OUTWARD, TOP, minus, opposite, plus, towards, turned
 from soldermask.layout.netlist import Netlist, natural
+from soldermask.model.circuit import Kind
 from soldermask.model.footprint import Footprint, Point, mm
 
 KEY_PITCH = mm(19.05)
 LONGEST_ROW = 16
 """More LEDs than this make a grid."""
-SMALL_PITCH = mm(2.5)
+SMALL_PITCH = mm(3)
 CAPACITOR_ROOM = mm(2.2)
 """Between LEDs that have a supply pin, and so a capacitor each."""
 
@@ -36,7 +38,7 @@ def rows(netlist: Netlist, footprints: Mapping[str, Footprint]) -> Iterator[list
     """Of the `footprints` given, which are those that the user left free."""
     refs = sorted(footprints, key=natural)
     if len(keys := [ref for ref in refs if is_key(footprints[ref])]) > 1:
-        yield _keys(netlist, footprints, keys)
+        yield _with_partners(netlist, footprints, _keys(netlist, footprints, keys), "diode")
     alike = defaultdict(list)
     for ref in refs:
         part = netlist.parts[ref]
@@ -45,7 +47,41 @@ def rows(netlist: Netlist, footprints: Mapping[str, Footprint]) -> Iterator[list
             alike[footprints[ref].name, *purpose].append(ref)
     for leds in alike.values():
         if len(leds) > 2:
-            yield _leds(netlist, footprints[leds[0]], footprints[leds[1]], leds)
+            row = _leds(netlist, footprints[leds[0]], footprints[leds[1]], leds)
+            level = len(leds) <= LONGEST_ROW and len(footprints[leds[0]].pads) == 2
+            yield _with_partners(netlist, footprints, row, "resistor") if level else row
+
+
+def _with_partners(
+    netlist: Netlist, footprints: Mapping[str, Footprint], row: list[Member], kind: Kind
+) -> list[Member]:
+    """With each one's own series part beside it, above or below, if every one has such a part."""
+    partners = []
+    for member in row:
+        pairs = [
+            (own[0], other)
+            for net, own in netlist.nets_of[member.ref].items()
+            for other in netlist.on(net, kind)
+            if len(netlist.lands[net]) == len(own) + 1 and other.ref in footprints
+        ]
+        if len(pairs) != 1:
+            return row
+        own, other = pairs[0]
+        yard = land.courtyard(footprints[member.ref]).placed(member.at, member.angle)
+        at = plus(member.at, turned(netlist.at(own), member.angle))
+        side = BOTTOM if at[1] > yard.centre[1] else TOP
+        angles = (0, 180) if kind == "diode" else (90, 270)
+        centre = land.courtyard(footprints[other.ref]).centre
+        angle = min(
+            angles, key=lambda a: towards(turned(minus(netlist.at(other), centre), a), side)
+        )
+        box = land.courtyard(footprints[other.ref]).placed((0, 0), angle)
+        y = OUTWARD[side][1] * (yard[side] + box[opposite(side)] + mm(0.2))
+        partners.append(Member(other.ref, (yard.centre[0] - box.centre[0], y), angle))
+    members = [*row, *partners]
+    boxes = [land.courtyard(footprints[each.ref]).placed(each.at, each.angle) for each in members]
+    clash = any(a.shared(b).area for a, b in combinations(boxes, 2))
+    return row if clash or len({each.ref for each in partners}) < len(row) else members
 
 
 def _leds(netlist: Netlist, first: Footprint, second: Footprint, refs: list[str]) -> list[Member]:

@@ -21,6 +21,8 @@ CANDIDATES = 6
 SHOWN = 3
 """The most candidates that the router sees before the parts are given more room."""
 MORE_ROOM = (2.0, 3.5)
+SEEDS = CANDIDATES * (1 + len(MORE_ROOM))
+"""How many of the placer's seeds one of ours stands for."""
 FIRST_EFFORT = 0.05
 LAST_EFFORT = 0.15
 
@@ -56,7 +58,7 @@ def lay_out(
 ) -> Layout:
     """Places and routes a circuit. `keep` is an earlier board whose layout is to stand."""
     plan = Plan(circuit, keep)
-    ranked = _ranked(plan, plan.placer.candidates(seed * 100, CANDIDATES))
+    ranked = candidates(plan, seed)
     if not route or ranked[0].stranded:
         return _finished(plan, ranked[0], placed(plan, ranked[0]))
     tried: list[tuple[Placement, Layout]] = []
@@ -69,14 +71,25 @@ def lay_out(
     return _finished(plan, placement, replace(layout, route_attempts=len(tried)))
 
 
-def _ranked(plan: Plan, placements: tuple[Placement, ...]) -> list[Placement]:
-    return sorted(placements, key=lambda p: (len(p.stranded), plan.has_grown(p), p.cost))
+def candidates(plan: Plan, seed: int) -> list[Placement]:
+    """The best first, by the first way of fitting the outline that finds every part a place."""
+    for fit in plan.placer.fits():
+        ranked = _ranked(plan.placer.candidates(seed * SEEDS, CANDIDATES, fit))
+        if not ranked[0].stranded:
+            break
+    return ranked
+
+
+def _ranked(placements: list[Placement]) -> list[Placement]:
+    return sorted(placements, key=lambda each: (len(each.stranded), each.cost))
 
 
 def _attempts(plan: Plan, ranked: list[Placement], seed: int) -> Iterator[tuple[Placement, float]]:
     yield from ((each, FIRST_EFFORT) for each in ranked[:SHOWN] if not each.stranded)
-    for step, room in enumerate(MORE_ROOM, 1):
-        best = _ranked(plan, plan.placer.candidates(seed * 100 + step * CANDIDATES, 2, room))[0]
+    # The outline that was asked for is given up only at the last.
+    fits = ranked[0].fit, plan.placer.fits()[-1]
+    for step, (fit, room) in enumerate(zip(fits, MORE_ROOM, strict=True), 1):
+        best = _ranked(plan.placer.candidates(seed * SEEDS + step * CANDIDATES, 2, fit, room))[0]
         if not best.stranded:
             yield best, LAST_EFFORT
 

@@ -13,13 +13,14 @@ from soldermask.layout.netlist import Netlist
 from soldermask.model.board import Board
 from soldermask.model.codec import decode, encode
 from soldermask.model.finding import Finding
-from soldermask.model.footprint import Footprint, Nm, Point, Text, mm
+from soldermask.model.footprint import Footprint, Graphic, Nm, Point, Text, mm
 from soldermask_base._native import placer
 
 REACH = mm(1.6)
 """Further from its part than this, a caption could be taken for another's."""
 LONGEST_TITLE = 40
-_GAPS = (mm(0.1), mm(0.4), mm(0.8), mm(1.4))
+INK_TO_EDGE = mm(0.2)
+_GAPS = (mm(0.1), mm(0.25), mm(0.4), mm(0.6), mm(0.9), mm(1.4))
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,8 +31,8 @@ class _Wish:
 
 
 def lettered(netlist: Netlist, board: Board, box: Box) -> tuple[Board, list[Finding]]:
-    board = replace(board, footprints=tuple(map(_unlettered, board.footprints)))
     bodies = {each.reference: _hidden(netlist, each) for each in board.footprints}
+    board = replace(board, footprints=tuple(_unlettered(each, box) for each in board.footprints))
     wishes = list(_wishes(netlist, board, bodies, box))
     hidden = [(_rect(bodies[f.reference]), land.face(f, "SilkS")) for f in board.footprints]
     answer = placer.letter(encode(board), encode(hidden), encode([wish.label for wish in wishes]))
@@ -56,14 +57,34 @@ def _rect(box: Box) -> dict[str, Point]:
     return {"min": box.corners[0], "max": box.corners[2]}
 
 
-def _unlettered(footprint: Footprint) -> Footprint:
-    """Without the library's own reference and value, and with its other marks turned with it."""
+def _unlettered(footprint: Footprint, box: Box) -> Footprint:
+    """Without the library's reference and value, or any of its ink that would miss the board."""
+    yard = land.courtyard(footprint)
     texts = (
         replace(text, angle=(text.angle + footprint.angle) % 180)
         for text in footprint.texts
-        if "${" not in text.text
+        if "${" not in text.text and yard.holds(text.at)
     )
-    return replace(footprint, texts=tuple(texts))
+    graphics = footprint.graphics
+    if footprint.angle % 90 == 0:
+        sheet = box.grown(-INK_TO_EDGE).placed(minus((0, 0), footprint.at))
+        sheet = sheet.placed((0, 0), -footprint.angle)
+        graphics = tuple(piece for graphic in graphics for piece in _within(graphic, sheet))
+    return replace(footprint, texts=tuple(texts), graphics=graphics)
+
+
+def _within(graphic: Graphic, sheet: Box) -> Iterator[Graphic]:
+    """An outline's upright and level strokes are cut short at the edge; the others go whole."""
+    if not graphic.layer.endswith("SilkS") or all(map(sheet.holds, graphic.points)):
+        yield graphic
+    elif graphic.figure in ("line", "polygon") and not graphic.filled:
+        closing = graphic.points[:1] if graphic.figure == "polygon" else ()
+        for a, b in pairwise((*graphic.points, *closing)):
+            cut = Box.around([a, b]).shared(sheet)
+            if sheet.holds(a) and sheet.holds(b):
+                yield replace(graphic, figure="line", points=(a, b))
+            elif min(cut.size) == 0 and (a[0] == b[0] or a[1] == b[1]):
+                yield replace(graphic, figure="line", points=cut.corners[::2])
 
 
 def _referenced(footprint: Footprint, placed: tuple[Text, ...]) -> Footprint:

@@ -12,6 +12,7 @@ from soldermask.model.footprint import Graphic, Nm, Point, mm
 ORIGIN = (mm(50), mm(50))
 """Where the top left corner lies on KiCad's sheet, clear of its frame."""
 CORNER_RADIUS = mm(1.5)
+TIGHT_CORNER_RADIUS = mm(0.5)
 EDGE_WIDTH = mm(0.05)
 _STRIP = mm(1)
 _MARGIN = mm(0.6)
@@ -43,8 +44,9 @@ class Site:
     def box(self, size: Point) -> Box:
         return Box.around([self.origin, plus(self.origin, size)])
 
-    def outline(self, size: Point) -> tuple[Graphic, ...]:
-        return self.edges or tuple(_rounded(self.box(size), min(CORNER_RADIUS, min(size) // 4)))
+    def outline(self, size: Point, tight: bool) -> tuple[Graphic, ...]:
+        radius = TIGHT_CORNER_RADIUS if tight else min(CORNER_RADIUS, min(size) // 4)
+        return self.edges or tuple(_rounded(self.box(size), radius))
 
     def obstacles(self) -> list[Box]:
         """Boxes, from the origin, that cover what a given outline leaves out of its own box."""

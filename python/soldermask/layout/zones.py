@@ -160,7 +160,7 @@ def exposed_pads(netlist: Netlist, footprint: Footprint) -> list[Pad]:
         if pad.kind == "smd"
         and land.has_copper(pad)
         and min(pad.size) >= EXPOSED_PAD
-        and Box.union([inside, Box.around([pad.at])]) == inside
+        and inside.holds(pad.at)
     ]
 
 

@@ -26,7 +26,7 @@ fn ramp(first: f32, last: f32, progress: f32) -> f32 {
 pub fn weights(progress: f32) -> Weights {
     Weights {
         overlap: ramp(0.15, 12.0, progress) * ramp(1.0, 8.0, progress.powi(6)),
-        crowding: ramp(0.3, 1.0, (progress * 1.6).min(1.0)),
+        crowding: ramp(0.3, 1.4, (progress * 1.6).min(1.0)),
         crossing: if progress < 0.25 { 0.0 } else { 1.5 },
         untidy: if progress < 0.4 { 0.0 } else { 1.2 },
     }

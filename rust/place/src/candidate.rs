@@ -11,13 +11,11 @@ use crate::floor::{Floor, Weights};
 use crate::legalise::legalise;
 use crate::moves::{SIZE_STEP, bulk};
 use crate::pose::{Piece, pieces};
-use crate::problem::{Features, Placement, Problem};
+use crate::problem::{Block, Features, Fit, Placement, Problem};
 use crate::{Random, global};
 
 /// The share of the first board that the blocks and their room take.
 const FIRST_FILL: f32 = 0.75;
-/// No placement is tried on a board that the bodies alone fill more than this.
-const FULLEST: f32 = 0.9;
 /// On a board that can grow, growing is better than sending a block further than this.
 const NEAR: f32 = 4.0;
 const GROWTH: f32 = 1.04;
@@ -29,17 +27,14 @@ const POLISH: usize = 92;
 pub fn candidate(problem: &Problem, seed: u64, stop: &AtomicBool) -> Placement {
     let random = &mut Random::seed_from_u64(seed);
     let pieces = pieces(problem, problem.room * spare_room(problem));
-    let unasked = Vec::from_iter((0..2).filter(|&axis| problem.size[axis].is_none()));
-    let size = first_size(problem, &pieces, random);
-    if !problem.may_grow || solid_area(&pieces) < FULLEST * size[0] * size[1] {
-        let placement = attempt(Floor::new(problem, &pieces, size), random, &unasked, stop);
-        if placement.stranded.is_empty() || !problem.may_grow {
-            return placement;
-        }
+    let mut size = first_size(problem, &pieces, random);
+    let grown = problem.fit == Fit::Grown;
+    if grown {
+        let scale = (wanted_area(&pieces) / (size[0] * size[1])).sqrt().max(1.0);
+        size = size.map(|side| stepped(side * scale));
     }
-    let scale = (wanted_area(&pieces) / (size[0] * size[1])).sqrt().max(1.0);
-    let floor = Floor::new(problem, &pieces, size.map(|side| stepped(side * scale)));
-    attempt(floor, random, &[0, 1], stop)
+    let free = Vec::from_iter((0..2).filter(|&axis| grown || problem.size[axis].is_none()));
+    attempt(Floor::new(problem, &pieces, size), random, &free, stop)
 }
 
 fn attempt(mut floor: Floor, random: &mut Random, free: &[usize], stop: &AtomicBool) -> Placement {
@@ -95,18 +90,6 @@ fn wanted_area(pieces: &[Piece]) -> f32 {
     pieces.iter().map(|piece| piece.extent).sum::<f32>().max(25.0) / FIRST_FILL
 }
 
-/// Of the bodies on the fuller level.
-fn solid_area(pieces: &[Piece]) -> f32 {
-    let on_level = |level: u8| {
-        let shapes = pieces.iter().map(|piece| &piece.poses[0]).flat_map(|pose| {
-            let here = pose.shapes.iter().filter(move |shape| shape.levels >> level & 1 == 1);
-            here.map(|shape| shape.hard.shared(pose.needs))
-        });
-        shapes.sum()
-    };
-    (0..8).map(on_level).fold(0.0, f32::max)
-}
-
 /// On a board that is larger than it need be, the blocks spread out rather than huddle.
 fn spare_room(problem: &Problem) -> f32 {
     let [Some(width), Some(height)] = problem.size else { return 1.0 };
@@ -153,7 +136,7 @@ fn finish(mut floor: Floor, stranded: Vec<usize>) -> Placement {
         mean_congestion: demand.iter().sum::<f32>() / demand.len() as f32,
         crowding: (crowded - bare) / wanted_area(floor.pieces),
     };
-    let spot = |(block, rules): (usize, &crate::problem::Block)| {
+    let spot = |(block, rules): (usize, &Block)| {
         let pose = floor.pose(block);
         (rules.at.unwrap_or_else(|| point(plus(spots[block].at, pose.origin))), pose.turns)
     };

@@ -117,7 +117,7 @@ impl<'a> Floor<'a> {
         }
         for (axis, low, high) in [(0, 2, 0), (1, 1, 3)] {
             let (least, most) = (pose.needs.0[low], self.size[axis] - pose.needs.0[high]);
-            let wall = pose.wall.map(|(side, _)| OUTWARD[side][axis]).filter(|&way| way != 0.0);
+            let wall = pose.wall.map(|side| OUTWARD[side][axis]).filter(|&way| way != 0.0);
             let wanted = wall.map_or(at[axis], |way| if way < 0.0 { least } else { most });
             at[axis] = match (rules.on_grid, wall) {
                 (true, _) => {
@@ -215,7 +215,12 @@ impl<'a> Floor<'a> {
                 }
             });
         }
-        weights.overlap * overlap + weights.crowding * crowding + weights.untidy * untidy
+        let [x, y] = minus(at, self.size.map(|side| side / 2.0)).map(f32::abs);
+        let off_centre = pose.wall.map_or(x + y, |side| if side % 2 == 0 { y } else { x });
+        self.problem.blocks[block].centring * off_centre
+            + weights.overlap * overlap
+            + weights.crowding * crowding
+            + weights.untidy * untidy
     }
 
     fn off_board(&self, block: usize) -> f32 {

@@ -26,7 +26,7 @@ use rayon::prelude::*;
 
 pub use current::{Bottleneck, Load, bottlenecks};
 pub use gaps::{Between, Pinch, pinches};
-pub use problem::{Block, Body, Features, Mouth, Net, Pin, Placement, Problem, Pull};
+pub use problem::{Block, Body, Features, Fit, Mouth, Net, Pin, Placement, Problem, Pull};
 pub use salvage::salvage;
 pub use silk::{Label, letter};
 

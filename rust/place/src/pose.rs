@@ -6,12 +6,21 @@ use std::ops::Range;
 use geom::Point;
 
 use crate::area::{Area, Xy, length, minus, turned, xy};
-use crate::problem::{Block, Body, Mouth, Problem};
+use crate::problem::{Block, Body, Fit, Mouth, Problem};
 
 /// From a courtyard to the board's edge, which leaves a body about 1 mm from it.
 const EDGE_MARGIN: f32 = 0.6;
 /// The same beside a mouth, which has to clear the rounded corner.
 const CORNER_MARGIN: f32 = 1.0;
+/// For both in a tight fit, where the corners are nearly square.
+const TIGHT_MARGIN: f32 = 0.35;
+
+#[derive(Clone, Copy)]
+struct Style {
+    centre: Xy,
+    room: f32,
+    tight: bool,
+}
 
 /// A body in a pose, about its block's centre.
 #[derive(Clone, Copy)]
@@ -31,8 +40,8 @@ pub struct Pose {
     /// What has to be on the board, and what would like to be.
     pub needs: Area,
     pub wants: Area,
-    /// The side of the board that it sits on, and its centre's distance from that.
-    pub wall: Option<(usize, f32)>,
+    /// The side of the board that it sits on.
+    pub wall: Option<usize>,
     /// The block's own origin.
     pub origin: Xy,
 }
@@ -53,9 +62,11 @@ pub fn pieces(problem: &Problem, room: f32) -> Vec<Piece> {
     let mut pieces = Vec::from_iter(problem.blocks.iter().map(|block| {
         let solid = block.bodies.iter().filter(|body| !body.overhangs);
         let centre = solid.map(reach).fold(Area::NOWHERE, Area::union).centre();
-        let poses = poses(block, centre, room);
-        let extent = poses[0].shapes.iter().map(|shape| shape.soft.shared(poses[0].wants)).sum();
-        let slots = next..next + block.bodies.len();
+        let poses = poses(block, Style { centre, room, tight: problem.fit == Fit::Tight });
+        let mut solid = poses[0].shapes.clone();
+        solid.retain(|shape| shape.levels & poses[0].shapes[0].levels != 0);
+        let extent = solid.iter().map(|shape| shape.soft.shared(poses[0].wants)).sum();
+        let slots = next..next + poses[0].shapes.len();
         next = slots.end;
         Piece { poses, slots, centre, followers: Vec::new(), pins: Vec::new(), extent }
     }));
@@ -77,65 +88,59 @@ fn reach(body: &Body) -> Area {
     Area(body.reach.map(length))
 }
 
-fn poses(block: &Block, centre: Xy, room: f32) -> Vec<Pose> {
+fn poses(block: &Block, style: Style) -> Vec<Pose> {
     let mut poses = Vec::new();
     for &turns in &block.turns {
         let faces = |mouth: &&Mouth| block.edge.is_none_or(|edge| (mouth.side + turns) % 4 == edge);
         for mouth in block.mouths.iter().filter(faces) {
-            poses.push(pose(block, centre, room, turns, Some(*mouth), (mouth.side + 1) % 4));
+            let flanks = [1, 3].map(|flank| (mouth.side + flank) % 4);
+            poses.extend(flanks.map(|side| pose(block, style, turns, Some(mouth), side)));
         }
     }
     if poses.is_empty() {
         let captioned = block.bodies.iter().any(|body| body.caption != Point::default());
         for &turns in &block.turns {
             let sides = 0..if captioned { 4 } else { 1 };
-            poses.extend(sides.map(|side| pose(block, centre, room, turns, None, side)));
+            poses.extend(sides.map(|side| pose(block, style, turns, None, side)));
         }
     }
     poses
 }
 
-fn pose(
-    block: &Block,
-    centre: Xy,
-    room: f32,
-    turns: usize,
-    mouth: Option<Mouth>,
-    caption_side: usize,
-) -> Pose {
-    let origin = minus([0.0; 2], centre);
+/// The body with the room that it wants.
+fn roomy(body: &Body, room: f32, caption_side: usize) -> Area {
+    let mut halo = body.halo.map(|halo| length(halo) * room);
+    let [along, across] = xy(body.caption);
+    let fits_along = reach(body).size()[(caption_side + 1) % 2] >= 0.6 * along;
+    halo[caption_side] = halo[caption_side].max(if fits_along { across } else { along });
+    Area(from_fn(|side| reach(body).0[side] + halo[side]))
+}
+
+fn pose(block: &Block, style: Style, turns: usize, mouth: Option<&Mouth>, caption: usize) -> Pose {
+    let origin = minus([0.0; 2], style.centre);
     let lay = |area: Area| area.moved(origin).turned(turns);
     let (mut needs, mut wants) = (Area::NOWHERE, Area::NOWHERE);
     let mut shapes = Vec::new();
-    for body in &block.bodies {
-        let hard = reach(body);
-        let mut halo = body.halo.map(|halo| length(halo) * room);
-        let [along, across] = xy(body.caption);
-        let fits_along = hard.size()[(caption_side + 1) % 2] >= 0.6 * along;
-        let caption = if fits_along { across } else { along };
-        halo[caption_side] = halo[caption_side].max(caption);
+    let bodies = block.bodies.iter().chain(mouth.into_iter().flat_map(|mouth| &mouth.bodies));
+    for body in bodies.filter(|body| !(style.tight && body.optional)) {
+        let (hard, soft) = (lay(reach(body)), lay(roomy(body, style.room, caption)));
         if !body.overhangs {
-            if let Some(mouth) = mouth {
-                let behind = (mouth.side + 2) % 4;
-                halo[behind] = halo[behind].max(length(mouth.labels));
-            }
-            needs = needs.union(hard);
-            wants = wants.union(Area(from_fn(|side| hard.0[side] + halo[side])));
+            (needs, wants) = (needs.union(hard), wants.union(soft));
         }
-        let soft = lay(Area(from_fn(|side| hard.0[side] + halo[side])));
-        let (hard, levels, family) = (lay(hard), body.levels, body.family);
         let upright = hard.size()[1] > hard.size()[0] + 0.01;
-        shapes.push(Shape { hard, soft, levels, family, upright });
+        shapes.push(Shape { hard, soft, levels: body.levels, family: body.family, upright });
     }
     needs = needs.grown(match (mouth, block.corner) {
         (_, Some(_)) => -EDGE_MARGIN,
+        _ if style.tight => TIGHT_MARGIN,
         (Some(_), _) => CORNER_MARGIN,
         _ => EDGE_MARGIN,
     });
-    if let Some(Mouth { side, line, .. }) = mouth {
-        (needs.0[side], wants.0[side]) = (length(line), length(line));
-    }
-    let (needs, wants) = (lay(needs), lay(wants));
-    let wall = mouth.map(|mouth| (mouth.side + turns) % 4).map(|side| (side, needs.0[side]));
+    let wall = mouth.map(|mouth| {
+        let side = (mouth.side + turns) % 4;
+        let line = lay(Area([length(mouth.line); 4])).0[side];
+        (needs.0[side], wants.0[side]) = (line, line);
+        side
+    });
     Pose { turns, shapes, needs, wants, wall, origin: turned(origin, turns) }
 }

@@ -13,12 +13,23 @@ pub struct Problem {
     pub pulls: Vec<Pull>,
     /// The width and height asked for; one that is `None` shrinks to fit.
     pub size: [Option<Nm>; 2],
-    /// Whether a size that was asked for may be exceeded when the blocks do not fit.
-    pub may_grow: bool,
+    pub fit: Fit,
     /// The copper layers that tracks may use.
     pub track_layers: u8,
     /// Scales the room left between blocks; 1 is usual.
     pub room: f32,
+}
+
+/// How the blocks are fitted to a size that was asked for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fit {
+    #[default]
+    Usual,
+    /// With the least margins, and without the optional bodies.
+    Tight,
+    /// The size is only the least.
+    Grown,
 }
 
 /// What moves as one: a part, or a row of parts.
@@ -37,6 +48,8 @@ pub struct Block {
     pub corner: Option<Point>,
     /// Its origin keeps to the board's 2.54 mm grid.
     pub on_grid: bool,
+    /// The cost of a millimetre from the middle of its edge, or of the board.
+    pub centring: f32,
     /// The block that it goes along with.
     pub leader: Option<usize>,
 }
@@ -52,17 +65,19 @@ pub struct Body {
     pub levels: u8,
     /// A keep-out, which may hang over the edge.
     pub overhangs: bool,
+    /// Given up in a tight fit.
+    pub optional: bool,
     /// Bodies with the same number, other than 0, look best in rows.
     pub family: u32,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 pub struct Mouth {
     pub side: usize,
     /// The reach at which the board ends.
     pub line: Nm,
-    /// Room wanted on the opposite side, for pin labels.
-    pub labels: Nm,
+    /// What the block has only with this mouth on the edge; as many for each of its mouths.
+    pub bodies: Vec<Body>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -80,7 +95,7 @@ pub struct Net {
     pub pitch: Nm,
 }
 
-/// Two pins that belong close together.
+/// Two pins that belong close together. It stiffens with length, so that none is left far off.
 #[derive(Clone, Copy, Debug, Deserialize)]
 pub struct Pull {
     pub pins: [usize; 2],

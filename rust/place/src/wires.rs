@@ -3,11 +3,16 @@
 use crate::area::{Xy, length, minus, span};
 use crate::problem::Problem;
 
+/// The length at which a pull costs twice its weight for each millimetre.
+const TWICE_AS_DEAR: f32 = 15.0;
+
 #[derive(Clone, Copy)]
 pub struct Wire {
     pub pins: [usize; 2],
     pub blocks: [usize; 2],
     pub weight: Xy,
+    /// Weighs the square of its weighted length.
+    stiffening: f32,
     /// The width it takes on a layer; 0 if it is no track.
     pub pitch: f32,
 }
@@ -15,7 +20,8 @@ pub struct Wire {
 impl Wire {
     pub fn cost(&self, pins: &[Xy]) -> f32 {
         let [x, y] = minus(pins[self.pins[0]], pins[self.pins[1]]);
-        span([x * self.weight[0], y * self.weight[1]])
+        let cost = span([x * self.weight[0], y * self.weight[1]]);
+        cost + self.stiffening * cost * cost
     }
 
     pub fn ends(&self, pins: &[Xy]) -> [Xy; 2] {
@@ -29,13 +35,14 @@ pub fn wires(problem: &Problem, at: &[Xy]) -> Vec<Wire> {
     let mut wires = Vec::new();
     for net in &problem.nets {
         let (weight, pitch) = ([net.weight; 2], length(net.pitch));
-        let wire = |pins| Wire { pins, blocks: blocks(pins), weight, pitch };
+        let wire = |pins| Wire { pins, blocks: blocks(pins), weight, stiffening: 0.0, pitch };
         wires.extend(shortest_tree(&net.pins, at).into_iter().map(wire));
     }
     wires.extend(problem.pulls.iter().map(|pull| Wire {
         pins: pull.pins,
         blocks: blocks(pull.pins),
         weight: pull.weight,
+        stiffening: 1.0 / (TWICE_AS_DEAR * pull.weight[0].max(pull.weight[1])),
         pitch: 0.0,
     }));
     wires.retain(|wire| wire.blocks[0] != wire.blocks[1]);
