@@ -26,7 +26,8 @@ FINGER_ROOM = mm(1.2)
 USB_PLUG_WIDTH = mm(13)
 PLUG_LENGTH = mm(10)
 MOST_LABEL_ROOM = mm(5.2)
-"""Longer pin names go on the back."""
+"""Longer pin names go on the back, except at terminals, where a wrong wire does harm."""
+TERMINAL_PITCH = mm(3.4)
 PLUG_CENTRING = 0.8
 HEADER_CENTRING = 0.4
 ROW_CENTRING = 1.0
@@ -153,7 +154,7 @@ def _label_strips(netlist: Netlist, footprint: Footprint, box: Box, mouth: int) 
     width = max(pins.size[flanks[0] % 2] + labels.LINE, len(columns) * labels.LINE)
     span = Box(*[width // 2] * 4).placed(pins.centre)
     own, other = (BACK, FRONT) if footprint.back else (FRONT, BACK)
-    in_front = depth <= MOST_LABEL_ROOM and pitch >= labels.LINE
+    in_front = pitch >= labels.LINE and (depth <= MOST_LABEL_ROOM or pitch > TERMINAL_PITCH)
     behind = land.pads_box(land.real_pads(footprint))[inland] + mm(0.3)
     return tuple(
         Body(

@@ -68,12 +68,16 @@ def purpose(netlist: Netlist, ref: str) -> str:
             return f"{volts:g}V DC"
     if "USB" in part.footprint.name or netlist.roles[part.request.role] > MOST_ALIKE:
         return ""
-    value = part.request.value
+    value, role = part.request.value, part.request.role
+    lists_pins = part.kind == "connector" and role.count(",") > 1
     named = value.replace(" ", "").isalpha() and value.isupper() and part.kind != "led"
-    for text in (value if named else "", re.split(r"[,;(]| on | for ", part.request.role)[0]):
+    for text in (
+        value if named else "",
+        "" if lists_pins else re.split(r"[,;(]| on | for ", role)[0],
+    ):
         words = " ".join(_NO_PURPOSE.sub("", text).split()).upper()
         # Beside a connector, a net's name would be taken for a pin's.
-        misleads = part.kind == "connector" and (words in netlist.nets or "," in text)
+        misleads = part.kind == "connector" and words in netlist.nets
         if 1 < len(words) <= LONGEST_LABEL and not misleads:
             return words
     return ""

@@ -14,7 +14,7 @@ pub const STEPS: usize = 100;
 /// Visits to each block at each temperature.
 const SWEEPS: usize = 8;
 /// The cost of a mm² of board.
-pub const PRESSURE: f32 = 0.3;
+pub const PRESSURE: f32 = 0.22;
 /// The steps at which blocks among dense tracks are given more room.
 const SWELLINGS: [usize; 2] = [45, 60];
 
