@@ -36,6 +36,13 @@ def command_line(package: str, summary: str, commands: Mapping[str, str]) -> typ
             command.name = cmd_name
             return command
 
+        def get_params(self, ctx: Any) -> Any:
+            # Typer loads pydantic, half of the start-up, for a flag whose default is None.
+            flags = super().get_params(ctx)
+            for flag in flags:
+                flag.default = False
+            return flags
+
         def invoke(self, ctx: Any) -> Any:
             try:
                 return super().invoke(ctx)

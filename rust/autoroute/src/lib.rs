@@ -20,7 +20,7 @@ use serde::Serialize;
 
 pub use admit::{Refusal, admit, chosen_nets};
 pub use checked::autoroute_checked;
-pub use route::{Budget, Config, Progress};
+pub use route::{Budget, Config, Progress, Router};
 
 const STITCH_PITCH: Nm = mm(5.0);
 /// How often nets that a refill has opened are routed again.
@@ -42,7 +42,7 @@ pub struct Outcome {
     /// Of the nets asked for, and of those that were whole before.
     pub open_nets: Vec<String>,
     /// The strategy that finished.
-    pub router: &'static str,
+    pub router: Router,
     pub tracks: usize,
     pub vias: usize,
     pub length_mm: f64,
@@ -54,7 +54,7 @@ impl Outcome {
         routed: &Board,
         status: Status,
         open: BTreeSet<String>,
-        router: &'static str,
+        router: Router,
     ) -> Self {
         let tracks = &routed.tracks[given.tracks.len()..];
         Self {
@@ -107,7 +107,7 @@ struct Job<'a> {
 struct Attempt {
     board: Board,
     open: BTreeSet<String>,
-    router: &'static str,
+    router: Router,
     /// The router made every connection that it was given.
     router_finished: bool,
 }

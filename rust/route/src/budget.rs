@@ -1,7 +1,7 @@
 //! When to stop, and what to tell whoever is watching.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// Written by the router as it goes, and read from another thread.
 #[derive(Debug, Default)]
@@ -21,6 +21,12 @@ pub struct Budget<'a> {
 }
 
 impl Budget<'_> {
+    /// The same, but ending in time to make legal and tidy what has been found by then.
+    pub fn sparing(&self) -> Self {
+        let left = self.deadline.saturating_duration_since(Instant::now());
+        Self { deadline: self.deadline - (left / 8).min(Duration::from_secs(4)), ..*self }
+    }
+
     pub fn is_cut_short(&self) -> bool {
         self.stop.load(Ordering::Relaxed) || Instant::now() >= self.deadline
     }

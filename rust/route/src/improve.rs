@@ -2,88 +2,97 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use crate::budget::Budget;
+use crate::crew::{BATCH, Crew};
 use crate::layout::{Layout, only_in};
 use crate::path::Path;
-use crate::search::{Prices, Searcher};
+use crate::search::Prices;
 use crate::tree::{Grower, Tree};
+use crate::world::{Piece, World};
 
 /// Takes out paths until none conflict, then joins again whatever fits in the space left.
-pub fn legalise(layout: &mut Layout, prices: &Prices, searcher: &mut Searcher, budget: &Budget) {
-    let tasks = 0..layout.trees.len();
-    let regrow = |layout: &mut Layout, searcher: &mut Searcher, task: usize, limit: u32| {
+pub fn legalise(layout: &mut Layout, prices: &Prices, crew: &Crew, budget: &Budget) {
+    let regrow = |layout: &mut Layout, task: usize, limit: u32| {
         let mut paths = layout.trees[task].paths.clone();
-        let conflicts = layout.conflicts(task);
-        conflicts.iter().rev().for_each(|conflict| drop(paths.swap_remove(conflict.path)));
-        if !conflicts.is_empty() || (limit > 0 && layout.trees[task].missing > 0) {
-            let tree =
-                layout.with_grower(task, prices, searcher, |grower| grower.grow(paths, limit));
-            layout.commit(task, tree);
+        for conflict in layout.conflicts(task).iter().rev() {
+            paths.swap_remove(conflict.path);
+        }
+        let tree = crew.one(layout, prices, task, |grower| grower.grow(paths, limit));
+        layout.commit(task, tree);
+    };
+    let withdraw = |layout: &mut Layout, task: usize| {
+        while !layout.conflicts(task).is_empty() {
+            regrow(layout, task, 0);
         }
     };
-    tasks.clone().for_each(|task| regrow(layout, searcher, task, 0));
-    for task in tasks.filter(|_| !budget.is_cut_short()) {
-        regrow(layout, searcher, task, u32::MAX);
-        while !layout.conflicts(task).is_empty() {
-            regrow(layout, searcher, task, 0);
+    let mut tasks: Vec<usize> = (0..layout.trees.len()).collect();
+    // The nets with the most rivals to a path give way first, so that the fewest have to.
+    tasks.sort_by_cached_key(|&task| {
+        std::cmp::Reverse(layout.conflicts(task).iter().map(|c| c.rivals.len()).max())
+    });
+    tasks.iter().for_each(|&task| withdraw(layout, task));
+    for &task in &tasks {
+        if layout.trees[task].missing > 0 && !budget.is_cut_short() {
+            regrow(layout, task, u32::MAX);
+            withdraw(layout, task);
         }
     }
 }
 
 /// Reroutes each path alone against the rest, and keeps the new one if it is cheaper.
-/// Returns the cost saved.
-pub fn improve(
-    layout: &mut Layout,
-    prices: &Prices,
-    searcher: &mut Searcher,
-    budget: &Budget,
-) -> u64 {
-    let mut saved = 0;
-    for task in (0..layout.trees.len()).filter(|_| !budget.is_cut_short()) {
-        let mut tree = layout.trees[task].clone();
-        if tree.missing > 0 {
-            continue;
-        }
-        layout.with_grower(task, prices, searcher, |grower| {
-            let mut tried: Vec<[u32; 2]> = Vec::new();
-            while let Some(index) = tree.paths.iter().position(|path| !tried.contains(&path.ends()))
-            {
-                tried.push(tree.paths[index].ends());
-                if let Some((better, gain)) = without(layout, grower, &tree, index) {
-                    saved += u64::from(gain);
-                    tree = better;
-                }
+pub fn improve(layout: &mut Layout, prices: &Prices, crew: &Crew, budget: &Budget) {
+    let whole = (0..layout.trees.len()).filter(|&task| layout.trees[task].missing == 0);
+    let mut tasks: Vec<usize> = whole.collect();
+    // Nets of a like size share a batch, so that no thread waits long for another.
+    tasks
+        .sort_by_key(|&t| layout.trees[t].paths.iter().map(|path| path.steps.len()).sum::<usize>());
+    for batch in tasks.chunks(BATCH) {
+        let batch = batch.iter().map(|&task| (task, layout.trees[task].clone())).collect();
+        let shorten = |grower: &mut Grower, tree| shortened(&layout.world, grower, tree, budget);
+        for (task, tree) in crew.each(layout, prices, batch, shorten) {
+            if fits(&layout.world, &tree, &only_in(&tree, &layout.trees[task])) {
+                layout.commit(task, tree);
             }
-        });
-        layout.commit(task, tree);
+        }
     }
-    saved
 }
 
-/// A cheaper legal tree that lacks one path, and how much cheaper it is.
-fn without(layout: &Layout, grower: &mut Grower, tree: &Tree, index: usize) -> Option<(Tree, u32)> {
+fn shortened(world: &World, grower: &mut Grower, mut tree: Tree, budget: &Budget) -> Tree {
+    let mut tried = FxHashSet::default();
+    while let Some(index) = tree.paths.iter().position(|path| tried.insert(path.ends())) {
+        if budget.is_cut_short() {
+            break;
+        }
+        tree = without(world, grower, &tree, index).unwrap_or(tree);
+    }
+    tree
+}
+
+/// A cheaper legal tree that lacks one path.
+fn without(world: &World, grower: &mut Grower, tree: &Tree, index: usize) -> Option<Tree> {
     let (maze, prices) = (grower.maze, grower.prices);
     let cost = |paths: &[&Arc<Path>]| paths.iter().map(|path| path.cost(maze, prices)).sum::<u32>();
     let mut paths = tree.paths.clone();
     let old = paths.swap_remove(index);
-    let to_centres = old.ends().map(|end| grower.terminals.centring(end));
-    let new = grower.grow(paths, cost(&[&old]) + to_centres[0] + to_centres[1]);
-    if new.missing > 0 {
-        return None;
-    }
+    let to_centres: u32 = old.ends().iter().map(|&end| grower.terminals.centring(end)).sum();
+    let new = grower.grow(paths, cost(&[&old]) + to_centres);
     let (added, removed) = (only_in(&new, tree), only_in(tree, &new));
-    let gain = cost(&removed).checked_sub(cost(&added)).filter(|&gain| gain > prices.bend)?;
-    let pieces = || added.iter().flat_map(|path| &path.drawing().pieces);
-    let own_vias = new.paths.iter().flat_map(|path| &path.drawing().pieces);
-    let own_vias: Vec<_> =
-        own_vias.filter(|piece| piece.plane == layout.problem.via_plane()).collect();
-    let legal = pieces().all(|piece| {
-        let crowds = |via: &&_| {
-            layout.world.spacing(piece, via).is_some_and(|s| via.segment.near(piece.segment, s))
+    let better = new.missing == 0 && cost(&added) + prices.bend < cost(&removed);
+    (better && fits(world, &new, &added)).then_some(new)
+}
+
+/// Whether the `added` paths of a tree keep clear of other nets, and of the tree's other vias.
+fn fits(world: &World, tree: &Tree, added: &[&Arc<Path>]) -> bool {
+    let is_via = |piece: &Piece| piece.plane == world.problem.via_plane();
+    added.iter().flat_map(|path| &path.drawing().pieces).all(|piece| {
+        let crowds = |other: &Piece| {
+            world.spacing(piece, other).is_some_and(|gap| other.segment.near(piece.segment, gap))
         };
-        layout.world.struck(piece).next().is_none()
-            && layout.world.rivals(piece).all(|(rival, _)| rival.net == piece.net)
-            && !own_vias.iter().any(crowds)
-    });
-    legal.then_some((new.clone(), gain))
+        let mut own = tree.paths.iter().flat_map(|path| &path.drawing().pieces);
+        world.struck(piece).next().is_none()
+            && world.rivals(piece).all(|(rival, _)| rival.net == piece.net)
+            && !(is_via(piece) && own.any(crowds))
+    })
 }

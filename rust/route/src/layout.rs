@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
+use board::NetId;
 use geom::{Nm, Segment};
 
 use crate::grid::Grid;
 use crate::maze::Maze;
 use crate::path::Path;
 use crate::pen::PenId;
-use crate::problem::Problem;
-use crate::search::{Prices, Searcher};
+use crate::problem::{Problem, Task};
 use crate::terminals::Terminals;
-use crate::tree::{Grower, Tree};
-use crate::world::World;
+use crate::tree::Tree;
+use crate::world::{Piece, World};
 
 pub struct Layout<'a> {
     pub problem: &'a Problem,
@@ -31,6 +31,7 @@ pub struct Layout<'a> {
 pub struct Conflict {
     pub path: usize,
     pub steps: Vec<usize>,
+    pub rivals: Vec<NetId>,
 }
 
 impl<'a> Layout<'a> {
@@ -41,10 +42,7 @@ impl<'a> Layout<'a> {
             problem.tasks.iter().map(|task| Terminals::new(problem, &grid, task)).collect();
         let mut tasks = vec![0; problem.copper.nets.len()];
         problem.tasks.iter().enumerate().for_each(|(i, task)| tasks[task.net.index()] = i);
-        let unrouted = |task: &crate::problem::Task| Tree {
-            paths: Vec::new(),
-            missing: task.groups.len() - 1,
-        };
+        let unrouted = |task: &Task| Tree { paths: Vec::new(), missing: task.groups.len() - 1 };
         Self {
             maze: Maze::new(problem, grid),
             trees: problem.tasks.iter().map(unrouted).collect(),
@@ -54,29 +52,6 @@ impl<'a> Layout<'a> {
             terminals,
             tasks,
         }
-    }
-
-    /// Runs `work` with a grower for which the task's present copper is not in the way.
-    pub fn with_grower<T>(
-        &self,
-        task: usize,
-        prices: &Prices,
-        searcher: &mut Searcher,
-        work: impl FnOnce(&mut Grower) -> T,
-    ) -> T {
-        let (maze, net) = (&self.maze, self.problem.tasks[task].net);
-        let via = prices.via / if self.problem.has_plane(net) { 16 } else { 1 };
-        let prices = &Prices { via, ..*prices };
-        let mark = |searcher: &mut Searcher, change| {
-            for path in &self.trees[task].paths {
-                searcher.own(maze, self.problem.pens.kit(net), &path.drawing().shadow, change);
-            }
-        };
-        mark(searcher, 1);
-        let result =
-            work(&mut Grower { maze, terminals: &self.terminals[task], net, prices, searcher });
-        mark(searcher, -1);
-        result
     }
 
     /// Replaces the task's tree, and marks the nets that it now conflicts with.
@@ -101,33 +76,48 @@ impl<'a> Layout<'a> {
 
     pub fn conflicts(&self, task: usize) -> Vec<Conflict> {
         let paths = self.trees[task].paths.iter().enumerate();
-        let all =
-            paths.map(|(index, path)| Conflict { path: index, steps: self.offending_steps(path) });
-        all.filter(|conflict| !conflict.steps.is_empty()).collect()
+        paths.filter_map(|(index, path)| self.conflict(index, path)).collect()
+    }
+
+    /// How many paths are in conflict. It also clears the nets that have none of suspicion.
+    pub fn count_conflicts(&mut self) -> usize {
+        let mut total = 0;
+        for task in 0..self.trees.len() {
+            let count = if self.suspect[task] { self.conflicts(task).len() } else { 0 };
+            self.suspect[task] = count > 0;
+            total += count;
+        }
+        total
+    }
+
+    /// The pieces of the nets that may be in conflict.
+    pub fn suspect_pieces(&self) -> impl Iterator<Item = &Piece> {
+        let trees = self.trees.iter().zip(&self.suspect).filter(|(_, suspect)| **suspect);
+        trees.flat_map(|(tree, _)| &tree.paths).flat_map(|path| &path.drawing().pieces)
     }
 
     pub fn missing(&self) -> usize {
         self.trees.iter().map(|tree| tree.missing).sum()
     }
 
-    fn offending_steps(&self, path: &Path) -> Vec<usize> {
+    fn conflict(&self, index: usize, path: &Path) -> Option<Conflict> {
         let (drawing, grid) = (path.drawing(), &self.maze.grid);
         let at = |step: usize| grid.position(path.steps[step].node as usize);
-        let mut steps = Vec::new();
+        let (mut steps, mut rivals) = (Vec::new(), Vec::new());
         for (piece, span) in drawing.pieces.iter().zip(&drawing.spans) {
-            let rivals = self.world.rivals(piece).map(|(rival, spacing)| (rival.segment, spacing));
-            for (segment, reach) in rivals.chain(self.world.struck(piece)) {
-                for step in span.clone() {
-                    let next = (step + 1).min(span.end - 1);
-                    if segment.near(Segment::new(at(step), at(next)), reach) {
-                        steps.extend([step, next]);
-                    }
-                }
+            let too_close = self.world.rivals(piece).inspect(|(rival, _)| rivals.push(rival.net));
+            let too_close = too_close.map(|(rival, spacing)| (rival.segment, spacing));
+            for (segment, reach) in too_close.chain(self.world.struck(piece)) {
+                let pairs = span.clone().map(|step| [step, (step + 1).min(span.end - 1)]);
+                let near = |&[a, b]: &[usize; 2]| segment.near(Segment::new(at(a), at(b)), reach);
+                steps.extend(pairs.filter(near).flatten());
             }
         }
         steps.sort_unstable();
         steps.dedup();
-        steps
+        rivals.sort_unstable();
+        rivals.dedup();
+        (!steps.is_empty()).then_some(Conflict { path: index, steps, rivals })
     }
 }
 

@@ -1,6 +1,7 @@
 //! Joins a board's nets with tracks and vias.
 
 mod budget;
+mod crew;
 mod grid;
 mod improve;
 mod lattice;
@@ -13,6 +14,7 @@ mod problem;
 mod queue;
 mod rims;
 mod search;
+mod shove;
 mod strategy;
 mod terminals;
 mod tighten;
@@ -46,6 +48,16 @@ impl Default for Config {
     }
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Router {
+    /// Negotiated congestion on a grid.
+    #[default]
+    Grid,
+    /// Gridless pushing, of the conflicts that the grid left.
+    Shove,
+}
+
 /// New copper, all of it legal.
 #[derive(Clone, Debug, Default)]
 pub struct Routing {
@@ -54,9 +66,7 @@ pub struct Routing {
     /// Connections not made.
     pub missing: usize,
     /// The strategy that finished.
-    pub router: &'static str,
-    /// Nodes searched.
-    pub work: u64,
+    pub router: Router,
 }
 
 /// Routes around all that is on the board. A zone's fill conducts its own net and is in no other
@@ -64,7 +74,7 @@ pub struct Routing {
 pub fn route(board: &Board, config: &Config, budget: &Budget) -> Routing {
     let problem = problem::Problem::new(board, config);
     if problem.tasks.is_empty() {
-        return Routing { router: "grid", ..Routing::default() };
+        return Routing::default();
     }
     strategy::solve(&problem, config, budget)
 }

@@ -58,6 +58,10 @@ impl Pens {
         self.spacings[a * self.all.len() + b]
     }
 
+    pub fn widest_spacing(&self) -> Nm {
+        self.spacings.iter().copied().max().unwrap_or(0)
+    }
+
     /// How far the pen's centre line keeps from `item`, when drawing the item's own net or another.
     /// `None` if it may pass over it.
     pub fn reach(&self, copper: &Copper, pen: PenId, item: &Item, own: bool) -> Option<Nm> {

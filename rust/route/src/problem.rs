@@ -1,8 +1,6 @@
 //! A board as the router sees it: obstacles, and the groups of copper that each net must join.
 
-use board::{
-    Board, Connectivity, Copper, Item, Kind, Layer, LayerSet, NetId, PadKind, Severity, Source,
-};
+use board::{Board, Connectivity, Copper, Item, Kind, Layer, LayerSet, NetId, PadKind, Source};
 use geom::{Nm, Point, Rect, Segment, mm};
 use rustc_hash::FxHashMap;
 
@@ -102,9 +100,13 @@ impl Problem {
             tasks,
             pens,
         };
-        problem.reaches = problem.measure_reaches(board);
+        problem.reaches = problem.measure_reaches();
         problem.obstacles = problem.list_obstacles();
         problem
+    }
+
+    pub fn connections(&self) -> usize {
+        self.tasks.iter().map(|task| task.groups.len() - 1).sum()
     }
 
     pub fn via_plane(&self) -> Plane {
@@ -152,19 +154,15 @@ impl Problem {
             && self.tied_nets.iter().any(|&net| self.copper.ties_net(item, Some(net)))
     }
 
-    fn measure_reaches(&self, board: &Board) -> Vec<[Option<Nm>; 2]> {
+    fn measure_reaches(&self) -> Vec<[Option<Nm>; 2]> {
         let mut reaches = Vec::new();
         for (index, item) in self.copper.items.iter().enumerate() {
             let margin = match item.kind {
                 Kind::Edge | Kind::Artwork | Kind::Keepout(_) => CHORD_ERROR,
                 _ => -ROUNDING,
             };
-            let bare = laid_bare(board, item);
             for (id, pen) in self.pens.all.iter().enumerate() {
-                let masked = |own: bool| if own { 0 } else { pen.width / 2 + bare };
-                let reach = |own| {
-                    Some(self.pens.reach(&self.copper, id, item, own)?.max(masked(own)) + margin)
-                };
+                let reach = |own| Some(self.pens.reach(&self.copper, id, item, own)? + margin);
                 let keeps_off_rim = match self.pad_vias[index] {
                     PadVias::Outside => true,
                     PadVias::Within => item.shapes[0].core.len() > 2,
@@ -254,18 +252,4 @@ fn pad_vias(board: &Board, item: &Item, config: &Config) -> PadVias {
         PadKind::Smd if config.via_in_pad => PadVias::Anywhere,
         _ => PadVias::Outside,
     }
-}
-
-/// How far past a pad's copper its mask opening would lay another net's track bare.
-fn laid_bare(board: &Board, item: &Item) -> Nm {
-    let checks = &board.rules.checks;
-    let Source::Pad { footprint, pad } = item.source else { return 0 };
-    let (part, pad) = (&board.footprints[footprint], &board.footprints[footprint].pads[pad]);
-    let opened = pad.layers.contains(Layer::F_MASK) || pad.layers.contains(Layer::B_MASK);
-    if !opened || checks.severities.get("solder_mask_bridge") == Some(&Severity::Ignore) {
-        return 0;
-    }
-    pad.mask_margin.or(part.mask_margin).unwrap_or(checks.mask_margin)
-        + checks.mask_to_copper
-        + CHORD_ERROR
 }

@@ -125,10 +125,15 @@ impl Searcher {
         let mut search = Search::new(maze, query, self);
         search.seed::<0>();
         search.seed::<1>();
-        loop {
+        // A greedy potential lets keys fall, so it is their highest so far that count.
+        let mut marks = [0; 2];
+        while !search.crossed {
             let [ahead, behind] = &mut search.memory.queues;
             let (Some(a), Some(b)) = (ahead.least_key(), behind.least_key()) else { break };
-            if ((a + b) << KEY_SHIFT) as u64 >= u64::from(search.best) + 2 * search.lift as u64 {
+            marks = [marks[0].max(a), marks[1].max(b)];
+            if ((marks[0] + marks[1]) << KEY_SHIFT) as u64
+                >= u64::from(search.best) + 2 * search.lift as u64
+            {
                 break;
             }
             if ahead.waiting() <= behind.waiting() {
@@ -155,6 +160,8 @@ struct Search<'a> {
     /// Added to potentials to keep them positive.
     lift: i32,
     best: u32,
+    /// Both sides have expanded one node, after which no better meeting is to be had.
+    crossed: bool,
     /// Each side's last node on the best way, and whether the step between them is narrow.
     meeting: Option<([Node; 2], bool)>,
 }
@@ -186,6 +193,7 @@ impl<'a> Search<'a> {
             lift: octile(aims[0], aims[1]) * prices.greed / 32 + 1,
             best: query.limit,
             meeting: None,
+            crossed: false,
             aims,
             maze,
             query,
@@ -280,6 +288,7 @@ impl<'a> Search<'a> {
             return;
         }
         label.epoch[SIDE] += 1;
+        self.crossed |= label.epoch[1 - SIDE] > self.memory.epoch && self.meeting.is_some();
         self.memory.work += 1;
         let (cost, way) = (label.cost[SIDE], label.way[SIDE] & 0x7f);
         let (grid, prices) = (&self.maze.grid, self.query.prices);

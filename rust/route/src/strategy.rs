@@ -1,5 +1,7 @@
 //! Which attempts are made, in what order, and when to give up.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use geom::{Nm, mm};
 
 use crate::budget::Budget;
@@ -8,75 +10,155 @@ use crate::layout::Layout;
 use crate::negotiate::Negotiation;
 use crate::problem::Problem;
 use crate::search::{Prices, STEP};
+use crate::shove::shove;
 use crate::tighten::tighten;
 use crate::wiring::Wiring;
-use crate::{Config, Routing};
+use crate::{Config, Router, Routing};
 
-const VIA_MM: f64 = 4.0;
+/// Nodes searched, at an effort of 1, before the router gives up.
+const WORK: f64 = 600e6;
+/// An attempt has stalled after this many rounds with no gain, if they took a third of its work.
+const PATIENCE: usize = 120;
+/// Shoving is tried from this round on, when no more paths than this are in conflict.
+const SHOVE_FROM: usize = 30;
+const SHOVE_CONFLICTS: usize = 24;
+/// The most nodes in a grid, at about 55 bytes each with two threads. A larger board gets a coarser one.
+const MAX_NODES: f64 = 8e6;
+const COARSEST: Nm = mm(0.26);
+
+/// The length of track that a via is worth, while negotiating and when shortening afterwards.
+const VIA_MM: f64 = 6.0;
 const FINAL_VIA_MM: f64 = 8.0;
+/// Dear vias slow the search most where they are needed most: with this many connections, half price.
+const BUSY: f64 = 450.0;
 const BEND_MM: f64 = 0.1;
-const NECK: u32 = 16;
-const ACROSS: u32 = 4;
-const FIRST_CROWD: u32 = 24;
-const GREED: i32 = 20;
-const WORK: f64 = 100e6;
-const PATIENCE: usize = 300;
-const PARTS: Nm = 2;
-const SIZE: usize = 0;
-const PASSES: usize = 2;
+const ACROSS: u32 = 6;
+const FIRST_CROWD: u32 = 32;
+const GREED: i32 = 24;
+const FINAL_GREED: i32 = 18;
+const IMPROVING_PASSES: usize = 2;
+
+/// How one attempt lays its grid.
+struct Plan {
+    /// Lattice steps from one track to the next.
+    steps_per_lane: Nm,
+    /// Whether the grid is made for the smallest tracks and vias rather than the class's.
+    narrow: bool,
+    /// Added weight of a neck.
+    neck: u32,
+}
+
+/// Each is tried only if those before it leave nets open.
+const PLANS: [Plan; 4] = [
+    Plan { steps_per_lane: 2, narrow: false, neck: 16 },
+    Plan { steps_per_lane: 3, narrow: true, neck: 6 },
+    Plan { steps_per_lane: 2, narrow: true, neck: 2 },
+    Plan { steps_per_lane: 4, narrow: true, neck: 4 },
+];
+
+struct Attempt {
+    wiring: Wiring,
+    router: Router,
+    /// Every connection that the grid allows at all was made.
+    settled: bool,
+}
 
 pub fn solve(problem: &Problem, config: &Config, budget: &Budget) -> Routing {
-    let (pens, main) = (&problem.pens, problem.main);
-    let lane = pens.spacing(main.track[SIZE], main.track[SIZE]);
-    let finest =
-        pens.kits.iter().map(|kit| pens.spacing(kit.track[1], kit.track[1])).min().unwrap_or(lane);
-    let coarsest = mm(0.26).min(finest * 3 / 4).max(mm(0.05));
-    let pitch = (PARTS..)
-        .map(|parts| (lane + parts - 1) / parts)
-        .find(|&pitch| pitch <= coarsest)
-        .unwrap_or(coarsest);
-    let layout = Layout::new(
-        problem,
-        pitch,
-        [[main.track[SIZE], main.track[1]], [main.via[SIZE], main.via[1]]],
-    );
-    let steps = |length: f64| (mm(length) * Nm::from(STEP) / pitch) as u32;
+    let connections = problem.connections();
+    budget.progress.connections.store(connections, Relaxed);
+    budget.progress.faults.store(connections, Relaxed);
+    let mut work_left = (WORK * config.effort) as u64;
+    let mut best = attempt(problem, &PLANS[0], config.seed, &mut work_left, budget);
+    for (plan, number) in PLANS[1..].iter().zip(1..) {
+        if best.wiring.missing == 0 || work_left == 0 || budget.is_cut_short() {
+            break;
+        }
+        let next = attempt(problem, plan, config.seed.wrapping_add(number), &mut work_left, budget);
+        let walled_in = best.settled && next.settled && next.wiring.missing >= best.wiring.missing;
+        best = std::cmp::min_by_key(best, next, |attempt| attempt.wiring.missing);
+        if walled_in {
+            break;
+        }
+    }
+    tighten(problem, &mut best.wiring, budget);
+    let (tracks, vias) = best.wiring.copper(problem);
+    Routing { tracks, vias, missing: best.wiring.missing, router: best.router }
+}
+
+fn attempt(
+    problem: &Problem,
+    plan: &Plan,
+    seed: u64,
+    work_left: &mut u64,
+    budget: &Budget,
+) -> Attempt {
+    let (size, pitch) = (usize::from(plan.narrow), pitch(problem, plan));
+    let rim_pens = [problem.main.track, problem.main.via].map(|pens| [pens[size], pens[1]]);
+    let steps = |length_mm: f64| (mm(length_mm) * Nm::from(STEP) / pitch) as u32;
     let prices = Prices {
-        via: steps(VIA_MM),
-        neck: NECK,
+        via: steps(VIA_MM / (1.0 + (problem.connections() as f64 / BUSY).min(1.5))),
+        neck: plan.neck,
         bend: steps(BEND_MM),
         across: ACROSS,
         crowd: Some(FIRST_CROWD),
         history: true,
         greed: GREED,
     };
-    let mut talks = Negotiation::new(layout, prices.clone(), config.seed);
+    let (via, greed, neck) = (steps(FINAL_VIA_MM), FINAL_GREED, PLANS[0].neck);
+    let strict = Prices { crowd: None, history: false, across: 0, via, greed, neck, ..prices };
+
+    let mut talks = Negotiation::new(Layout::new(problem, pitch, rim_pens), prices, seed);
+    let shoved = negotiate(&mut talks, *work_left, &budget.sparing());
+    let Negotiation { mut layout, crew, best, conflicts, .. } = talks;
+    let settled = conflicts == 0 || shoved.is_some();
+    *work_left = work_left.saturating_sub(crew.work());
+    if shoved.is_none() {
+        best.trees.into_iter().enumerate().for_each(|(task, tree)| layout.commit(task, tree));
+        legalise(&mut layout, &strict, &crew, budget);
+    }
+    (0..IMPROVING_PASSES).for_each(|_| improve(&mut layout, &strict, &crew, budget));
+    match shoved.filter(|_| layout.count_conflicts() > 0) {
+        Some(shoved) => {
+            Attempt { wiring: shove(&layout).unwrap_or(shoved), router: Router::Shove, settled }
+        }
+        None => Attempt { wiring: Wiring::new(&layout), router: Router::Grid, settled },
+    }
+}
+
+/// Plays rounds until no conflict is left, or shoving clears the last, which it then returns.
+fn negotiate(talks: &mut Negotiation, work: u64, budget: &Budget) -> Option<Wiring> {
     loop {
         talks.play_round(budget);
-        let spent = talks.searcher.work as f64 > WORK * config.effort
-            || talks.round > talks.best.1 + PATIENCE;
-        if talks.conflicts == 0 || budget.is_cut_short() || spent {
-            break;
+        let (best, done) = (&talks.best, talks.crew.work());
+        budget.progress.rounds.fetch_add(1, Relaxed);
+        budget.progress.faults.fetch_min(best.faults.div_ceil(2), Relaxed);
+        if talks.conflicts == 0 || budget.is_cut_short() {
+            return None;
+        }
+        if talks.round >= SHOVE_FROM && talks.conflicts <= SHOVE_CONFLICTS {
+            let shoved = shove(&talks.layout);
+            if shoved.is_some() {
+                return shoved;
+            }
+        }
+        let stalled = talks.round > best.round + PATIENCE && 2 * done > 3 * best.work;
+        if stalled || done > work {
+            return None;
         }
     }
-    let Negotiation { mut layout, mut searcher, best, .. } = talks;
-    best.2.into_iter().enumerate().for_each(|(task, tree)| layout.commit(task, tree));
-    let strict = Prices {
-        crowd: None,
-        history: false,
-        across: 0,
-        greed: 17,
-        via: steps(FINAL_VIA_MM),
-        ..prices
-    };
-    if best.0 > 0 {
-        legalise(&mut layout, &strict, &mut searcher, budget);
-    }
-    for _ in 0..PASSES {
-        improve(&mut layout, &strict, &mut searcher, budget);
-    }
-    let mut wiring = Wiring::new(&layout);
-    tighten(problem, &mut wiring, budget);
-    let (tracks, vias) = wiring.copper(problem);
-    Routing { tracks, vias, missing: wiring.missing, router: "grid", work: searcher.work }
+}
+
+/// A whole share of the main class's lane, so that its tracks pack with no waste, and fine enough
+/// to tell the narrowest tracks apart.
+fn pitch(problem: &Problem, plan: &Plan) -> Nm {
+    let (pens, bounds) = (&problem.pens, problem.bounds);
+    let lane_of = |pen| pens.spacing(pen, pen);
+    let lane = lane_of(problem.main.track[usize::from(plan.narrow)]);
+    let narrowest = problem.tasks.iter().map(|task| lane_of(pens.kit(task.net).track[1])).min();
+    let coarsest = COARSEST.min(narrowest.unwrap_or(lane) * 3 / 4) * 2 / plan.steps_per_lane;
+    let parts = (lane + coarsest - 1) / coarsest.max(1);
+    let area = bounds.width() as f64 * bounds.height() as f64 * (problem.via_plane() + 1) as f64;
+    let finest = ((area / MAX_NODES).sqrt() as Nm).max(mm(0.02));
+    let parts = parts.max(plan.steps_per_lane).min(lane / finest).max(1);
+    ((lane + parts - 1) / parts).max(finest)
 }

@@ -198,15 +198,8 @@ fn widened(world: &World, wire: &Wire) -> Vec<Piece> {
             pieces.push(*piece);
             continue;
         }
-        let Segment { a, b } = piece.segment;
-        let divisor = gcd(b.x - a.x, b.y - a.y);
-        let parts =
-            (piece.segment.length() as Nm / pens.all[wide].width.max(mm(0.4))).clamp(1, divisor);
-        let cut = |i: Nm| {
-            a + Point::new((b.x - a.x) / divisor, (b.y - a.y) / divisor) * (divisor * i / parts)
-        };
-        let part = |i: Nm| Piece { segment: Segment::new(cut(i), cut(i + 1)), pen: wide, ..*piece };
-        let fits: Vec<_> = (0..parts).map(part).map(|part| (world.is_legal(&part), part)).collect();
+        let parts = Piece { pen: wide, ..*piece }.divided(pens.all[wide].width.max(mm(0.4)));
+        let fits: Vec<_> = parts.into_iter().map(|part| (world.is_legal(&part), part)).collect();
         for run in fits.chunk_by(|a, b| a.0 == b.0) {
             let segment = Segment::new(run[0].1.segment.a, run[run.len() - 1].1.segment.b);
             let neck = |steps: Nm| Piece { segment, swell: steps * WIDTH_STEP / 2, ..*piece };
@@ -218,9 +211,4 @@ fn widened(world: &World, wire: &Wire) -> Vec<Piece> {
         }
     }
     pieces
-}
-
-/// Cutting a segment at multiples of its shortest whole step keeps every part exactly on it.
-fn gcd(a: Nm, b: Nm) -> Nm {
-    if b == 0 { a.abs() } else { gcd(b, a % b) }
 }

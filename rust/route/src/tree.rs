@@ -58,10 +58,11 @@ impl Grower<'_> {
             };
             parts.iter_mut().filter(|part| part.piece == piece).for_each(|part| part.piece = other);
             sizes[other] += sizes[piece] + 1;
+            for end in [steps[0].node, steps[steps.len() - 1].node] {
+                while self.split(&mut paths, &mut parts, end) {}
+            }
             if steps.len() > 1 {
-                let path = Path::new(&self.maze.grid, steps);
-                path.ends().into_iter().for_each(|end| self.split(&mut paths, &mut parts, end));
-                self.push(&mut paths, &mut parts, path, other);
+                self.push(&mut paths, &mut parts, Path::new(&self.maze.grid, steps), other);
             }
         }
         self.tidy(&mut paths);
@@ -106,8 +107,8 @@ impl Grower<'_> {
         paths.push(path);
     }
 
-    /// Splits the path that passes through `node`, if one does.
-    fn split(&self, paths: &mut Vec<Arc<Path>>, parts: &mut Vec<Part>, node: u32) {
+    /// Splits a path that passes through `node`, and returns whether there was one.
+    fn split(&self, paths: &mut Vec<Arc<Path>>, parts: &mut Vec<Part>, node: u32) -> bool {
         let (grid, patches) = (&self.maze.grid, self.terminals.patches.len());
         let at = grid.position(node as usize);
         let mut near =
@@ -122,6 +123,7 @@ impl Grower<'_> {
             paths[index] = Path::new(grid, paths[index].steps[..=place].to_vec());
             self.push(paths, parts, tail, piece);
         }
+        found.is_some()
     }
 
     /// A way from `piece` to any other, and which that is.

@@ -1,6 +1,6 @@
 //! Routed copper, free of the grid: wires from joint to joint, and vias.
 
-use board::{Kind, Track, Via};
+use board::{Kind, NetId, Track, Via};
 use geom::{Point, Segment};
 
 use crate::layout::Layout;
@@ -21,6 +21,8 @@ pub struct Wire {
 pub struct Wiring {
     pub wires: Vec<Wire>,
     pub vias: Vec<Piece>,
+    /// Where paths end on fixed copper.
+    pub held: Vec<(NetId, Point)>,
     /// Connections not made.
     pub missing: usize,
 }
@@ -29,7 +31,8 @@ impl Wiring {
     pub fn new(layout: &Layout) -> Self {
         let mut wiring = Self { missing: layout.missing(), ..Self::default() };
         for (tree, terminals) in layout.trees.iter().zip(&layout.terminals) {
-            tree.paths.iter().for_each(|path| wiring.add(layout, terminals, path));
+            let drawn = tree.paths.iter().filter(|path| !path.drawing().pieces.is_empty());
+            drawn.for_each(|path| wiring.add(layout, terminals, path));
         }
         wiring.vias.sort_by_key(|via| (via.net, via.segment.a, via.pen));
         wiring.vias.dedup_by_key(|via| (via.net, via.segment.a));
@@ -67,6 +70,9 @@ impl Wiring {
         let is_via = |piece: &Piece| piece.plane == problem.via_plane();
         let items =
             path.ends().map(|end| terminals.item(end).map(|item| &problem.copper.items[item]));
+        let places = [pieces[0].segment.a, pieces[pieces.len() - 1].segment.b];
+        let held = places.into_iter().zip(&items).filter(|(_, item)| item.is_some());
+        self.held.extend(held.map(|(at, _)| (pieces[0].net, at)));
         self.vias.extend(pieces.iter().filter(|piece| is_via(piece)));
         let runs: Vec<&[Piece]> = pieces.split(is_via).collect();
         for (index, run) in runs.iter().enumerate().filter(|(_, run)| !run.is_empty()) {

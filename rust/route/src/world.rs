@@ -1,7 +1,7 @@
 //! Exact geometry, which has the last word on every track and via.
 
 use board::NetId;
-use geom::{Nm, Segment, mm};
+use geom::{Nm, Point, Segment, mm};
 
 use crate::lattice::Lattice;
 use crate::pen::PenId;
@@ -20,6 +20,23 @@ pub struct Piece {
     pub pen: PenId,
     /// Added to the pen's radius, for a neck that has room to be wider.
     pub swell: Nm,
+}
+
+impl Piece {
+    /// In parts of about `length`, cut at multiples of the segment's shortest whole step so that
+    /// every part lies exactly on it.
+    pub fn divided(&self, length: Nm) -> Vec<Self> {
+        let Segment { a, b } = self.segment;
+        let steps = gcd(b.x - a.x, b.y - a.y).max(1);
+        let step = Point::new((b.x - a.x) / steps, (b.y - a.y) / steps);
+        let parts = (self.segment.length() as Nm / length + 1).min(steps);
+        let cut = |part: Nm| a + step * (steps * part / parts);
+        (0..parts).map(|i| Self { segment: Segment::new(cut(i), cut(i + 1)), ..*self }).collect()
+    }
+}
+
+fn gcd(a: Nm, b: Nm) -> Nm {
+    if b == 0 { a.abs() } else { gcd(b, a % b) }
 }
 
 /// The obstacles and the pieces laid so far, sorted into bins. Two things that are too close always
