@@ -204,16 +204,11 @@ impl<'a> Search<'a> {
     fn seed<const SIDE: usize>(&mut self) {
         for &(node, cost) in self.query.seeds[SIDE] {
             let node = node as usize;
-            let toll = match self.maze.grid.plane(node) == self.grain.len() {
-                true => Some((UNIT, false)),
-                false => self.weigh(
-                    node,
-                    self.tracks.map(|cells| cells[node]),
-                    UNIT,
-                    self.neck,
-                    [true; 2],
-                ),
+            let (cells, at) = match self.maze.grid.plane(node) == self.grain.len() {
+                true => (self.vias, self.maze.grid.cell(node)),
+                false => (self.tracks, node),
             };
+            let toll = self.weigh(node, [cells[0][at], cells[1][at]], UNIT, self.neck, [true; 2]);
             if let Some((weight, narrow)) = toll {
                 let cost = cost + weight - UNIT;
                 self.reach::<SIDE>(node, place(self.maze, node), cost, SEED, narrow);

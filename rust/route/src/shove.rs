@@ -52,6 +52,11 @@ pub fn shove(layout: &Layout) -> Option<Wiring> {
     legal.then_some(wiring)
 }
 
+/// Whether no conflict is a crossing, so that shoving has a chance.
+pub fn only_grazes(layout: &Layout) -> bool {
+    conflict_regions(layout).is_some()
+}
+
 /// A box around each conflict; `None` if one is a crossing.
 fn conflict_regions(layout: &Layout) -> Option<Vec<Rect>> {
     let (world, mut regions) = (&layout.world, Vec::new());

@@ -10,7 +10,7 @@ use crate::layout::Layout;
 use crate::negotiate::Negotiation;
 use crate::problem::Problem;
 use crate::search::{Prices, STEP};
-use crate::shove::shove;
+use crate::shove::{only_grazes, shove};
 use crate::tighten::tighten;
 use crate::wiring::Wiring;
 use crate::{Config, Router, Routing};
@@ -127,6 +127,7 @@ fn attempt(
 
 /// Plays rounds until no conflict is left, or shoving clears the last, which it then returns.
 fn negotiate(talks: &mut Negotiation, work: u64, budget: &Budget) -> Option<Wiring> {
+    let mut next_shove = SHOVE_FROM;
     loop {
         talks.play_round(budget);
         let (best, done) = (&talks.best, talks.crew.work());
@@ -135,7 +136,11 @@ fn negotiate(talks: &mut Negotiation, work: u64, budget: &Budget) -> Option<Wiri
         if talks.conflicts == 0 || budget.is_cut_short() {
             return None;
         }
-        if talks.round >= SHOVE_FROM && talks.conflicts <= SHOVE_CONFLICTS {
+        if talks.round >= next_shove
+            && talks.conflicts <= SHOVE_CONFLICTS
+            && only_grazes(&talks.layout)
+        {
+            next_shove = talks.round + talks.round / 16;
             let shoved = shove(&talks.layout);
             if shoved.is_some() {
                 return shoved;

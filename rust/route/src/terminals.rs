@@ -100,15 +100,18 @@ impl Terminals {
     }
 }
 
-/// Where a track that has come as far as `at` on the item should end.
+/// Where a track that has come as far as `at` on the item should end: at a small pad's centre,
+/// well inside a large one, or on a track's centre line.
 pub fn anchor(item: &Item, at: Point) -> Point {
     let centre = item.shapes[0].bounds().centre();
     let spines = item.shapes.iter().flat_map(Shape::edges).map(|spine| spine.nearest(at));
-    match item.kind {
+    let wanted = match item.kind {
         Kind::Pad | Kind::Via if centre.distance(at) <= CENTRING as f64 => centre,
+        Kind::Pad => at + (centre - at).scaled(CENTRING as f64 / 2.0 / centre.distance(at)),
         Kind::Track => spines.min_by_key(|&p| (p - at).dot(p - at)).unwrap_or(at),
-        _ => at,
-    }
+        _ => return at,
+    };
+    if item.shapes.iter().any(|shape| shape.distance_to_point(wanted) <= 0.0) { wanted } else { at }
 }
 
 /// The nodes at least `inset` inside the shape, or as deep as a thin shape allows.
