@@ -61,6 +61,10 @@ class Shelf:
         """For each name: description, keywords and, of a symbol, footprint, between tabs."""
         return self._lines("about")
 
+    def starting(self, prefix: str) -> list[str]:
+        first = bisect_left(self.names, prefix)
+        return self.names[first : bisect_left(self.names, prefix + "\U0010ffff", first)]
+
     def entry(self, name: str) -> str | None:
         index = bisect_left(self.names, name)
         if self.names[index : index + 1] != [name]:

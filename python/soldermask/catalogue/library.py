@@ -1,10 +1,10 @@
 """Symbols and footprints by name: the user's own KiCad libraries, then the embedded ones."""
 
 import hashlib
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 from soldermask.catalogue import archive, source_text
@@ -83,9 +83,7 @@ def _entry(shelves: Iterable[Shelf], name: str) -> str:
 
 
 def _starting(shelves: Iterable[Shelf], prefix: str) -> Iterator[str]:
-    for shelf in shelves:
-        first = bisect_left(shelf.names, prefix)
-        yield from shelf.names[first : bisect_left(shelf.names, prefix + "\U0010ffff", first)]
+    return chain.from_iterable(shelf.starting(prefix) for shelf in shelves)
 
 
 @cache

@@ -6,6 +6,7 @@ import re
 import time
 from collections.abc import Callable
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -44,8 +45,8 @@ class _BusyError(Exception):
 class Live:
     """After one outage a service is left alone, so that a build fails quickly and only once."""
 
-    def __init__(self, cache: Path) -> None:
-        self._cache = cache / CACHE_VERSION
+    def __init__(self, folder: Path) -> None:
+        self._cache = folder / CACHE_VERSION
         self._jlcpcb = os.environ.get("SOLDERMASK_JLCPCB_URL", "https://jlcpcb.com")
         self._easyeda = os.environ.get("SOLDERMASK_EASYEDA_URL", "https://easyeda.com")
         self._down: dict[str, str] = {}
@@ -124,12 +125,15 @@ def _pause(error: BaseException) -> bool | float:
     )
 
 
+@cache
+def _client() -> httpx2.Client:
+    return httpx2.Client(timeout=TIMEOUT_SECONDS)
+
+
 def _request(site: str, path: str, body: object) -> Any:
     headers = _HEADERS | {"Origin": site, "Referer": f"{site}/"}
     method = "POST" if body else "GET"
-    with httpx2.stream(
-        method, site + path, json=body, headers=headers, timeout=TIMEOUT_SECONDS
-    ) as response:
+    with _client().stream(method, site + path, json=body, headers=headers) as response:
         if response.status_code == 403:  # EasyEDA's rate limit, which lasts two minutes.
             raise _BusyError("rate limited; try again in two minutes", wait=120)
         if response.status_code in _BUSY_CODES:

@@ -13,9 +13,10 @@ from soldermask.catalogue.archive import Shelf
 from soldermask.catalogue.packages import read_package
 
 _NOT_NUMBERED = ("Device:", "Connector_Generic", "power:", "Mechanical:", "Jumper:")
-_NAMED_BY_MAKER = ("Connector", "Relay:", "Switch:")
+_NAMED_BY_MAKER = ("Connector:", "Connector_Audio:", "Relay:", "Switch:")
 """In these libraries the number may be any word of the name."""
 _SEPARATORS = re.compile(r"[^A-Za-z0-9.]")
+_START = re.compile(r"^(?:[A-Za-wyz\d]*?\d{3}|[A-Za-wyz\d]*)", re.MULTILINE)
 _OPTIONS = re.compile(r"(?:-(?:[A-Z]{1,2}\d[A-Z\d.]{0,4}|Q[A-Z]{3}|GM?R|[A-Z]))+")
 """After a dash, these pick a chip's accuracy, address, firmware or packing."""
 _WITH_OPTIONS = ("Sensor_", "Interface_USB", "MCU_Nordic")
@@ -52,8 +53,6 @@ class _Stem(NamedTuple):
     """A symbol's name, or the part of it that is a number."""
     pattern: str
     """Squashed; `x` stands for any character."""
-    start: str
-    """The first characters of every number that can fit."""
     name: str
 
 
@@ -78,16 +77,15 @@ def _matches(number: str, shelf: Shelf) -> Iterator[Match]:
                 yield Match(match.name, Fit.SIBLING, 0, match.rest)
     if logic := spellings.logic_function(squashed(number)):
         function, rest = logic
-        for stem in _stems(shelf, "74") if ordering.suffixes("").fullmatch(rest) else ():
-            if spellings.logic_function(stem.text) == (function, ""):
-                yield Match(stem.name, Fit.SIBLING, 0, rest)
+        for _, word, name in _words(shelf, "74") if ordering.suffixes("").fullmatch(rest) else ():
+            if word.endswith(function) and spellings.logic_function(word) == (function, ""):
+                yield Match(name, Fit.SIBLING, 0, rest)
 
 
 def _fits(number: str, shelf: Shelf) -> Iterator[Match]:
     key = squashed(number)
-    for stem in _stems(shelf, key[:2]) if len(key) > 2 else ():
-        near = key.startswith(stem.start) or stem.start.startswith(key)
-        if near and (match := _fit(number, key, stem)):
+    for stem in _stems(shelf, key) if len(key) > 2 else ():
+        if match := _fit(number, key, stem):
             yield match
 
 
@@ -141,29 +139,42 @@ def _splits_a_number(text: str, kept: int) -> bool:
 
 
 @cache
-def _by_initials(shelf: Shelf) -> dict[str, list[tuple[str, str]]]:
-    """(word, name) by the word's first two characters. It is kept cheap, being of every symbol."""
-    index: dict[str, list[tuple[str, str]]] = defaultdict(list)
+def _by_initials(shelf: Shelf) -> dict[str, list[str]]:
+    """Names by their first two characters. It is kept cheap, being of every symbol."""
+    index: dict[str, list[str]] = defaultdict(list)
     for name in shelf.names:
-        word = name.partition(":")[2]
-        index[word[:2]].append((word, name))
-    for _, name in [row for rows in index.values() for row in rows if "_" in row[0]]:
-        for word in name.split("_")[1:] if name.startswith(_NAMED_BY_MAKER) else ():
-            index[word[:2]].append((word, name))
+        index[name.partition(":")[2][:2]].append(name)
     return index
 
 
 @cache
-def _stems(shelf: Shelf, initials: str) -> list[_Stem]:
-    stems = []
-    for start, rows in _by_initials(shelf).items():
-        if initials.startswith(squashed(start).upper()):
-            for word, name in rows:
-                for text in () if name.startswith(_NOT_NUMBERED) else _readings(word):
-                    pattern = squashed(text)
-                    start = re.split(r"x|(?<=\d\d\d)[A-Z]", pattern, maxsplit=1)[0].upper()
-                    stems.append(_Stem(text, pattern, start, name))
-    return stems
+def _words(shelf: Shelf, initials: str) -> list[tuple[str, str, str]]:
+    """(start, word, name), where every number that can fit the word begins like `start`."""
+    lists = (
+        n for two, n in _by_initials(shelf).items() if initials.startswith(two.upper().rstrip("-_"))
+    )
+    rows = [
+        (n.partition(":")[2], n)
+        for names in lists
+        for n in names
+        if not n.startswith(_NOT_NUMBERED)
+    ]
+    rows += [row for row in _inner_words(shelf) if row[0][:2].upper() == initials]
+    starts = _START.findall("\n".join(word for word, _ in rows))
+    return [(start.upper(), *row) for start, row in zip(starts, rows, strict=False)]
+
+
+@cache
+def _inner_words(shelf: Shelf) -> list[tuple[str, str]]:
+    names = (name for library in _NAMED_BY_MAKER for name in shelf.starting(library))
+    return [(word, name) for name in names for word in name.partition(":")[2].split("_")[1:]]
+
+
+def _stems(shelf: Shelf, key: str) -> Iterator[_Stem]:
+    """Those that start like `key`."""
+    for start, word, name in _words(shelf, key[:2]):
+        if key.startswith(start) or start.startswith(key):
+            yield from (_Stem(text, squashed(text), name) for text in _readings(word))
 
 
 def _readings(word: str) -> list[str]:
@@ -179,7 +190,7 @@ def _readings(word: str) -> list[str]:
 
 def starting_like(key: str, shelves: Iterable[Shelf]) -> list[str]:
     """The symbols that share their first four characters or more with `key`, the most first."""
-    stems = (s for shelf in shelves for s in _stems(shelf, key[:2]) if len(key) > 3)
+    stems = (s for shelf in shelves for s in _stems(shelf, key[:4]) if len(key) > 3)
     shared = {
         stem.name: next(n for n in range(len(key), 3, -1) if stem.pattern.upper()[:n] == key[:n])
         for stem in stems

@@ -7,6 +7,10 @@ from functools import lru_cache
 
 OHM = "Ω"
 
+UNITS = {"resistor": OHM, "potentiometer": OHM, "ferrite": OHM, "inductor": "H", "crystal": "Hz"}
+UNITS |= {"capacitor": "F", "polarised_capacitor": "F"}
+"""Of a part's value, by its kind."""
+
 _SCALES = {"p": -12, "n": -9, "u": -6, "µ": -6, "μ": -6, "m": -3, "k": 3, "g": 9}
 _SCALES |= {"pico": -12, "nano": -9, "micro": -6, "milli": -3, "kilo": 3, "meg": 6, "mega": 6}
 _UNITS = {"f": "F", "farad": "F", "h": "H", "henry": "H", "hz": "Hz", "%": "%"}

@@ -50,9 +50,7 @@ def assemble(
         request=request,
         kind=kind,
         symbol=symbol.name,
-        value=choice.number
-        if choice.substitute
-        else request.value or choice.number or request.search,
+        value=choice.label or request.value or choice.number or request.search,
         pins=pins,
         footprint=footprint,
         description=f"Pinout of {short(symbol.name)}" if choice.borrowed else symbol.description,

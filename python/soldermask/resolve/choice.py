@@ -25,8 +25,8 @@ class Choice:
     ratings: Ratings = field(default_factory=Ratings)
     number: str = ""
     """The part number to order, where the request or the footprint names one."""
-    substitute: bool = False
-    """It is not the part that the request numbers."""
+    label: str = ""
+    """What the BOM calls it, if it is not the part that the request names."""
     borrowed: bool = False
     """The symbol is that of another part with the same pinout."""
     roles: Mapping[str, tuple[str, ...]] = field(default_factory=dict)

@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from soldermask.catalogue import values
 from soldermask.catalogue.distributor import Distributor, Row, UnreachableError
-from soldermask.catalogue.library import embedded, with_own
+from soldermask.catalogue.library import Library, embedded, with_own
 from soldermask.catalogue.packages import agree, read_package
 from soldermask.model.circuit import Part
 from soldermask.resolve import offers
@@ -93,13 +94,8 @@ class Finder:
         return self._known[key]
 
     def _search(self, wanted: Wanted) -> Found:
-        code = wanted.request.search.strip().upper()
-        if re.fullmatch(r"C[1-9][0-9]{3,}", code) and wanted.prefix != "Q":
-            rows = (row for d in self.distributors for row in d.numbered(code) if row.lcsc == code)
-            if row := next(rows, None):
-                return self._from_rows(wanted, [row]) or self._refuse(
-                    RefusedError("absent", f"nothing draws {row.part_number}")
-                )
+        if found := self._from_code(wanted):
+            return found
         try:
             found = self._from_library(wanted)
         except RefusedError as error:
@@ -110,6 +106,19 @@ class Finder:
         real = self._from_number(wanted) if stands_in and found[0].kind != "switch" else None
         return real or self._offered(found, wanted)
 
+    def _from_code(self, wanted: Wanted) -> Found | None:
+        code = wanted.request.search.strip().upper()
+        if not re.fullmatch(r"C[1-9][0-9]{3,}", code) or wanted.prefix == "Q":  # C1815 is an NPN.
+            return None
+        rows = (row for d in self.distributors for row in d.numbered(code) if row.lcsc == code)
+        if (row := next(rows, None)) is None:
+            advice = "" if self.distributors else "; import a table to order by LCSC code"
+            return self._refuse(RefusedError("absent", f"no source lists that code{advice}"))
+        if agree(wanted.package, read_package(row.package)) is False:
+            raise RefusedError("conflict", f"it is in {row.package}, not {wanted.request.package}")
+        undrawn = RefusedError("absent", f"it is {row.part_number}, which is not in the catalogue")
+        return self._from_rows(wanted, [row]) or self._refuse(undrawn)
+
     def _refuse(self, error: RefusedError) -> Found:
         if self._live:
             further = "live search has no drawing of it either"
@@ -118,16 +127,10 @@ class Finder:
         raise RefusedError(error.code.partition(".")[2], f"{error}; {further}")
 
     def _from_library(self, wanted: Wanted) -> Found:
-        choice = select(wanted, self.library)
-        symbol, footprint = (
-            self.library.symbol(choice.symbol),
-            self.library.footprint(choice.footprint),
-        )
-        found = assemble(wanted.request, choice, symbol, footprint)
-        if code_of(found[0]).upper() in wanted.excluded:
-            raise RefusedError(
-                "absent", f"the only part that fits, {code_of(found[0])}, was rejected"
-            )
+        alike = replace(wanted.request, ref=wanted.prefix, role="")
+        found = _in_library(Wanted(alike, wanted.wired, wanted.excluded), self.library)
+        if isinstance(found, RefusedError):
+            raise found.with_traceback(None)
         return found
 
     def _from_number(self, wanted: Wanted) -> Found | None:
@@ -182,6 +185,20 @@ class Finder:
         from soldermask.resolve.drawn import with_drawing
 
         return with_drawing(part, converted)
+
+
+@lru_cache(maxsize=4096)
+def _in_library(wanted: Wanted, library: Library) -> Found | RefusedError:
+    """Cached, because repair and the workbench resolve nearly the same design again and again."""
+    try:
+        choice = select(wanted, library)
+        symbol, footprint = library.symbol(choice.symbol), library.footprint(choice.footprint)
+        found = assemble(wanted.request, choice, symbol, footprint)
+    except RefusedError as error:
+        return error
+    if (code := code_of(found[0])).upper() in wanted.excluded:
+        return RefusedError("absent", f"the only part that fits, {code}, was rejected")
+    return found
 
 
 def _as_listed(wanted: Wanted, row: Row) -> Wanted:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from soldermask.catalogue import numbers, values
 from soldermask.catalogue.distributor import Distributor, Row
 from soldermask.catalogue.packages import Package, agree, chip_size, read_package, size_in
-from soldermask.catalogue.values import OHM
+from soldermask.catalogue.values import UNITS
 from soldermask.model.circuit import Offer, Part, Ratings
 from soldermask.resolve.choice import short
 from soldermask.resolve.wanted import Wanted
@@ -15,8 +15,6 @@ from soldermask.resolve.wanted import Wanted
 CANDIDATES = 100
 VOLTAGE_MARGIN = 1.5
 """A capacitor is bought for at least this many times its rail."""
-_UNITS = {"resistor": OHM, "capacitor": "F", "polarised_capacitor": "F", "inductor": "H"}
-_UNITS |= {"ferrite": OHM, "crystal": "Hz"}
 _COLOURS = r"\b(red|green|blue|yellow|white|orange|amber|purple|pink)\b"
 
 Search = tuple[str, Callable[[Row], bool]]
@@ -63,7 +61,7 @@ def with_row(part: Part, row: Row) -> Part:
     offer = Offer(
         row.maker, row.part_number, row.lcsc, row.tier, row.price_usd, row.price_date, row.stock
     )
-    rated = _rated(row) if part.kind in _UNITS else Ratings()
+    rated = _rated(row) if part.kind in UNITS else Ratings()
     ratings = Ratings(
         part.ratings.value,
         *(
@@ -96,9 +94,9 @@ def _search(part: Part, wanted: Wanted) -> Search | None:
         r"Pin(Header|Socket)_(\d)x(\d+)_P([\d.]+)mm_(Vertical|Horizontal)", land
     ):
         return _header(*header.groups())
-    if part.kind not in _UNITS or part.ratings.value is None or "Thermistor" in part.symbol:
+    if part.kind not in UNITS or part.ratings.value is None or "Thermistor" in part.symbol:
         return None
-    value, unit = part.ratings.value, _UNITS[part.kind]
+    value, unit = part.ratings.value, UNITS[part.kind]
     body = _body(part, land, size)
     if body is None:
         return None

@@ -58,7 +58,7 @@ _SERIES = (
 
 
 def connector(wanted: Wanted, library: Library) -> Choice:
-    named = lands.numbered(wanted, library, *_libraries(wanted))
+    named = lands.numbered(wanted, library, "Connector", "TerminalBlock")
     if named and wanted.grid and (grid := _GRID.search(named)):
         named = named if int(grid[1]) * int(grid[2]) == wanted.grid[0] * wanted.grid[1] else None
     if named:
@@ -74,10 +74,6 @@ def connector(wanted: Wanted, library: Library) -> Choice:
                 _for_footprint(footprint, library), wanted, generic=bool(plain)
             )
     raise RefusedError("absent", "")
-
-
-def _libraries(wanted: Wanted) -> tuple[str, ...]:
-    return ("Connector", "TerminalBlock") if wanted.says(r"\d") or wanted.request.value else ()
 
 
 def _for_footprint(footprint: str, library: Library) -> Choice:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 
 from soldermask.catalogue import values
 from soldermask.catalogue.library import Library
@@ -13,7 +14,7 @@ from soldermask.resolve.wanted import Wanted, part_numbers
 
 _VARIANT = re.compile(r"Hand|Circular|MountingHoles|ThermalVias|Without|_PnP|_Rot|_Hole|with_")
 _NOT_A_NUMBER = re.compile(
-    r"\d+x\w.*|[A-Z]{1,2}[\d.]+mm.*|[\d.]+(mm|u|P|Metric)|\dP\dT.*|USB3|SPSTx\d+"
+    r"\d+x\w.*|[A-Z]{1,2}[\d.]+mm.*|[\d.]+(mm|u|Metric)|\d\d?P|\dP\dT.*|USB3|SPSTx\d+"
 )
 _SHORTEST_NUMBER = 4
 
@@ -26,15 +27,27 @@ def numbered(wanted: Wanted, library: Library, *prefixes: str) -> str | None:
         *part_numbers(wanted.request.value),
     )
     keys = [squashed(number).upper().replace(".", "") for number in stated]
-    starts = re.compile("|".join(f"[:_-]{key[0]}[-.]?{key[1:2]}" for key in keys if key), re.I)
-    scored = [
-        (length, name)
-        for name in (library.footprints(*prefixes) if keys else ())
-        if starts.search(name) and (length := _longest_match(name, keys))
-    ]
+    likely = {name: None for key in keys for name in _holding(key[:3], library, prefixes)}
+    scored = [(length, name) for name in likely if (length := _longest_match(name, keys))]
     longest = max((length for length, _ in scored), default=0)
     best = [name for length, name in scored if length == longest]
     return next(iter(fitting(best, wanted, library, strict=False)), None)
+
+
+def _holding(start: str, library: Library, prefixes: tuple[str, ...]) -> list[str]:
+    """A quick first sieve, as there are thousands of connectors."""
+    return (
+        [name for name, text in _searchable(library, prefixes) if start in text]
+        if start[2:]
+        else []
+    )
+
+
+@lru_cache(maxsize=64)
+def _searchable(library: Library, prefixes: tuple[str, ...]) -> list[tuple[str, str]]:
+    names = library.footprints(*prefixes)
+    texts = "\n".join(names).upper().replace("-", "").replace(".", "").replace(",", "").split("\n")
+    return list(zip(names, texts, strict=False))
 
 
 def _longest_match(name: str, keys: list[str]) -> int:
@@ -174,11 +187,14 @@ def as_described(choice: Choice, wanted: Wanted, *, generic: bool = False) -> Ch
     asked = wanted.numbers[0] if wanted.numbers else ""
     if generic:
         return replace(choice, number=asked)
-    number, land = number_of(choice.footprint), short(choice.footprint)
+    land, value = short(choice.footprint), choice.ratings.value
+    # Where parts differ by value, a footprint names only their series.
+    number = number_of(choice.footprint) if value is None else ""
+    rated = "" if value is None else values.spelled(value, values.UNITS.get(choice.kind or "", ""))
     if not asked:
         return replace(choice, number=number).assuming(
             f"{land} is chosen for '{wanted.request.search}'"
         )
     message = f"{asked} is not in the catalogue; {land} stands in; order the part for that"
-    choice = replace(choice, number=number or land, substitute=True)
+    choice = replace(choice, number=number, label=f"{rated} {number or land}".strip())
     return choice.remarking(Remark("resolve.substituted", "warning", message))

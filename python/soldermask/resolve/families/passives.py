@@ -211,8 +211,7 @@ def inductor(wanted: Wanted, library: Library) -> Choice:
     if found := lands.chip(wanted, library, "Inductor_SMD:L"):
         return _choice("L", found, "inductor", wanted, henries)
     footprint = _power_inductor(wanted, library, henries)
-    choice = lands.as_described(replace(choice, footprint=footprint), wanted)
-    return choice if choice.substitute else replace(choice, number="")
+    return lands.as_described(replace(choice, footprint=footprint), wanted)
 
 
 def _power_inductor(wanted: Wanted, library: Library, henries: float) -> str:

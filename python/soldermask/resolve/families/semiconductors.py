@@ -187,7 +187,7 @@ def transistor(wanted: Wanted, library: Library) -> Choice:
         if packaged and driven and rated and lands.fitting([symbol.footprint], wanted, library):
             message = f"{short(name)} ({symbol.description}) is chosen"
             choice = Choice(
-                symbol.name, symbol.footprint, number=short(name), substitute=True, numbered=False
+                symbol.name, symbol.footprint, number=short(name), label=short(name), numbered=False
             )
             return choice.remarking(Remark("resolve.substituted", "note", message))
     raise RefusedError(
