@@ -176,7 +176,7 @@ def test_nothing_overlaps_and_all_is_on_the_sheet(number):
         (wire, box) for wire in content.wires for _, box in solid if around(wire).overlaps(box)
     ] == []
     assert not [1 for a, b in combinations(content.frames, 2) if a.box.overlaps(b.box)]
-    bounds = content.bounds()
+    bounds = content.bounds
     assert (
         min(bounds.left, bounds.top, page.size[0] - bounds.right, page.size[1] - bounds.bottom) > 12
     )

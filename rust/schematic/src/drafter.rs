@@ -174,14 +174,15 @@ impl Drafter<'_> {
         let Symbol { nets, poses } = &self.symbols[symbol];
         let ends: Vec<_> = nets.iter().map(|&net| self.ends_of(net)).collect();
         let Sketch { paper, search, pieces, .. } = &mut self.sketch;
+        let survey = paper.survey();
         search.start(paper, &pieces[target].exits(paper), None);
-        let (mut places, mut limit) = (Vec::new(), SIGNAL_REACH);
-        while let Some(tip) = search.next(paper, limit) {
+        let (mut places, mut least) = (Vec::new(), LEFT_OUT);
+        while let Some(tip) = search.next(paper, SIGNAL_REACH.min(least + slack)) {
             let facing = |(_, pose): &(usize, &Pose)| pose.pins[lead].1 == tip.heading.reversed();
             for (index, pose) in poses.iter().enumerate().filter(facing) {
                 let origin = tip.spot - pose.pins[lead].0;
                 let has_air =
-                    |air| pose.areas.iter().all(|a| paper.is_blank(a.at(origin).grown(air)));
+                    |air| pose.areas.iter().all(|a| survey.is_blank(a.at(origin).grown(air)));
                 if !has_air(0) {
                     continue;
                 }
@@ -202,8 +203,10 @@ impl Drafter<'_> {
                         None => fixed += BACKWARDS * Cost::from(heading.0 * out.0 < 0),
                     }
                 }
-                limit = limit.min(fixed + wire + slack);
-                places.push(Place { promise: fixed + wire, fixed, pose: index, origin });
+                least = least.min(fixed + wire);
+                if fixed + wire <= LEFT_OUT.min(least + slack) {
+                    places.push(Place { promise: fixed + wire, fixed, pose: index, origin });
+                }
             }
         }
         places.sort_by_key(|place| place.promise);

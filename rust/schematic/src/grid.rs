@@ -18,14 +18,17 @@ pub type Heading = Spot;
 pub const HEADINGS: [Heading; 4] = [Spot(1, 0), Spot(0, 1), Spot(-1, 0), Spot(0, -1)];
 
 impl Spot {
+    #[inline]
     pub fn reversed(self) -> Self {
         Self(-self.0, -self.1)
     }
 
+    #[inline]
     pub fn steps_to(self, other: Self) -> u32 {
         self.0.abs_diff(other.0) + self.1.abs_diff(other.1)
     }
 
+    #[inline]
     pub fn heading_to(self, other: Self) -> Heading {
         Self((other.0 - self.0).signum(), (other.1 - self.1).signum())
     }
@@ -37,6 +40,7 @@ impl Spot {
     }
 
     /// In half steps.
+    #[inline]
     pub fn doubled(self) -> Self {
         self + self
     }
@@ -44,6 +48,7 @@ impl Spot {
 
 impl Add for Spot {
     type Output = Self;
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self(self.0 + other.0, self.1 + other.1)
     }
@@ -51,17 +56,20 @@ impl Add for Spot {
 
 impl Sub for Spot {
     type Output = Self;
+    #[inline]
     fn sub(self, other: Self) -> Self {
         Self(self.0 - other.0, self.1 - other.1)
     }
 }
 
 impl Area {
+    #[inline]
     pub fn at(self, spot: Spot) -> Self {
         let Spot(x, y) = spot.doubled();
         Self(self.0 + x, self.1 + y, self.2 + x, self.3 + y)
     }
 
+    #[inline]
     pub fn grown(self, by: i32) -> Self {
         Self(self.0 - by, self.1 - by, self.2 + by, self.3 + by)
     }

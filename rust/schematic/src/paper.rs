@@ -111,6 +111,20 @@ impl Paper {
             != 0
     }
 
+    pub fn survey(&self) -> Survey {
+        let side = 2 * self.reach as usize + 1;
+        let mut sums = vec![0; (side + 1).pow(2)];
+        for (y, row) in self.ink.chunks(side).enumerate() {
+            let (above, below) = sums[y * (side + 1)..].split_at_mut(side + 1);
+            let mut inked = 0;
+            for ((sum, above), &ink) in below[1..].iter_mut().zip(&above[1..]).zip(row) {
+                inked += u32::from(ink != 0);
+                *sum = above + inked;
+            }
+        }
+        Survey { reach: self.reach, sums }
+    }
+
     pub fn moment(&self) -> usize {
         self.journal.len()
     }
@@ -119,5 +133,23 @@ impl Paper {
         for (index, old) in self.journal.drain(moment..).rev() {
             self.ink[index] = old;
         }
+    }
+}
+
+/// The paper as it was, as a summed-area table: for asking about thousands of areas at once.
+pub struct Survey {
+    reach: i32,
+    sums: Vec<u32>,
+}
+
+impl Survey {
+    #[inline]
+    pub fn is_blank(&self, Area(left, top, right, bottom): Area) -> bool {
+        let reach = self.reach;
+        let sum = |x: i32, y: i32| self.sums[((y + reach) * (2 * reach + 2) + x + reach) as usize];
+        left.min(top) >= -reach
+            && right.max(bottom) <= reach
+            && sum(right + 1, bottom + 1) + sum(left, top)
+                == sum(left, bottom + 1) + sum(right + 1, top)
     }
 }

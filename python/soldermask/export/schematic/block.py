@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from soldermask.export.schematic.plane import (
     DOWN,
@@ -111,7 +112,7 @@ class Frame:
         return self.box.left + TITLE_SIZE, self.box.top + 1.5 * TITLE_SIZE
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Block:
     symbols: tuple[Placed, ...] = ()
     wires: tuple[tuple[XY, XY], ...] = ()
@@ -119,12 +120,13 @@ class Block:
     tags: tuple[Label | Supply, ...] = ()
     frames: tuple[Frame, ...] = ()
 
-    def bounds(self) -> Box:
-        if self.frames:
-            return enclosing(frame.box for frame in self.frames)
+    def boxes(self) -> list[Box]:
         things: tuple[Placed | Label | Supply, ...] = (*self.symbols, *self.tags)
-        boxes = [box for thing in things for box in thing.boxes()] + list(map(around, self.wires))
-        return enclosing(boxes or [Box(0, 0, 0, 0)])
+        return [box for thing in things for box in thing.boxes()] + list(map(around, self.wires))
+
+    @cached_property
+    def bounds(self) -> Box:
+        return enclosing([frame.box for frame in self.frames] or self.boxes() or [Box(0, 0, 0, 0)])
 
     def moved(self, by: XY) -> "Block":
         return Block(

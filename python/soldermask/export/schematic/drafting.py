@@ -19,7 +19,8 @@ _LINK_SIZE = 1.143
 """The largest lettering whose labels stay apart at the pitch of a chip's pins."""
 _NAME_SIZE = 0.889
 # Costs are in tenths of a grid step of wire.
-_UPRIGHT_LABEL = 70
+_UPRIGHT_LINK = 18
+_UPRIGHT_NAME = 70
 _LABEL_FOR_SUPPLY = 400
 
 Step = tuple[int, tuple[int, int, int] | None]
@@ -88,11 +89,14 @@ def _pose(element: Element, pose: Pose) -> dict[str, Any]:
 
 
 def _styles(net: str, supplies: Supplies) -> list[tuple[Label | Supply, int]]:
-    ways = {RIGHT: 0, LEFT: 0, UP: _UPRIGHT_LABEL, DOWN: _UPRIGHT_LABEL}
-    links = [(Label(net, way, _LINK_SIZE, True), cost) for way, cost in ways.items()]
-    if net not in supplies:
-        return [*links, *((Label(net, way, _NAME_SIZE, False), cost) for way, cost in ways.items())]
-    return [(Supply.of(net, supplies), 0), *((link, _LABEL_FOR_SUPPLY) for link, _ in links)]
+    def labels(size: float, goes_on: bool, level: int, upright: int) -> list[tuple[Label, int]]:
+        ways = {RIGHT: level, LEFT: level, UP: upright, DOWN: upright}
+        return [(Label(net, way, size, goes_on), cost) for way, cost in ways.items()]
+
+    if net in supplies:
+        last_resort = labels(_LINK_SIZE, True, _LABEL_FOR_SUPPLY, _LABEL_FOR_SUPPLY)
+        return [(Supply.of(net, supplies), 0), *last_resort]
+    return [*labels(_LINK_SIZE, True, 0, _UPRIGHT_LINK), *labels(_NAME_SIZE, False, 0, _UPRIGHT_NAME)]
 
 
 def _style(style: tuple[Label | Supply, int]) -> dict[str, Any]:
@@ -104,7 +108,7 @@ def _style(style: tuple[Label | Supply, int]) -> dict[str, Any]:
 
 def _order(group: Group, supplies: Supplies, sense: int, shunts_first: bool) -> Iterator[Step]:
     """Each companion with the pin that leads it in: net by net down or up the leader's pins, and
-    along each chain of parts before the next net."""
+    along each chain of parts before the next net. Connectors come last, at the outside."""
     members = group.members
     reached: dict[str, tuple[tuple[float, ...], int, int]] = {}
     for pin, terminal in enumerate(group.leader.wired):
@@ -115,12 +119,18 @@ def _order(group: Group, supplies: Supplies, sense: int, shunts_first: bool) -> 
         )
         reached.setdefault(terminal.net, (rank, 0, pin))
 
-    def urgency(number: int, net: str) -> tuple[tuple[float, ...], bool, bool, float]:
+    def urgency(number: int, net: str) -> tuple[bool, tuple[float, ...], bool, bool, float]:
         member = members[number]
         others = [other for other in member.nets if other != net and other not in supplies]
         bridges = any(other in reached for other in others)
         value = member.part.ratings.value or 0.0
-        return reached[net][0], not bridges, bool(others) == shunts_first, value
+        return (
+            member.part.kind == "connector",
+            reached[net][0],
+            not bridges,
+            bool(others) == shunts_first,
+            value,
+        )
 
     yield 0, None
     waiting = list(range(1, len(members)))

@@ -10,12 +10,15 @@ from soldermask.export.schematic.symbols import Element
 from soldermask.layout.decoupling import decouplers
 from soldermask.layout.netlist import CAPACITORS, CHIPS, Netlist
 
-_MANY_PINS = 16
+_MANY_SIGNALS = 8
 """Beyond this a chip is ringed with labels, and has room only for a few passive parts."""
 _FEW_PARTS = 4
 _MOST_COMPANIONS = 12
 _REPEATED = 4
 """So many like circuits read better in a row of their own than fanned out from a chip."""
+
+_BY_A_FEED = 4
+"""The claim on a rail of the inductor or diode that feeds it."""
 
 _PASSIVE = ("resistor", *CAPACITORS, "inductor", "ferrite", "crystal", "diode", "zener", "tvs")
 _LEADERS = (
@@ -64,7 +67,7 @@ def grouped(elements: Sequence[Element], netlist: Netlist, supplies: Supplies) -
     for cluster in clusters:
         near = Counter(h for net in _signals(cluster, supplies) for h in hosts_on.get(net, ()))
         if chosen := _host(cluster, near, repeats[_pattern(cluster)], supplies):
-            if len(chosen.wired) > _MANY_PINS and "crystal" in _pattern(cluster):
+            if _is_busy(chosen, supplies) and "crystal" in _pattern(cluster):
                 groups.append(replace(led_by_the_best(cluster), host=hosts[chosen]))
             else:
                 hosts[chosen].companions += cluster
@@ -127,26 +130,31 @@ def _host(
     cluster: list[Element], near: Counter[Element], repeats: int, supplies: Supplies
 ) -> Element | None:
     """Of the chips and connectors that share signals with the cluster, the one to draw it by."""
-    passive = all(element.part.kind in _PASSIVE for element in cluster)
-    if not passive and repeats >= _REPEATED:
+    kinds = set(_pattern(cluster))
+    passive = kinds <= set(_PASSIVE)
+    if "relay" in kinds or (not passive and repeats >= _REPEATED):
         return None
     pulls = all(
-        e.part.kind in ("resistor", *CAPACITORS) and len(_signals([e], supplies)) == 1
+        e.part.kind in ("resistor", *CAPACITORS, "switch") and len(_signals([e], supplies)) == 1
         for e in cluster
-    )
+    ) and kinds != {"switch"}
 
     def has_room(host: Element) -> bool:
-        if host.part.kind == "connector" and set(_pattern(cluster)) & set(TRANSISTORS):
+        if host.part.kind == "connector" and kinds & set(TRANSISTORS):
             return False
-        if len(host.wired) <= _MANY_PINS or _is_regulator(host):
-            return len(cluster) <= _MOST_COMPANIONS
-        return passive and len(cluster) <= _FEW_PARTS
+        if _is_busy(host, supplies):
+            return (passive or pulls) and len(cluster) <= _FEW_PARTS
+        return len(cluster) <= _MOST_COMPANIONS
 
     def fitness(host: Element) -> tuple[bool, int, bool, bool, int]:
-        chip, roomy = host.part.kind in CHIPS, len(host.wired) <= _MANY_PINS
-        return pulls and chip, near[host], roomy, chip, -len(host.wired)
+        chip = host.part.kind in CHIPS
+        return pulls and chip, near[host], not _is_busy(host, supplies), chip, -len(host.wired)
 
     return max(filter(has_room, near), key=fitness, default=None)
+
+
+def _is_busy(host: Element, supplies: Supplies) -> bool:
+    return len(_signals([host], supplies)) > _MANY_SIGNALS and not _is_regulator(host)
 
 
 def _is_regulator(element: Element) -> bool:
@@ -177,9 +185,10 @@ def _hang_on_rails(
         ]
         ways = [(_claim(e, n, owner), e, n, group) for e, n in ends for owner, group in on_rail[n]]
         if ways:
-            _, element, rail, group = max(ways, key=lambda way: way[0])
+            claim, element, rail, group = max(ways, key=lambda way: way[0])
             pad = ""
-            if land := served.get(element.part.ref):
+            smooths = claim == _BY_A_FEED and "out" in element.part.request.role.lower()
+            if not smooths and (land := served.get(element.part.ref)):
                 pad = netlist.footprints[land.ref].pads[land.pad].number
                 group = with_pad.get((land.ref, pad), group)
             group.companions += cluster
@@ -198,4 +207,4 @@ def _claim(element: Element, rail: str, owner: Element) -> int:
         return 6 if element.part.kind in ("fuse", "diode", "tvs", "zener") else 2
     if kind in CHIPS:
         return 5 if "power_out" in types else 3 if _is_regulator(owner) else 1
-    return 4 if kind in FEEDING else 0
+    return _BY_A_FEED if kind in FEEDING else 0

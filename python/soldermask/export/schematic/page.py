@@ -10,7 +10,17 @@ from dataclasses import dataclass, replace
 from soldermask.export.schematic.block import FLAG, TITLE_SIZE, Block, Frame, Supply, merged
 from soldermask.export.schematic.groups import Group
 from soldermask.export.schematic.packing import extent, packed, tidiest
-from soldermask.export.schematic.plane import DOWN, GRID, UP, XY, Box, moved, steps, text_width
+from soldermask.export.schematic.plane import (
+    DOWN,
+    GRID,
+    UP,
+    XY,
+    Box,
+    enclosing,
+    moved,
+    steps,
+    text_width,
+)
 from soldermask.layout.netlist import CHIPS
 
 PAPERS = {"A4": (297, 210), "A3": (420, 297), "A2": (594, 420), "A1": (841, 594), "A0": (1189, 841)}
@@ -19,6 +29,7 @@ _TITLE_BLOCK = (110.0, 33.0)
 """The size of KiCad's, in the bottom right corner."""
 _PADDING = 3 * GRID
 _TITLE_ROW = 3 * GRID
+_BAND = 4 * GRID
 _SHORT_TITLE = 24
 _LONGEST_TITLE = 48
 _FRAME_ASPECT = 2.4
@@ -30,6 +41,8 @@ _SHARED_TITLES = {
     "test_point": "Test points",
     "mounting_hole": "Mechanical",
 }
+_FLAGS = "Power flags"
+_SERIAL = re.compile(r"(?<= )\d{1,3}(?=$| [a-z]{3})")
 _INLET = re.compile(r"\b(in|input|inlet|supply|power|battery|cell|usb)\b(?!.*\bout)", re.IGNORECASE)
 _POWER_LIBRARIES = ("Regulator", "Battery_Management", "Converter", "Power_")
 
@@ -44,14 +57,19 @@ class Page:
 
 def paged(drawings: Iterable[tuple[Group, list[Block]]], flags: list[Block]) -> Page:
     """Power comes first, then the chips from the largest, then what hangs on them."""
-    by_title: dict[str, list[Block]] = defaultdict(list)
+    families: dict[str, list[tuple[str, list[Block]]]] = defaultdict(list)
     for group, blocks in sorted(drawings, key=lambda drawing: _precedence(drawing[0])):
-        by_title[_title(group)] += blocks
-    by_title["Power flags"] += flags
-    frames = [_framed(title, blocks) for title, blocks in by_title.items() if blocks]
+        title = _title(group)
+        families[_SERIAL.sub("#", title, 1)].append((title, blocks))
+    families[_FLAGS].append((_FLAGS, flags))
+    frames = [
+        _framed(_family_title([title for title, _ in family]), blocks)
+        for family in families.values()
+        if (blocks := [block for _, own in family for block in own])
+    ]
     if not frames:
         return Page("A4", PAPERS["A4"], Block())
-    sizes = [_size(frame.bounds()) for frame in frames]
+    sizes = [_size(frame.bounds) for frame in frames]
     for paper, (width, height) in PAPERS.items():
         room = Box(_BORDER, _BORDER, width - _BORDER, height - _BORDER)
         if places := _centred(sizes, room):
@@ -106,13 +124,33 @@ def _title(group: Group) -> str:
     return title[:1].upper() + title[1:] if title.split(" ")[0].islower() else title
 
 
+def _family_title(titles: list[str]) -> str:
+    """`Relay 1` to `Relay 4` become `Relay 1 to 4`."""
+    serials = sorted({int(found[0]) for title in titles if (found := _SERIAL.search(title))})
+    if len(serials) < 2:
+        return titles[0]
+    return _SERIAL.sub(f"{serials[0]} {'to' if serials[2:] else 'and'} {serials[-1]}", titles[0], 1)
+
+
 def _framed(title: str, blocks: list[Block]) -> Block:
-    sizes = [_size(block.bounds().grown(GRID)) for block in blocks]
-    content = _arranged(blocks, tidiest(sizes, _FRAME_ASPECT))
-    box = content.bounds().grown(_PADDING)
+    sizes = [_size(block.bounds.grown(GRID)) for block in blocks]
+    room = _on_grid(blocks[0].bounds)
+    if len(blocks) > 1 and (corners := packed(sizes[1:], room, _bands(blocks[0]))):
+        content = _arranged(blocks, [room.corners[0], *corners])
+    else:
+        content = _arranged(blocks, tidiest(sizes, _FRAME_ASPECT))
+    box = content.bounds.grown(_PADDING)
     spare = max(0.0, text_width(title, TITLE_SIZE) + 2 * TITLE_SIZE - box.width) / 2
     box = Box(box.left - spare, box.top - _TITLE_ROW, box.right + spare, box.bottom)
     return replace(content, frames=(Frame(title, _on_grid(box)),))
+
+
+def _bands(block: Block) -> list[Box]:
+    """A rough outline, so that small drawings can nest in the empty corners of a large one."""
+    bands: dict[int, list[Box]] = defaultdict(list)
+    for box in block.boxes():
+        bands[math.floor(box.top / _BAND)].append(box)
+    return [_on_grid(enclosing(boxes).grown(2 * _PADDING)) for boxes in bands.values()]
 
 
 def _on_grid(box: Box) -> Box:
@@ -127,6 +165,6 @@ def _size(box: Box) -> XY:
 
 
 def _arranged(blocks: Sequence[Block], places: Sequence[XY]) -> Block:
-    corners = (_on_grid(block.bounds()).corners[0] for block in blocks)
+    corners = (_on_grid(block.bounds).corners[0] for block in blocks)
     shifts = ((x - left, y - top) for (x, y), (left, top) in zip(places, corners, strict=True))
     return merged(map(Block.moved, blocks, shifts))

@@ -36,7 +36,7 @@ _NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def picture(content: Block) -> str:
-    box = content.bounds().grown(2 * GRID)
+    box = content.bounds.grown(2 * GRID)
     view = f"{box.left:.2f} {box.top:.2f} {box.width:.2f} {box.height:.2f}"
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{box.width:.2f}mm"'

@@ -165,7 +165,8 @@ def _text_places(
         row, gap = -GRID, _GAP / 2
         yield 14, (body.left - gap - widths[0] / 2, row), (body.right + gap + widths[1] / 2, row)
         yield 8, *block(x, 0, below)
-    if len(element.glyph.legs) <= 4 and element.part.kind not in ("chip", "module", "connector"):
+    small = len(element.glyph.legs) <= 4 or not ways & {LEFT, RIGHT}
+    if small and element.part.kind not in ("chip", "module", "connector"):
         yield from beside
     yield 0, *block(x, 0, above - _LINE)
     yield 1, *block(x, 0, above - _LINE - _GAP)

@@ -1,15 +1,20 @@
 """Which nets are drawn as supply symbols rather than as wires and labels."""
 
+import re
+
 from soldermask.layout.netlist import CAPACITORS, CHIPS, Netlist
 
 _MANY_PARTS = 5
+_EARTH = re.compile("CHASSIS|SHIELD|EARTH|^VSS|RETURN", re.IGNORECASE)
 
 
 class Supplies:
     def __init__(self, netlist: Netlist) -> None:
         self._heights = dict.fromkeys(netlist.grounds, -1)
         for net in netlist.nets:
-            if net in netlist.rails and _is_shared(netlist, net):
+            if net in netlist.rails and _EARTH.search(net):
+                self._heights[net] = -1
+            elif net in netlist.rails and _is_shared(netlist, net):
                 negative = (netlist.nets[net].volts or 0) < 0 or net.startswith("-")
                 self._heights[net] = -2 if negative else 1
 
