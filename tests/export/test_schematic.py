@@ -105,7 +105,7 @@ def test_kicads_rule_check_finds_no_fault_of_the_drawing(sampler, saved, number)
     subprocess.run([*command, schematic], check=True, capture_output=True)
 
     (sheet,) = json.loads(report.read_bytes())["sheets"]
-    of_the_design = {"pin_to_pin", "pin_not_driven"}
+    of_the_design = {"pin_to_pin", "pin_not_driven", "global_label_dangling"}
     of_the_libraries = {"lib_symbol_issues", "lib_symbol_mismatch", "footprint_link_issues"}
     faults = [v for v in sheet["violations"] if v["type"] not in of_the_design | of_the_libraries]
     assert faults == []

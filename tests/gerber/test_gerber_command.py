@@ -10,7 +10,12 @@ from soldermask import gerber
 from soldermask.gerber import reading
 from soldermask_base.errors import InputError
 
-FILES = {"top.drd": GERBER, "drill/holes.gbr": DRILL, "notes.txt": b"INCH sizes, T1 first.\n"}
+FILES = {
+    "top.drd": GERBER,
+    "drill/holes.gbr": DRILL,
+    "notes.txt": b"INCH sizes, T1 first.\n%MOIN*% is in each file.\n",
+    "drawing.pdf": b"%PDF-1.5\nstream\x01x\nX10*\n%AB*%",
+}
 
 
 @pytest.fixture

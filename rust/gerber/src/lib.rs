@@ -24,9 +24,14 @@ pub use svg::svg;
 /// A file says what it is well within this many lines, even after a long banner.
 const LINES_TO_DECIDE: usize = 5000;
 
+/// Binary data shows a control character within this many bytes of a line.
+const BYTES_TO_DECIDE: usize = 256;
+
 /// What the content is, whatever the file is called.
 pub fn kind(data: &[u8]) -> Option<Kind> {
-    text::lines(text::without_bom(data)).take(LINES_TO_DECIDE).find_map(|(_, line)| {
+    let lines = text::lines(text::without_bom(data)).take(LINES_TO_DECIDE);
+    let is_text = |line: &[u8]| line.iter().take(BYTES_TO_DECIDE).all(|b| !(1..b'\t').contains(b));
+    lines.take_while(|(_, line)| is_text(line)).find_map(|(_, line)| {
         if rs274x::recognises(line) {
             Some(Kind::Gerber)
         } else {
@@ -44,6 +49,7 @@ pub fn read(data: &[u8], drill_format: &[u8]) -> Result<Image, Error> {
     let mut image = match kind(data) {
         Some(Kind::Gerber) => rs274x::read(data)?,
         Some(Kind::Excellon) => excellon::read(data, drill_format)?,
+        None if data.is_empty() => return Err(Error::of_file("the file is empty")),
         None => return Err(Error::of_file("neither a Gerber nor an Excellon file")),
     };
     image.bounds = extent::bounds(&image)?;

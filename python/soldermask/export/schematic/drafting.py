@@ -96,7 +96,10 @@ def _styles(net: str, supplies: Supplies) -> list[tuple[Label | Supply, int]]:
     if net in supplies:
         last_resort = labels(_LINK_SIZE, True, _LABEL_FOR_SUPPLY, _LABEL_FOR_SUPPLY)
         return [(Supply.of(net, supplies), 0), *last_resort]
-    return [*labels(_LINK_SIZE, True, 0, _UPRIGHT_LINK), *labels(_NAME_SIZE, False, 0, _UPRIGHT_NAME)]
+    return [
+        *labels(_LINK_SIZE, True, 0, _UPRIGHT_LINK),
+        *labels(_NAME_SIZE, False, 0, _UPRIGHT_NAME),
+    ]
 
 
 def _style(style: tuple[Label | Supply, int]) -> dict[str, Any]:

@@ -21,11 +21,15 @@ const INCH_WHOLE_DIGITS: usize = 2;
 
 /// Whether a line can only be Gerber.
 pub fn recognises(line: &[u8]) -> bool {
-    match line {
-        [b'%', b'F', b'S', b'L' | b'T' | b'A', ..] | [b'G', b'0', b'4', b' ', ..] => true,
-        [b'%', b'A'..=b'Z', b'A'..=b'Z', ..]
-        | [b'G' | b'D' | b'M' | b'X' | b'Y' | b'N', b'0'..=b'9' | b'-' | b'+', ..]
-        | [b'*', b'%' | b'G', b'A'..=b'Z' | b'0'..=b'9', ..] => line.contains(&b'*'),
+    const OPENINGS: [&[u8]; 9] =
+        [b"%FS", b"%MO", b"%AD", b"%AM", b"%TF", b"%IN", b"%IP", b"%LP", b"G04"];
+    let line = line.strip_prefix(b"*").unwrap_or(line);
+    let is_code = |byte: &u8| b"0123456789+-DGIJMNXY".contains(byte);
+    let word = &line[..line.iter().take_while(|byte| is_code(byte)).count()];
+    match line[word.len()..] {
+        [b'*', ..] if word.len() > 2 && word[0].is_ascii_uppercase() => true,
+        [b'%', b'F', b'S', b'L' | b'T', b'A' | b'I', ..] => true,
+        [.., b'*' | b'%'] => OPENINGS.iter().any(|opening| line.starts_with(opening)),
         _ => false,
     }
 }
