@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from soldermask.export import fab_files, project_files, report_page
+from soldermask.kicad.write import board_text
 from soldermask.layout import lay_out
 from soldermask.model.design_file import read_design
 from soldermask.resolve import resolve
@@ -29,6 +30,10 @@ def job(request, built):
 
 def test_project_files(benchmark, job):
     assert benchmark(project_files, *job)
+
+
+def test_board_file_alone(benchmark, job):
+    assert benchmark(board_text, job[1])
 
 
 def test_fab_files(benchmark, job):

@@ -117,13 +117,13 @@ def test_the_bom_has_a_row_for_each_thing_to_buy(part, assembly):
             part("R10", CHIP, "1 kΩ", offer=offer),
             part("R2", CHIP, "1 kΩ", offer=offer),
             part("C1", CHIP, "1uF", search="1uF 16V"),
-            part("C2", CHIP, "1uF", search="1uF 50V X7R", ratings=Ratings(volts=50)),
+            part("C2", CHIP, "1uF", search="1uF 50V X7R", ratings=Ratings(1e-6, 50)),
             part("TP1", replace(CHIP, attributes=("exclude_from_bom",))),
             part("H1", HEADER, kind="mounting_hole"),
         )
     )
     assert [list(row.values()) for row in table(files, "bom")] == [
-        ["1uF", "C1", "Chip", "", "1", "", "", "1uF 16V"],
+        ["1uF 16V", "C1", "Chip", "", "1", "", "", "1uF 16V"],
         ["1uF 50V", "C2", "Chip", "", "1", "", "", "1uF 50V X7R"],
         ["1 kΩ", "R2,R10", "Chip", "C1", "2", "Yageo", "RC0603", ""],
     ]

@@ -3,13 +3,15 @@
 import random
 import subprocess
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from PIL import Image, ImageChops
 
 import judges
 from soldermask.kicad.read import read_board, read_footprint
-from soldermask.model.footprint import Graphic, mm
+from soldermask.model.footprint import Graphic, mm, to_mm
+from soldermask.workspace import realise
 
 pytestmark = [pytest.mark.judge("kicad"), pytest.mark.judge("gerbv")]
 
@@ -97,6 +99,17 @@ def test_library_footprints(seed, sampler, saved, unzipped):
     edge = Graphic("circle", ((mm(60), mm(60)), (mm(60), mm(2))), "Edge.Cuts", mm(0.1))
     board = replace(sampler, footprints=tuple(footprints), graphics=(edge,))
     assert not mismatches(saved(board), unzipped(board, fab="pcbway"), (0, 0, 120, 120))
+
+
+@pytest.mark.slow
+def test_a_board_that_we_built(saved, unzipped):
+    build = realise(Path(__file__).parents[2] / "suite/designs/001-usb-c-3v3-supply.json")
+    assert build.passed
+    edge = [p for line in build.board.graphics if line.layer == "Edge.Cuts" for p in line.points]
+    xs, ys = ([to_mm(length) for length in axis] for axis in zip(*edge, strict=True))
+    window = (min(xs) - 3, min(ys) - 3, max(xs) + 3, max(ys) + 3)
+    path = saved(build.board, build.circuit)
+    assert not mismatches(path, unzipped(build.board, fab="pcbway"), window)
 
 
 @pytest.mark.slow

@@ -37,9 +37,10 @@ class BomLine:
     @property
     def comment(self) -> str:
         """What an assembler searches for: the part number, or else the value with its ratings."""
-        if self.part.offer.part_number and not self.part.offer.lcsc:
-            return self.part.offer.part_number
-        ratings = self.part.ratings
+        offer, ratings = self.part.offer, self.part.ratings
+        if not offer.lcsc and (offer.part_number or ratings.value is None):
+            # With no quantity in it, a value is often only a label, such as ISP or POWER.
+            return offer.part_number or self.asked or self.value
         rated = {"V": ratings.volts, "A": ratings.amps, "W": ratings.watts}
         words = [f"{amount:g}{unit}" for unit, amount in rated.items() if amount]
         return " ".join([self.value, *(word for word in words if word not in self.value)])
