@@ -188,6 +188,57 @@ SOUND = {
         on(USB, "J2=2", "+5V@5: J2.1 U1.VCC C1.1; GND: J2.2"),
         ("VBUS: J1.VBUS U1.VCC C1.1", "VBUS: J1.A4 J1.A9 J1.B4 J1.B9"),
     ),
+    "a lamp that shows a blown fuse": on(
+        POWER,
+        "F1=500mA resettable fuse; R1=1k; D1=red LED; J2=2",
+        "+5V: F1.1 R1.1; A: R1.2 D1.A; FUSED@5: F1.2 D1.K J2.1; GND: J2.2",
+    ),
+    "a two-transistor current limiter": on(
+        POWER,
+        "Q1=AO3400A; Q2=MMBT3904; R1=10k; R2=33; D1=white LED",
+        "+5V: D1.A R1.1; K: D1.K Q1.D; G: R1.2 Q1.G Q2.C; SENSE: Q1.S Q2.B R2.1; GND: R2.2 Q2.E",
+    ),
+    "a Darlington pair": on(
+        TINY,
+        "Q1=MMBT3904; Q2=MMBT3904; R1=10k; J2=2||lamp",
+        "P: U1.PB0 R1.1; B1: R1.2 Q1.B; B2: Q1.E Q2.B; LOW: Q1.C Q2.C J2.2; +5V: J2.1; GND: Q2.E",
+    ),
+    "a half bridge behind a diode": on(
+        TINY,
+        "D1=SS34; Q1=AO3401A; Q2=AO3400A; J2=2",
+        "+5V: D1.A; VM: D1.K Q1.S; OUT: Q1.D Q2.D J2.1; GND: Q2.S J2.2; H: U1.PB0 Q1.G;"
+        "L: U1.PB1 Q2.G",
+    ),
+    "a solar panel that charges a battery": (
+        "J1=2||solar panel; J2=2||battery; D1=SS14",
+        "SOLAR@6: J1.1 D1.A; VBAT@4.8: D1.K J2.1; GND: J1.2 J2.2",
+    ),
+    "a sensor's supply through a diode": on(
+        GUARDED, "D2=SS14; J2=2||sensor supply", "+5V: D2.A; VS@4.7: D2.K J2.1; GND: J2.2"
+    ),
+    "charlieplexed LEDs": on(
+        TINY,
+        "R1=330; R2=330; D1=red LED; D2=red LED; D3=red LED; D4=red LED",
+        "P0: U1.PB0 D1.A D2.K; P1: U1.PB1 R1.1 D3.A D4.K; X: R1.2 D1.K D2.A; P2: U1.PB2 R2.1;"
+        "Y: R2.2 D3.K D4.A",
+    ),
+    "a development board on its own USB": (
+        "U1=Raspberry Pi Pico; SW1=6x6mm tactile switch",
+        "KEY: U1.GPIO0 SW1.1; GND: U1.GND SW1.2",
+    ),
+    "a sensor fed by an Arduino": (
+        "A1=Arduino Nano v3; FB1=ferrite bead 600 ohm|0603; U1=ATtiny85-20SU",
+        "+5V@5: A1.+5V FB1.1; VA: FB1.2 U1.VCC; GND: A1.GND U1.GND",
+    ),
+    "two shunts side by side": (
+        "J1=2; J2=2; R1=0.2 ohm 0.5W resistor|1210; R2=0.2 ohm 0.5W resistor|1210",
+        "IN@12~3: J1.1 R1.1 R2.1; OUT@12~3: J2.1 R1.2 R2.2; GND: J1.2 J2.2",
+    ),
+    "a negative regulator with its diodes": (
+        "J1=2; J2=2; U1=LM337_TO220; R1=120; R2=1k; D1=1N4007; D2=1N4007",
+        "IN@-18: J1.1 U1.VI D1.A; OUT@-12: U1.VO R1.1 D1.K D2.A J2.1; ADJ: U1.ADJ R1.2 R2.1 D2.K;"
+        "GND: J1.2 J2.2 R2.2",
+    ),
     "a Zener regulator": on(
         POWER,
         "R1=100; D1=3.3V zener diode; U1=TMP102AIDRLR; C1=100nF",
@@ -246,6 +297,7 @@ ERRORS = [
     ("flyback", changed(SOLENOID, ("D1=SS34;", ""), (" D1.K", ""), (" D1.A", ""))),
     ("flyback", changed(RELAY, ("D1=1N4148W;", ""), (" D1.K", ""), (" D1.A", ""))),
     ("flyback", on(TINY, "K1=SRD-05VDC-SL-C", "COIL: U1.PB0 K1.COIL1; GND: K1.COIL2")),
+    ("pull_reversed", changed(SOLENOID, ("R1=100k", "R1=100k||gate pull-up"))),
     ("outputs_joined", on(USB, "", "GND: U1.TXD")),
     ("undriven_net", on(ESP, "Q1=AO3400A; J2=2", "GATE: U1.IO34 Q1.G; GND: Q1.S; D: Q1.D J2.1")),
     ("input_only_pin", on(ESP, "R2=1k; D1=red LED", "P: U1.IO34 R2.1; A: R2.2 D1.A; GND: D1.K")),
@@ -292,7 +344,7 @@ WARNINGS = [
     ("reverse_protection", changed(TINY, ("J1=2", "J1=2 pin screw terminal 5.08mm"))),
     ("regulator_capacitors", changed(LDO, ("C2=1uF;", ""), (" C2.1", ""), (" C2.2", ""))),
     ("regulator_heat", changed(LDO, ("~0.1", "~0.5"))),
-    ("regulator_enable", BUCK),
+    ("regulator_enable", on(POWER, "U1=TPS54302", "+5V: U1.VIN; GND: U1.GND")),
     ("charge_current", changed(CHARGER, ("~0.5", "~0.1"))),
     ("floating_input", changed(SHIFTER, (" U1.OE", ""))),
     ("floating_input", on(TINY, "Q1=AO3400A; J2=2", "G: U1.PB0 Q1.G; D: Q1.D J2.1; GND: Q1.S")),

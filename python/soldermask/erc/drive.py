@@ -8,7 +8,7 @@ from typing import Literal
 
 from soldermask.erc import names
 from soldermask.erc.flow import conduction, is_switched, links_among, spread
-from soldermask.erc.netlist import CHIPS, Device, End, Netlist, Wire
+from soldermask.erc.netlist import CHIPS, TRANSISTORS, Device, End, Netlist, Wire
 from soldermask.erc.regulator import Regulator
 from soldermask.erc.voltages import Volts
 
@@ -46,7 +46,10 @@ class Drive:
                 high += (Driver("pin", str(end), wire) for end in pushing[:1])
         outside = [Driver("connector", str(e), w) for w in free for e in w.of("connector")[:1]]
         down = links_among(ways, lambda wire: wire not in rails)
-        up = links_among(((end, start) for start, end in ways), lambda wire: wire not in rails)
+        # The upper switch of a bridge is never on together with the lower one.
+        lowering = (d for d in netlist.devices if not d.channel or _sinks(d, rails))
+        back = ((end, start) for device in lowering for start, end in _unlimited(device))
+        up = links_among(back, lambda wire: wire not in rails)
         self.high = spread(((driver.wire, driver) for driver in high + outside), down)
         self.low = spread(((driver.wire, driver) for driver in low + outside), up)
 
@@ -76,12 +79,14 @@ def powered_in(netlist: Netlist, volts: Volts, regulators: list[Regulator]) -> s
 
 def is_source(end: End) -> bool:
     outside = end.device.kind in ("connector", "battery") and not end.is_supply
-    return outside or end.type == "power_out"
+    # A development board has a USB port of its own, behind its supply pins.
+    board = end.device.library == "MCU_Module" and end.is_supply
+    return outside or board or end.type == "power_out"
 
 
 def _may_supply(end: End) -> bool:
     device = end.device
-    if device.kind in ("other", "relay") or (device.kind in ("npn", "pnp", "nmos", "pmos")):
+    if device.kind in ("other", "relay") or device.kind in TRANSISTORS:
         return not device.channel and not device.is_link
     if device.kind in CHIPS and not end.is_supply and not end.is_ground:
         sensing = end.type == "input" or (end.named(names.GPIO) and _has_divider(end))
@@ -105,8 +110,10 @@ def _limits(device: Device) -> bool:
 
 def _unlimited(device: Device) -> Iterable[tuple[Wire, Wire]]:
     """The ways through a part that do not limit current, each from the higher net to the lower."""
-    if device.kind in ("diode", "led"):
+    if device.kind == "diode":
         return device.junctions
+    if device.kind == "led":  # in a plain string, and not a matrix
+        return [j for j in device.junctions if any(len(w.of("led")) == len(w.ends) == 2 for w in j)]
     if device.channel:
         _, top, common = device.channel
         return [(top, common) if device.kind in ("npn", "nmos") else (common, top)]
@@ -114,6 +121,10 @@ def _unlimited(device: Device) -> Iterable[tuple[Wire, Wire]]:
     if jumper or (device.kind == "switch" and len(device.wires) == 2):
         return permutations(device.wires, 2)
     return ()
+
+
+def _sinks(transistor: Device, rails: set[Wire]) -> bool:
+    return transistor.kind in ("npn", "nmos") and transistor.wire("S", "E") in rails
 
 
 def _drives(end: End) -> bool:

@@ -19,8 +19,8 @@ class Family:
     """What an adjustable regulator holds its feedback pin at, in volts."""
     needs_diode: bool = False
     """A switcher with no rectifier of its own."""
-    needs_enable: bool = False
-    """A switcher whose enable pin must not float."""
+    needs_enable: bool | None = None
+    """Whether a regulator's enable pin must be driven; False if it pulls itself up."""
     intolerant: bool = False
     """No pin takes 5 V."""
     cmos_levels: bool = False
@@ -40,11 +40,14 @@ _TABLE = {
     r"MCP1700|XC62(06|20)|ME6211|TPS7A(02|20)": Family((1.5, 6.0)),
     r"TLV7(00|33|55|57)|LP5907|MIC550\d|RT9013|RT9193": Family((1.4, 5.5)),
     r"MCP170[23]|MIC52(05|19)|SPX3819": Family((2.5, 16)),
+    r"TLV767|TPS709|TPS7A16": Family(needs_enable=False),
     # Switchers
     r"LM257[456]HV|LM259[456]HV": Family((4.5, 60), reference=1.23, needs_diode=True),
     r"[LG][ML]257[456]|LM259[456]|XL1509": Family((4.5, 40), reference=1.23, needs_diode=True),
     r"XL40(15|16)|XL6009|MC3[34]063": Family(reference=1.25, needs_diode=True),
-    r"TPS54[235]0(?!\d)|TPS5431(?!\d)": Family((5.5, 36), reference=1.221, needs_diode=True),
+    r"TPS54[235]0(?!\d)|TPS5431(?!\d)": Family(
+        (5.5, 36), reference=1.221, needs_diode=True, needs_enable=False
+    ),
     r"TPS54[23]31": Family((3.5, 28), reference=0.8, needs_diode=True),
     r"TPS54[35][46]0": Family(reference=0.8, needs_diode=True),
     r"TPS54[23]02": Family((4.5, 28), reference=0.596),

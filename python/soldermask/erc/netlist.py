@@ -96,12 +96,12 @@ class End:
     @cached_property
     def is_supply(self) -> bool:
         """A pin by which a chip takes power, a negative supply included and a ground not."""
-        if self.device.kind not in (*CHIPS, "connector") or self.is_ground:
+        card = self.device.kind == "connector" and "Card" in self.device.number
+        if not (card or self.device.kind in CHIPS) or self.is_ground:
             return False
         if self.type == "power_in":
             return not self.only(names.EXPOSED_PAD)
-        untyped = self.type in ("passive", "unspecified") and self.device.kind != "connector"
-        return untyped and self.only(names.SUPPLY_PIN)
+        return self.type in ("passive", "unspecified") and self.only(names.SUPPLY_PIN)
 
 
 @dataclass(eq=False)

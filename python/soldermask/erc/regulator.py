@@ -61,7 +61,7 @@ def _style(device: Device) -> Style | None:
 
 
 def _regulator(device: Device, style: Style) -> Regulator:
-    inputs = device.pins(INPUT) or device.pins(FALLBACK_INPUT)
+    inputs = device.pins(INPUT) or (device.pins(FALLBACK_INPUT) if style != "boost" else [])
     outputs = device.pins(OUTPUT)
     switches = device.pins(SWITCH) if style != "linear" else []
     feedback = next(iter(device.pins(FEEDBACK)), None)

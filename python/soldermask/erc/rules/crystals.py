@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from soldermask.erc.context import Context, Report, error, unchecked, warning
+from soldermask.erc.context import Context, Report, fault, unchecked, warning
 from soldermask.erc.netlist import Device, End
 
 STRAY_PF = (3.0, 5.0)
@@ -23,7 +23,9 @@ def crystal_case(c: Context) -> Iterator[Report]:
         cases = [end for end in signals if end not in legs]
         if cases or any(end not in signals for end in legs):
             pads = " and ".join(end.pads[0] for end in legs)
-            yield error(
+            # A few oscillators have one pin, and take a two-pad crystal to ground.
+            yield fault(
+                len(crystal.ends) > 2 or not signals,
                 f"The terminals of {crystal} are pads {pads}; wire those to the oscillator pins, "
                 "and any other pad to ground.",
                 crystal,

@@ -16,6 +16,7 @@ LOW_VOLTAGE_LOGIC = 3.7
 _SHARED_OUTPUT = re.compile(
     r"MISO|S?DO|SO|S?DOUT|RO?|Q|.*(INT|IRQ|ALE?RT|FAULT|FLT|DIAG|PG|GOOD|RDY|BUSY|RESET|RST|STAT).*"
 )
+_PULL = re.compile(r"(?:(?!pull|with|for|against).)*pull[- ]?(up|down)(?: resistor)?")
 _PLAIN_DRIVERS = (*names.LOGIC_LIBRARIES, "Timer", "Amplifier_Operational", "Oscillator")
 
 
@@ -146,6 +147,24 @@ def missing_pull_up(c: Context) -> Iterator[Report]:
             )
 
 
+def pull_reversed(c: Context) -> Iterator[Report]:
+    """A resistor that the design calls a pull-up and wires to ground, or the other way round."""
+    for resistor in c.of("resistor"):
+        role = resistor.part.request.role.lower()
+        meant = _PULL.fullmatch(role)
+        if not (meant and resistor.pair):
+            continue
+        for signal, fixed in (resistor.pair, resistor.pair[::-1]):
+            wrong = c.is_ground(fixed) if meant[1] == "up" else c.rail(fixed) > 0
+            if wrong and signal not in c.volts and c.reach.low(signal) >= 0:
+                yield error(
+                    f"{resistor} is meant as a pull-{meant[1]} but ties {signal.name} to "
+                    f"{fixed.name}; move that end, or correct its role.",
+                    resistor,
+                    fixed,
+                )
+
+
 def overdriven_pin(c: Context) -> Iterator[Report]:
     """A pin of a 3.3 V chip that is tied to, or driven by, a higher voltage."""
     for wire in c.wires:
@@ -212,6 +231,7 @@ RULES = (
     input_only_pin,
     floating_input,
     missing_pull_up,
+    pull_reversed,
     overdriven_pin,
     weak_high,
 )

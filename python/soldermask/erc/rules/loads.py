@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from soldermask.erc.context import Context, Report, error, fault, unchecked, warning
+from soldermask.erc.drive import Driver
 from soldermask.erc.netlist import CHIPS, DIODES, Device, Wire
 
 LED_AMPS = 0.025
@@ -12,6 +13,8 @@ SURE_EXCESS = 2.0
 """Forward voltages and pin resistances vary, so only this many times a rating is sure."""
 FORWARD_VOLTS = (("white|blue", 3.0), (r"infra|\bIR\b|opto", 1.2), ("", 2.0))
 SWITCHED_AMPS = 0.1
+SENSE_OHMS = 1_000
+"""A resistor below this, from base to emitter, is a current limiter's."""
 
 _POWER_LED = re.compile(r"\d ?W\b|power LED.*\dmA|high.power|infra|\bIR\b|flash|strip|COB", re.I)
 _SELF_LIMITING = re.compile(r"(built-in|integral|internal|with) resistor|\b(5|12|24) ?V LED", re.I)
@@ -70,11 +73,17 @@ def series_resistor(c: Context, led: Device) -> tuple[Device, float] | None:
                 continue
             if (top.of("led") and top is far) or (bottom.of("led") and bottom is far):
                 continue
-            volts = c.reach.high(high.wire) - max(c.reach.low(low.wire), 0)
+            volts = _high_level(c, high) - max(c.reach.low(low.wire), 0)
             drop = next(v for hue, v in FORWARD_VOLTS if re.search(hue, led.purpose, re.I))
-            if abs(volts) < float("inf"):
+            if volts > 0:
                 return resistor, (volts - drop) / resistor.value
     return None
+
+
+def _high_level(c: Context, driver: Driver) -> float:
+    """0 if it is not known."""
+    pins = driver.wire.of(*CHIPS) if driver.by == "pin" else []
+    return min((c.logic_volts(end.device) or 0 for end in pins), default=c.rail(driver.wire))
 
 
 def base_resistor(c: Context) -> Iterator[Report]:
@@ -85,20 +94,36 @@ def base_resistor(c: Context) -> Iterator[Report]:
         base, _, emitter = device.channel
         top, bottom = (base, emitter) if device.kind == "npn" else (emitter, base)
         high, low = c.drive.high.get(top), c.drive.low.get(bottom)
-        at_emitter = low if device.kind == "npn" else high
-        if high and low and at_emitter and at_emitter.wire is emitter and base is not emitter:
-            analogue = any(not e.device.is_mcu and _is_analogue(e.device) for e in base.of(*CHIPS))
-            if at_emitter.by == "connector" or (
-                at_emitter.by == "pin" and _is_analogue_net(emitter)
-            ):
-                continue
+        if not (high and low) or base is emitter or _senses_current(base, emitter):
+            continue
+        at_base, at_emitter = (high, low) if device.kind == "npn" else (low, high)
+        held = at_emitter.by == "rail" or (at_emitter.by == "pin" and not _is_analogue(emitter))
+        # Beyond a connector and another transistor is a load, which limits the current.
+        if (
+            held
+            and at_emitter.wire is emitter
+            and (at_base.by != "connector" or at_base.wire is base)
+        ):
             yield fault(
-                not analogue,
+                at_base.by != "pin" or not _is_analogue(at_base.wire),
                 f"The base of {device} lies between {high.name} and {low.name} with nothing to "
                 "limit its current; add a base resistor, usually 1k to 10k.",
                 device,
                 base,
             )
+
+
+def _senses_current(base: Wire, emitter: Wire) -> bool:
+    nearer, farther = sorted((base, emitter), key=lambda wire: len(wire.ends))
+    return any(
+        far is farther and (r.value or 0) < SENSE_OHMS for r, far in nearer.across("resistor")
+    )
+
+
+def _is_analogue(wire: Wire) -> bool:
+    """Whether a chip on the net may limit its own current, as logic never does."""
+    logic = ("74", "4xxx", "Timer", "Interface")
+    return any(not (e.device.is_mcu or e.device.library.startswith(logic)) for e in wire.of(*CHIPS))
 
 
 def held_off(c: Context) -> Iterator[Report]:
@@ -116,14 +141,6 @@ def held_off(c: Context) -> Iterator[Report]:
                 device,
                 control,
             )
-
-
-def _is_analogue(chip: Device) -> bool:
-    return not chip.library.startswith(("74", "4xxx", "Timer", "Interface"))
-
-
-def _is_analogue_net(wire: Wire) -> bool:
-    return any(not end.device.is_mcu and _is_analogue(end.device) for end in wire.of(*CHIPS))
 
 
 def flyback(c: Context) -> Iterator[Report]:

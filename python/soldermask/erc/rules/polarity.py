@@ -2,11 +2,9 @@
 
 import math
 import re
-from collections import Counter
 from collections.abc import Iterator
 
 from soldermask.erc.context import Context, Report, error, fault, unchecked
-from soldermask.erc.drive import is_source
 from soldermask.erc.netlist import CHIPS, DIODES, Device, Wire
 
 LEAST_LED_VOLTS = 1.0
@@ -16,11 +14,6 @@ CONDUCTS = 0.8
 
 _AGAINST_THE_SUPPLY = re.compile(r"revers|polarity|negative|wrong|sens(e|or)|photo|\bAC\b", re.I)
 _BIDIRECTIONAL = re.compile(r"bi-?directional|\dCA\b", re.I)
-_INLET_PART = re.compile(
-    r"barrel|DC.jack|USB_?-?(B|C)|micro.?USB|\b(input|supply|battery|in)\b", re.I
-)
-_INLET_NET = re.compile(r"VIN|_IN\b|RAW|VBUS|JACK|BAT", re.I)
-_OUTLET = re.compile(r"\bout|load|motor|host|downstream|USB.?A\b", re.I)
 
 
 def led_reversed(c: Context) -> Iterator[Report]:
@@ -32,131 +25,16 @@ def led_reversed(c: Context) -> Iterator[Report]:
                 continue
             if (cathode, anode) in junctions or _AGAINST_THE_SUPPLY.search(led.part.request.role):
                 continue
-            yield error(
+            # One that would be dark either way round may show a blown fuse or an open switch.
+            stranded = math.isinf(c.reach.high(anode)) or math.isinf(c.reach.low(cathode))
+            yield fault(
+                stranded or c.reach.high(cathode) - c.reach.low(anode) >= LEAST_LED_VOLTS,
                 f"The LED in {led} can never light: its anode, on {anode.name}, cannot rise above "
                 f"its cathode, on {cathode.name}; swap A and K, or give it a path to a supply.",
                 led,
                 anode,
                 cathode,
             )
-
-
-def diode_shorts(c: Context) -> Iterator[Report]:
-    """A diode that conducts from a supply to ground, a lower rail or a switch, or across an LED."""
-    lit = {j: d for d in c.of("led", "chip", "other") for j in d.junctions}
-    regulated = {r.output for r in c.regulators if r.style != "charger"}
-    adjusters = {(r.output, r.feedback.wire) for r in c.regulators if r.feedback}
-    switch_nodes = {r.switch.wire for r in c.regulators if r.switch and r.output}
-    for diode in c.of("diode"):
-        for anode, cathode in diode.junctions:
-            high, low = c.drive.high.get(anode), c.drive.low.get(cathode)
-            fed = high is not None and high.by == "rail"
-            if anode in switch_nodes and c.is_ground(cathode):
-                why = "shorts the switch node"
-            elif (anode, cathode) in lit:
-                why = f"takes the current of the LED in {lit[anode, cathode].ref}"
-            elif (anode, cathode) in adjusters and not c.regulator_of[
-                _owner(c, anode)
-            ].device.grounds:
-                why = "shorts the regulator's reference"
-            elif cathode in regulated and c.rail(anode) - c.volts.get(cathode, math.inf) > CONDUCTS:
-                why = "bypasses the regulator"
-            elif fed and low is not None and (low.by == "rail" or _is_sink(cathode)):
-                why = f"shorts {high.name if high else ''} to {low.name}"
-            else:
-                continue
-            yield error(
-                f"{diode} conducts from {anode.name} to {cathode.name} and {why}; swap A and K.",
-                diode,
-                anode,
-                cathode,
-            )
-
-
-def _owner(c: Context, output: Wire) -> Device:
-    return next(r.device for r in c.regulators if r.output is output)
-
-
-def _is_sink(wire: Wire) -> bool:
-    return any(end.type == "open_collector" for end in wire.of(*CHIPS))
-
-
-def diode_blocks(c: Context) -> Iterator[Report]:
-    """A series diode that faces the supply it should pass on."""
-    made = {c.feeder[r.output] for r in c.regulators if r.output}
-    boosts = {r.switch.wire for r in c.regulators if r.switch and r.style == "boost"}
-    sourced = {c.feeder[w] for w in c.wires if any(map(is_source, w.ends))} | made
-    inlets = {c.feeder[w] for w in c.wires if c.rail(w) > 0 and _is_inlet(w)}
-    used = {c.feeder[w] for w in c.wires if not w.complete or _has_load(w)}
-    used |= {c.feeder[w] for w in c.wires if c.feeder[w] in made and w.of("connector")}
-    switched = {r.switch.wire for r in c.regulators if r.switch}
-    for diode in c.of("diode"):
-        for anode, cathode in diode.junctions:
-            if c.volts.get(anode, 1) <= 0 or c.feeder[anode] in made or anode in switched:
-                continue
-            supply, fed = c.feeder[cathode], c.feeder[anode]
-            idle = supply in inlets | made and supply not in used and fed in used
-            backwards = supply in inlets and fed not in sourced and _only_fed_by_diodes(c, anode)
-            if (
-                (idle and fed not in inlets)
-                or backwards
-                or (cathode in boosts and anode in c.farads)
-            ):
-                yield error(
-                    f"{diode} blocks the power that should flow from {cathode.name} to "
-                    f"{anode.name}; swap A and K.",
-                    diode,
-                    cathode,
-                    anode,
-                )
-
-
-def _is_inlet(wire: Wire) -> bool:
-    return bool(wire.of("battery")) or any(
-        not _OUTLET.search(end.device.part.request.role)
-        and (_INLET_PART.search(end.device.purpose) or _INLET_NET.search(wire.name))
-        for end in wire.of("connector")
-    )
-
-
-def _has_load(wire: Wire) -> bool:
-    loads = wire.of("relay", "buzzer", "led", "switch", "other", "npn", "pnp", "nmos", "pmos")
-    onward = any(diode.poles == (wire, far) for diode, far in wire.across("diode"))
-    taken = any(end.type != "input" and end.type != "power_out" for end in wire.of(*CHIPS))
-    return bool(loads or onward or taken or len({e.device for e in wire.of("connector")}) > 1)
-
-
-def _only_fed_by_diodes(c: Context, wire: Wire) -> bool:
-    dropped = any(volts > 0 and far for far, volts in c.pulls(wire) if (far.value or 0) < 1_000)
-    return bool(wire.supply_pins) and wire.complete and not dropped
-
-
-def matrix_diode(c: Context) -> Iterator[Report]:
-    """A key's diode that faces the other way from the rest of its row and column."""
-    keys = {diode: lines for diode in c.of("diode") if (lines := _key_lines(diode))}
-    ways = set(keys.values())
-    starts, ends = Counter(a for a, _ in keys.values()), Counter(k for _, k in keys.values())
-    for diode, (start, end) in keys.items():
-        with_it, against = starts[start] + ends[end] - 2, ends[start] + starts[end]
-        if (end, start) not in ways and against >= 2 and not with_it:
-            yield error(
-                f"{diode} faces the other way from the other keys on {start.name} and "
-                f"{end.name}, so a scan misses its key; swap A and K.",
-                diode,
-                start,
-                end,
-            )
-
-
-def _key_lines(diode: Device) -> tuple[Wire, Wire] | None:
-    """The lines between which a diode and its key conduct."""
-    for anode, cathode in diode.junctions:
-        for inner in (anode, cathode):
-            for end in inner.of("switch") if len(inner.ends) == 2 else ():
-                if len(end.device.wires) == 2:
-                    line = next(wire for wire in end.device.wires if wire is not inner)
-                    return (line, cathode) if inner is anode else (anode, line)
-    return None
 
 
 def clamp_reversed(c: Context) -> Iterator[Report]:
@@ -248,14 +126,17 @@ def _is_swapped(c: Context, device: Device) -> bool:
     if device.kind in ("nmos", "npn"):
         if c.is_ground(top):
             return not c.is_ground(common) and c.reach.low(common) >= 0 < c.reach.high(common)
-        idle = [max((v for _, v in c.pulls(w)), default=None) for w in (top, common)]
-        shifts = control in c.rails and top not in c.volts and common not in c.volts
-        return (
-            shifts and idle[0] is not None and idle[1] is not None and idle[1] > idle[0] + CONDUCTS
+        at_top, at_common = (max((v for _, v in c.pulls(w)), default=0) for w in (top, common))
+        shifts = (
+            device.kind == "nmos"
+            and control in c.rails
+            and top not in c.volts
+            and common not in c.volts
         )
+        return shifts and at_top > 0 and at_common > at_top + CONDUCTS
     # A reverse-polarity guard faces this way on purpose, but has no resistor to hold it off.
     held_off = any(far is top for _, far in control.across("resistor"))
-    return c.rail(top) > 0 and held_off and not any(map(is_source, common.supply_pins))
+    return c.rail(top) > 0 and held_off
 
 
 def polarity_unknown(c: Context) -> Iterator[Report]:
@@ -268,9 +149,6 @@ def polarity_unknown(c: Context) -> Iterator[Report]:
 
 RULES = (
     led_reversed,
-    diode_shorts,
-    diode_blocks,
-    matrix_diode,
     clamp_reversed,
     polarised_reversed,
     transistor_reversed,

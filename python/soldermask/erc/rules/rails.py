@@ -101,7 +101,7 @@ def cell_charged(c: Context) -> Iterator[Report]:
     """A coin cell, which must not be charged, directly on a rail that has another source."""
     outputs = {regulator.output for regulator in c.regulators}
     for cell in c.of("battery"):
-        if not (cell.poles and is_coin_cell(cell)):
+        if not (cell.poles and is_coin_cell(cell)) or re.search("LIR|recharg", cell.purpose, re.I):
             continue
         wire = cell.poles[0]
         backed = {end.device for end in wire.ends if "VBAT" in end.names and not end.device.is_mcu}

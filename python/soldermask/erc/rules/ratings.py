@@ -1,12 +1,13 @@
 """Parts that are asked for more voltage, current or power than they are rated for."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from soldermask.erc import descriptions
 from soldermask.erc.context import Context, Report, error, fault, unchecked, warning
 from soldermask.erc.families import family_of
-from soldermask.erc.netlist import CAPACITORS, CHIPS, Device, Wire
+from soldermask.erc.netlist import CAPACITORS, CHIPS, TRANSISTORS, Device, Wire
 from soldermask.erc.rules.loads import series_resistor
 
 CERAMIC_MARGIN = 1.5
@@ -14,6 +15,7 @@ BREAKDOWN = 1.11
 """A TVS diode starts to conduct at this many times its stand-off voltage."""
 SURE_EXCESS = 1.5
 """Stated currents are estimates, and a package's power rating varies by series."""
+SURE_HEAT = 2.0
 LEAST_GATE_SHARE = 0.6
 BOARDS_ORDERED = 5
 PACKAGE_WATTS = {
@@ -51,6 +53,9 @@ def capacitor_voltage(c: Context) -> Iterator[Report]:
 def resistor_power(c: Context) -> Iterator[Report]:
     """A resistor across rails, in a power path or before an LED that runs over its rating."""
     heat = {resistor: watts for resistor in c.of("resistor") if (watts := _heat(c, resistor))}
+    for shunt, amps in _currents([r for r in c.of("resistor") if r.is_link]).items():
+        if amps and shunt.value:
+            heat[shunt] = amps**2 * shunt.value
     for led in c.of("led"):
         if found := series_resistor(c, led):
             heat[found[0]] = max(found[1], 0) ** 2 * (found[0].value or 0)
@@ -62,7 +67,7 @@ def resistor_power(c: Context) -> Iterator[Report]:
             yield unchecked("Resistor power, where no rating is known", resistor)
         elif watts > rated:
             yield fault(
-                watts > rated * (SURE_EXCESS if stated else 2 * SURE_EXCESS),
+                watts > rated * (SURE_HEAT if stated else SURE_HEAT * SURE_EXCESS),
                 f"{resistor} turns {watts:.2g} W into heat and is rated {rated:g} W; choose a "
                 "larger one.",
                 resistor,
@@ -73,8 +78,6 @@ def resistor_power(c: Context) -> Iterator[Report]:
 def _heat(c: Context, resistor: Device) -> float | None:
     if not (resistor.value and resistor.pair):
         return None
-    if resistor.is_link:
-        return (_through(resistor.pair) or 0) ** 2 * resistor.value
     steady = resistor.value >= _SENSE_OHMS and all(wire in c.rails for wire in resistor.pair)
     return (_across(c, resistor) or 0) ** 2 / resistor.value if steady else None
 
@@ -98,11 +101,9 @@ def clamp_voltage(c: Context) -> Iterator[Report]:
 
 def part_current(c: Context) -> Iterator[Report]:
     """An inductor, bead, fuse or transistor rated below the current of both its nets."""
-    for device in c.of("inductor", "ferrite", "fuse", "nmos", "pmos", "npn", "pnp"):
-        pair = device.channel[1:] if device.channel else device.pair
-        amps = _through(pair) if pair else None
+    for device, amps in _currents(c.of("inductor", "ferrite", "fuse", *TRANSISTORS)).items():
         rated = device.part.ratings.amps or descriptions.drain_amps(device.part.description)
-        if rated is None or amps is None:
+        if rated is None or not amps:
             if device.kind == "inductor" or amps:
                 yield unchecked("Current rating, where it or the nets' amps are not given", device)
         elif amps > rated:
@@ -175,10 +176,15 @@ def _across(c: Context, device: Device) -> float | None:
     return abs(c.volts[first] - c.volts[second])
 
 
-def _through(pair: tuple[Wire, Wire]) -> float | None:
-    """A part between two nets carries no more than the lesser of them."""
-    first, second = (wire.amps for wire in pair)
-    return min(first, second) if first and second else None
+def _currents(devices: list[Device]) -> dict[Device, float]:
+    """A part carries no more than the lesser of its two nets, shared with those beside it."""
+    paths = {d: frozenset(d.channel[1:] if d.channel else d.pair or ()) for d in devices}
+    parallel = Counter(paths.values())
+    return {
+        device: min(wire.amps or 0.0 for wire in path) / parallel[path]
+        for device, path in paths.items()
+        if len(path) == 2
+    }
 
 
 RULES = (

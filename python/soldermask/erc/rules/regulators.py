@@ -68,8 +68,9 @@ def headroom(c: Context) -> Iterator[Report]:
                     f"{regulator.device} only steps up, and cannot make {rails}.", *subjects
                 )
         elif spare < (needs or 0) - 1e-9:
+            knob = regulator.feedback and regulator.feedback.wire
             yield fault(
-                needs or spare < -0.1 * abs(made),
+                (needs or spare < -0.1 * abs(made)) and not (knob and knob.of("potentiometer")),
                 f"{regulator.device} cannot make {rails}; check that input and output are not "
                 "swapped, or raise the input, or choose a part with less dropout.",
                 *subjects,
@@ -86,9 +87,10 @@ def regulator_enable(c: Context) -> Iterator[Report]:
             shutdown = end.names[:1] in (("SHDN",), ("SHUTDOWN",))
             if not end.only(_ENABLE) or names.is_active_low(end.pin.name) != shutdown:
                 continue
-            if end.wire is None:
+            needed = regulator.family.needs_enable
+            if end.wire is None and needed is not False:
                 yield fault(
-                    regulator.style == "linear" or regulator.family.needs_enable,
+                    regulator.style == "linear" if needed is None else needed,
                     f"The enable pin {end} of {regulator.device} floats; tie it to the input "
                     "unless the datasheet says that it pulls itself up.",
                     end,

@@ -14,12 +14,14 @@ UNDER_RANGE = 0.8
 """Many parts work a little below their range, and a stated voltage is only nominal."""
 
 _OPTIONAL = re.compile(
-    r".*(REF|BCKP|BACKUP|BKUP|USB|VBUS|VPP|VLCD|EXTV|SPI$|SDIO|BIAS|TEST|VPU|VBAK|VCHG).*|V_?BAT+"
+    r".*(REF|BCKP|BACKUP|BKUP|USB|VBUS|VPP|VLCD|EXTV|SPI$|SDIO|BIAS|TEST|VPU|RTC|VBAK|VCHG).*|V_?BAT+"
 )
 _ALWAYS_FED = re.compile(r"A?V(DD|CC)_?(A|ANA|IO\d?)|AVCC|(IO|ADC_A)VDD|VM[AB]?")
 _MAIN = re.compile(r"(A|IO)?V(DD|CC)(A|ANA|IN)?|3V3|3\.3V|V\+|VS|VM[AB]?")
+_SURE_SUPPLY = re.compile(r".*V_?(CC|DD|IN).*|V?IN?|V(M|S|BB|IO|EE)[A-D\d]?|VS?[+-]|3V3")
 _CORE = re.compile(r"VCAP_?\d?|VDDCORE|VREG_VOUT|UCAP")
 _NEEDS_ITS_PAD = re.compile(r"^(Regulator_|Driver_|Battery_Man|Amplifier_Audio|RF:|MCU_)")
+_NEEDS_NO_POSITIVE = re.compile(r"negative|1-?Wire", re.I)
 _CORE_VOLTS = 2.9
 
 
@@ -56,7 +58,7 @@ def supply_reversed(c: Context) -> Iterator[Report]:
     """A chip whose supply is no higher than its ground."""
     for chip in c.of(*CHIPS):
         low, highs = _low_side(c, chip), wires_of(_positive(chip))
-        if low is None or not highs or not chip.complete or "negative" in chip.about.lower():
+        if low is None or not highs or not chip.complete or _NEEDS_NO_POSITIVE.search(chip.about):
             continue
         floor = c.level(low)
         levels = [c.level(wire) for wire in highs]
@@ -87,7 +89,9 @@ def supply_range(c: Context) -> Iterator[Report]:
         outside = {w: v for w, v in known.items() if not limits[0] <= v <= limits[1]}
         if chip.is_mcu or len(outside) == len(feeds):
             for wire, volts in outside.items():
-                yield _out_of_range(chip, wire, volts, limits)
+                # A bare range in a description might be what a sensor or a driver handles.
+                trusted = chip.is_mcu or chip in c.regulator_of or family_of(chip.number).supply
+                yield _out_of_range(chip, wire, volts, limits, bool(trusted))
 
 
 def core_supply(c: Context) -> Iterator[Report]:
@@ -129,23 +133,15 @@ def decoupling(c: Context) -> Iterator[Report]:
 def _must_be_wired(end: End) -> bool | None:
     """True if the open pin is a sure fault, False if a doubtful one, and None if it is none."""
     device = end.device
-    peers = device.grounds if end.is_ground else device.supplies
-    another = any(peer.wire for peer in peers)
-    if device.kind == "module":
-        fed = another or any(
-            e.wire and e.type == "power_out" for e in device.ends if e not in peers
-        )
-        if end.is_ground:
-            return None if another else True
-        return True if not fed else (None if len(peers) > 1 and not end.only(_MAIN) else False)
-    if device.kind != "chip":
-        same_pin = any(peer.wire and peer.pin == end.pin for peer in peers)
-        return same_pin or not another
-    if end.only(_CORE) and device.is_mcu:
+    if end.is_supply and (device.library == "MCU_Module" or (device.is_mcu and end.only(_CORE))):
         return None
-    if end.named(_OPTIONAL) and another:
-        return device.is_mcu and end.names in (("VBAT",), ("USB_VDD",), ("VREF+",))
-    return bool(end.names) or not another
+    if not any(peer.wire for peer in (device.grounds if end.is_ground else device.supplies)):
+        return True
+    if device.kind != "chip":  # Its grounds are joined inside, and its supplies are alternatives.
+        return False if end.is_supply and end.only(_MAIN) else None
+    if end.named(_OPTIONAL):
+        return device.is_mcu and end.names in (("VBAT",), ("USB_VDD",))
+    return end.is_ground or end.named(_SURE_SUPPLY)
 
 
 def _positive(chip: Device) -> list[End]:
@@ -170,11 +166,13 @@ def _ranged_feeds(c: Context, chip: Device) -> list[Wire]:
     return wires_of(supplies)
 
 
-def _out_of_range(chip: Device, wire: Wire, volts: float, limits: tuple[float, float]) -> Report:
+def _out_of_range(
+    chip: Device, wire: Wire, volts: float, limits: tuple[float, float], trusted: bool
+) -> Report:
     low, high = limits
     takes = f"{low:g} to {high:g} V" if low else f"up to {high:g} V"
     return fault(
-        volts > high * OVER_RANGE or volts < low * UNDER_RANGE,
+        volts > high * OVER_RANGE or (trusted and volts < low * UNDER_RANGE),
         f"{chip} takes {takes} but gets {volts:g} V from {wire.name}; feed it from another rail "
         "or choose another part.",
         chip,
@@ -226,11 +224,8 @@ def _through(end: End) -> list[Wire]:
 def _fed_elsewhere(c: Context, end: End) -> bool:
     device = end.device
     inputs = (other for other in device.ends if other.is_supply or "VBUS" in other.names)
-    return (
-        not device.complete
-        or (device.kind == "module" and device.library == "MCU_Module")
-        or any(other.wire in c.powered and other.wire is not end.wire for other in inputs)
-    )
+    fed = any(other.wire in c.powered and other.wire is not end.wire for other in inputs)
+    return fed or not device.complete
 
 
 RULES = (

@@ -1,0 +1,156 @@
+"""Plain diodes that face the wrong way. Many rightly never conduct, so each fault has a shape."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from soldermask.erc.context import Context, Report, error
+from soldermask.erc.drive import is_source
+from soldermask.erc.netlist import CHIPS, TRANSISTORS, Device, End, Wire
+from soldermask.erc.rules.polarity import CONDUCTS
+
+POWER_CONNECTOR_NETS = 3
+DROPPER_OHMS = 1_000
+
+_POWER_PORT = re.compile(r"barrel|DC.jack|USB_?-?(B|C)|micro.?USB", re.I)
+_INPUT = re.compile(r"\b(input|in)\b", re.I)
+_INPUT_NET = re.compile(r"VIN|_IN\b|RAW|JACK", re.I)
+_OUTPUT = re.compile(r"\bout|load|motor|host|downstream|USB.?A\b", re.I)
+
+Junction = tuple[Wire, Wire]
+
+
+def diode_shorts(c: Context) -> Iterator[Report]:
+    """A diode that conducts from a supply to ground, a lower rail or a switch, or across an LED."""
+    harms = _harms(c)
+    regulated = {r.output for r in c.regulators if r.style != "charger"}
+    for diode in c.of("diode"):
+        for anode, cathode in diode.junctions:
+            over = c.rail(anode) - c.rail(cathode) if {anode, cathode} <= c.rails else 0
+            bypasses = cathode in regulated and over > CONDUCTS
+            harm = harms.get((anode, cathode)) or _shorted(c, anode, cathode)
+            if harm or bypasses:
+                yield error(
+                    f"{diode} conducts from {anode.name} to {cathode.name} and "
+                    f"{harm or 'bypasses the regulator'}; swap A and K.",
+                    diode,
+                    anode,
+                    cathode,
+                )
+
+
+def _harms(c: Context) -> dict[Junction, str]:
+    """The places where no diode may conduct, and what it would do there."""
+    harms = {
+        junction: f"takes the current of the LED in {led.ref}"
+        for led in c.of("led", "chip", "other")
+        for junction in led.junctions
+    }
+    for regulator in c.regulators:
+        output, ground = regulator.output, regulator.ground
+        if output and ground and regulator.switch and regulator.switch.wire:
+            harms[regulator.switch.wire, ground] = "shorts the switch node"
+        floating = not regulator.device.grounds and "negative" not in regulator.device.about.lower()
+        if output and floating and regulator.feedback and regulator.feedback.wire:
+            harms[output, regulator.feedback.wire] = "shorts the regulator's reference"
+    return harms
+
+
+def _shorted(c: Context, anode: Wire, cathode: Wire) -> str | None:
+    high, low = c.drive.high.get(anode), c.drive.low.get(cathode)
+    if high is None or low is None or high.by != "rail":
+        return None
+    sinks = any(end.type == "open_collector" for end in cathode.of(*CHIPS))
+    return f"shorts {high.name} to {low.name}" if low.by == "rail" or sinks else None
+
+
+def diode_blocks(c: Context) -> Iterator[Report]:
+    """A series diode that faces the supply it should pass on."""
+    feeds = _Feeds(c)
+    for diode in c.of("diode"):
+        for anode, cathode in diode.junctions:
+            if c.volts.get(anode, 1) > 0 and feeds.are_blocked(cathode, anode):
+                yield error(
+                    f"{diode} blocks the power that should flow from {cathode.name} to "
+                    f"{anode.name}; swap A and K.",
+                    diode,
+                    cathode,
+                    anode,
+                )
+
+
+class _Feeds:
+    """Which nets give power and which take it. Nets that a fuse or a bead joins count as one."""
+
+    def __init__(self, c: Context) -> None:
+        self._c = c
+        feeder = c.feeder
+        self._made = {feeder[r.output] for r in c.regulators if r.output}
+        self._switched = {r.switch.wire: r.style for r in c.regulators if r.switch}
+        self._sourced = {feeder[w] for w in c.wires if any(map(is_source, w.ends))}
+        self._inlets = {
+            feeder[w] for w in c.wires if c.rail(w) > 0 and any(map(_is_inlet, w.of("connector")))
+        }
+        self._used = {feeder[w] for w in c.wires if not w.complete or _has_load(w)}
+        self._used |= {feeder[w] for w in c.wires if feeder[w] in self._made and w.of("connector")}
+
+    def are_blocked(self, supply: Wire, load: Wire) -> bool:
+        """Whether power is meant to flow from `supply` to `load`."""
+        giver, taker = self._c.feeder[supply], self._c.feeder[load]
+        if taker in self._made or taker in self._inlets or load in self._switched:
+            return False
+        if self._switched.get(supply) == "boost":
+            return load in self._c.farads
+        if giver not in self._used and taker in self._used:
+            return giver in self._inlets or giver in self._made
+        # Where diodes join two supplies, the other one keeps the load alive.
+        dropper = any(v > 0 and (r.value or 0) < DROPPER_OHMS for r, v in self._c.pulls(load))
+        joined = bool(load.supply_pins) and load.complete and not dropper
+        return giver in self._inlets and taker not in self._sourced and joined
+
+
+def _is_inlet(end: End) -> bool:
+    connector = end.device
+    if _OUTPUT.search(connector.part.request.role):
+        return False
+    named = _INPUT.search(connector.purpose) or (end.wire and _INPUT_NET.search(end.wire.name))
+    port = _POWER_PORT.search(f"{connector.purpose} {connector.number}")
+    return bool(port or (named and len(connector.wires) <= POWER_CONNECTOR_NETS))
+
+
+def _has_load(wire: Wire) -> bool:
+    loads = wire.of("relay", "buzzer", "led", "switch", "other", *TRANSISTORS)
+    onward = any(diode.poles == (wire, far) for diode, far in wire.across("diode"))
+    taken = any(end.type not in ("input", "power_out") for end in wire.of(*CHIPS))
+    return bool(loads or onward or taken or len({e.device for e in wire.of("connector")}) > 1)
+
+
+def matrix_diode(c: Context) -> Iterator[Report]:
+    """A key's diode that faces the other way from the rest of its row and column."""
+    keys = {diode: lines for diode in c.of("diode") if (lines := _key_lines(diode))}
+    ways = set(keys.values())
+    starts, ends = Counter(a for a, _ in keys.values()), Counter(k for _, k in keys.values())
+    for diode, (start, end) in keys.items():
+        with_it, against = starts[start] + ends[end] - 2, ends[start] + starts[end]
+        if (end, start) not in ways and against >= 2 and not with_it:
+            yield error(
+                f"{diode} faces the other way from the other keys on {start.name} and "
+                f"{end.name}, so a scan misses its key; swap A and K.",
+                diode,
+                start,
+                end,
+            )
+
+
+def _key_lines(diode: Device) -> tuple[Wire, Wire] | None:
+    """The lines between which a diode and its key conduct."""
+    for anode, cathode in diode.junctions:
+        for inner in (anode, cathode):
+            for end in inner.of("switch") if len(inner.ends) == 2 else ():
+                if len(end.device.wires) == 2:
+                    line = next(wire for wire in end.device.wires if wire is not inner)
+                    return (line, cathode) if inner is anode else (anode, line)
+    return None
+
+
+RULES = (diode_shorts, diode_blocks, matrix_diode)
