@@ -23,6 +23,12 @@ MARGIN = mm(0.02)
 """Keeps courtyards from touching."""
 HALO = mm(0.15)
 FINGER_ROOM = mm(1.2)
+ROOM_A_PIN = mm(0.13)
+MOST_PIN_ROOM = mm(1.8)
+ESCAPE_LANE = mm(0.45)
+"""Before a crowded side of a fine-pitch chip, so that no capacitor walls its neighbours in."""
+FINE_PITCH = mm(0.66)
+CROWDED_SIDE = 5
 USB_PLUG_WIDTH = mm(13)
 PLUG_LENGTH = mm(10)
 MOST_LABEL_ROOM = mm(5.2)
@@ -49,6 +55,7 @@ _Sides = tuple[Nm, ...]
 class Body:
     reach: _Sides
     levels: int
+    lane: _Sides = (0, 0, 0, 0)
     halo: _Sides = (0, 0, 0, 0)
     caption: Point = (0, 0)
     overhangs: bool = False
@@ -81,9 +88,9 @@ class Block:
 
 def row_block(netlist: Netlist, rules: Rules, row: list[Member], of: dict[str, Footprint]) -> Block:
     # Captions go above and below, since the neighbours are to each side.
-    halo = (HALO, labels.LINE, HALO, labels.LINE)
+    lane = (0, labels.LINE, 0, labels.LINE)
     bodies = (
-        replace(body, caption=(0, 0), halo=halo) if body.family else body
+        replace(body, caption=(0, 0), lane=lane) if body.family else body
         for member in row
         for body in _bodies(netlist, rules, of[member.ref], member)
     )
@@ -176,14 +183,18 @@ def _bodies(netlist: Netlist, rules: Rules, footprint: Footprint, member: Member
     caption = max(member.ref, purpose, key=len)
     is_hole = kind == "mounting_hole"
     tall = TALL * (kind in _TALL and not is_key(footprint) and not footprint.back)
-    halo = Box(*_halo(netlist, footprint, box))
-    turns = round(member.angle / 90) % 4
+    leaving = _leaving(footprint, box)
+    turns = round(member.angle / 90)
+    counts = [leaving[(side - turns) % 4] for side in range(4)]
+    halo = FINGER_ROOM if kind in ("switch", "potentiometer") else HALO
+    is_fine = kind == "chip" and land.pitch(footprint) <= FINE_PITCH
     bodies = [
         Body(
             tuple(box.placed(member.at, member.angle)),
             own | tall | (other * is_hole),
-            tuple(halo[(side - turns) % 4] for side in range(4)),
-            (0, 0) if is_hole else (labels.length(caption), labels.LINE),
+            lane=tuple(ESCAPE_LANE * (is_fine and count >= CROWDED_SIDE) for count in counts),
+            halo=tuple(halo + min(count * ROOM_A_PIN, MOST_PIN_ROOM) for count in counts),
+            caption=(0, 0) if is_hole else (labels.length(caption), labels.LINE),
             family=_family(footprint),
         )
     ]
@@ -240,16 +251,8 @@ def _through(netlist: Netlist, footprint: Footprint) -> Box | None:
     return Box.union(boxes).grown(mm(0.5)).shared(land.courtyard(footprint)) if boxes else None
 
 
-def _halo(netlist: Netlist, footprint: Footprint, box: Box) -> list[Nm]:
-    """On each side, room for the tracks that leave by it to turn or take a via."""
-    kind = netlist.parts[footprint.reference].kind
-    if kind in ("switch", "potentiometer"):
-        return [FINGER_ROOM] * 4
-    wired = [pad for pad in footprint.pads if pad.net and not pad.drill]
-    if len(wired) <= 4:
-        return [HALO] * 4
-    leaving = Counter(
-        min(range(4), key=lambda side: box[side] - edges[side])
-        for edges in map(land.pad_box, wired)
-    )
-    return [HALO + min(leaving[side] * mm(0.13), mm(1.8)) for side in range(4)]
+def _leaving(footprint: Footprint, box: Box) -> Counter[int]:
+    """How many tracks leave by each side; a part with few pads needs no room for them."""
+    wired = [land.pad_box(pad) for pad in footprint.pads if pad.net and not pad.drill]
+    nearest = (min(range(4), key=lambda side: box[side] - pad[side]) for pad in wired)
+    return Counter(nearest if len(wired) > 4 else ())

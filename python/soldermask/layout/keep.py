@@ -1,7 +1,9 @@
 """Takes over what a person did to a board in KiCad."""
 
+from collections import Counter, defaultdict
 from dataclasses import replace
 
+from soldermask.layout import labels
 from soldermask.layout.netlist import Netlist
 from soldermask.layout.site import Site
 from soldermask.model.board import Board, Track, Via
@@ -41,6 +43,7 @@ def kept_places(circuit: Circuit, kept: Board) -> tuple[Circuit, dict[str, Point
 
 def with_kept_copper(netlist: Netlist, board: Board, kept: Board) -> tuple[Board, list[Finding]]:
     """With the kept tracks and vias that still serve, and any added zones and drawings."""
+    kept = _renamed(board, kept)
     ours = {zone.name for zone in board.zones}
     zones = (
         replace(zone, fills=())
@@ -53,6 +56,7 @@ def with_kept_copper(netlist: Netlist, board: Board, kept: Board) -> tuple[Board
         board,
         zones=(*board.zones, *zones),
         graphics=(*board.graphics, *drawings),
+        texts=tuple(text for text in kept.texts if text.size != (labels.WIDTH, labels.HEIGHT)),
         tracks=tuple(t for t in kept.tracks if t.net in netlist.nets and t.layer in board.layers),
         vias=board.vias
         + tuple(v for v in kept.vias if v.net in netlist.nets and v.at not in planned),
@@ -68,3 +72,22 @@ def with_kept_copper(netlist: Netlist, board: Board, kept: Board) -> tuple[Board
         message = f"the kept board's {', '.join(gone)} are not in the design and were left out"
         findings.append(Finding("layout.not_kept", "warning", message, gone))
     return replace(board, tracks=tracks, vias=vias), findings
+
+
+def _renamed(board: Board, kept: Board) -> Board:
+    """With its copper's nets named as the design now names them, going by their pads."""
+    now = {
+        (f.reference, pad.number): pad.net for f in board.footprints for pad in f.pads if pad.net
+    }
+    votes: dict[str, Counter[str]] = defaultdict(Counter)
+    for footprint in kept.footprints:
+        for pad in footprint.pads:
+            if pad.net and (net := now.get((footprint.reference, pad.number))):
+                votes[pad.net][net] += 1
+    names = defaultdict(str, {old: new.most_common(1)[0][0] for old, new in votes.items()})
+    return replace(
+        kept,
+        tracks=tuple(replace(track, net=names[track.net]) for track in kept.tracks),
+        vias=tuple(replace(via, net=names[via.net]) for via in kept.vias),
+        zones=tuple(replace(zone, net=names[zone.net]) for zone in kept.zones),
+    )

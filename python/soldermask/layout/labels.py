@@ -4,6 +4,7 @@ import re
 
 from soldermask.layout import mouth
 from soldermask.layout.netlist import Netlist
+from soldermask.layout.rows import is_key
 from soldermask.model.circuit import Part
 from soldermask.model.footprint import Footprint, Nm, Pad, mm
 
@@ -66,7 +67,9 @@ def purpose(netlist: Netlist, ref: str) -> str:
         volts = max((netlist.nets[net].volts or 0 for net in netlist.nets_of[ref]), default=0)
         if volts:
             return f"{volts:g}V DC"
-    if "USB" in part.footprint.name or netlist.roles[part.request.role] > MOST_ALIKE:
+    if "USB" in part.footprint.name or is_key(part.footprint):
+        return ""
+    if netlist.roles[part.request.role] > MOST_ALIKE:
         return ""
     value, role = part.request.value, part.request.role
     lists_pins = part.kind == "connector" and role.count(",") > 1

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from soldermask.layout.box import Box, minus, plus, turned
 from soldermask.model.footprint import Footprint, Graphic, Pad, Point, Zone, mm
@@ -40,6 +41,13 @@ def pad_box(pad: Pad) -> Box:
 
 def pads_box(pads: Iterable[Pad]) -> Box:
     return Box.union(map(pad_box, pads))
+
+
+def pitch(footprint: Footprint) -> float:
+    """The least distance from one numbered pad to the next."""
+    pads = [pad for pad in footprint.pads if pad.number and has_copper(pad)]
+    steps = (math.dist(a.at, b.at) for a, b in pairwise(pads) if a.number != b.number)
+    return min(filter(None, steps), default=math.inf)
 
 
 def drawn(footprint: Footprint, *layers: str) -> list[Point]:

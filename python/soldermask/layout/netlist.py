@@ -49,6 +49,17 @@ class Netlist:
         self.grounds = sorted(named, key=lambda name: -len(self.lands[name]))
         """The main one first."""
         self.rails = {name for name in self.nets if name not in named and self._is_rail(name)}
+        self.planes = dict(zip(("In1.Cu",), self.grounds, strict=False)) if self._has_inner else {}
+        """By layer: the main ground, then the rail that gains most from a plane."""
+        if self._has_inner and self.rails:
+            worth = {
+                net: len(self.lands[net]) * (1 + self.amps(net) / 2) for net in sorted(self.rails)
+            }
+            self.planes["In2.Cu"] = max(worth, key=worth.__getitem__)
+
+    @property
+    def _has_inner(self) -> bool:
+        return self.design.board.layers == 4
 
     def _is_rail(self, name: str) -> bool:
         supplies = (self.pin(land).type in ("power_in", "power_out") for land in self.lands[name])

@@ -99,7 +99,7 @@ class Placer:
             "pulls": self._pulls,
             "size": self._site.size,
             "fit": fit,
-            "track_layers": 2 if len(self._board.layers) == 2 else 3,
+            "track_layers": len(self._board.layers) - len(self._netlist.planes),
             "room": room,
         }
         answer = placer.candidates(encode(problem), seed % 2**32, count)
@@ -169,7 +169,7 @@ class Placer:
     def _net(self, net: str, intent: Intent) -> dict[str, object]:
         netlist, rules = self._netlist, self._board.rules
         own = rules.net_classes.get(net, rules.default_class)
-        poured = [net] == netlist.grounds[:1]
+        poured = net in (*netlist.grounds[:1], *netlist.planes.values())
         if poured:
             weight = GROUND_WEIGHT * (1 + netlist.amps(net) / 2)
         elif any(net in pair for pair in intent.usb_pairs):

@@ -10,9 +10,10 @@ from soldermask.layout.box import Box, opposite
 from soldermask.layout.intent import Intent, Reason
 from soldermask.layout.mouth import mouth_of, solid
 from soldermask.layout.netlist import Land, Netlist
+from soldermask.layout.site import Site
 from soldermask.model.board import Board
 from soldermask.model.finding import Finding
-from soldermask.model.footprint import Footprint, mm, to_mm
+from soldermask.model.footprint import Footprint, Point, mm, to_mm
 from soldermask.model.review import Check, Grade
 
 _DISTANCES: dict[Reason, tuple[str, float, float]] = {
@@ -73,15 +74,17 @@ def findings_of(checks: Iterable[Check]) -> Iterator[Finding]:
             )
 
 
-def review_placement(netlist: Netlist, intent: Intent, board: Board, box: Box) -> Iterator[Check]:
+def review_placement(
+    netlist: Netlist, intent: Intent, board: Board, site: Site, size: Point
+) -> Iterator[Check]:
+    box = site.box(size)
     yards = {each.reference: _yard(netlist, each) for each in board.footprints}
     yield from _distances(netlist, intent, board)
     for footprint in board.footprints:
         yield from _opening(netlist, board, footprint, yards, box)
     sides = ([yards[f.reference] for f in board.footprints if f.back == back] for back in (0, 1))
     covered = max(sum(yard.shared(box).area for yard in side) for side in sides) / box.area
-    request = netlist.design.board
-    asked = request.width_mm or request.height_mm or request.outline_mm
+    asked = any(site.size)
     yield at_least(
         "coverage", "board covered by parts", 100 * covered, (40, 0 if asked else 25), "%"
     )

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 
 from soldermask.layout import ipc, land
 from soldermask.layout.intent import Intent
+from soldermask.layout.isolation import barrier
 from soldermask.layout.netlist import Netlist
 from soldermask.layout.review import at_least, at_most
 from soldermask.layout.rules import MAINS_VOLTS, switches_a_load
-from soldermask.layout.zones import exposed_pads, isolation_barrier, terminals
+from soldermask.layout.zones import exposed_pads, terminals
 from soldermask.model.board import Board
 from soldermask.model.codec import decode, encode
 from soldermask.model.finding import Finding
@@ -127,9 +128,9 @@ def unrated(netlist: Netlist, board: Board) -> Iterator[Finding]:
             "relay contacts have no stated voltage and are spaced for low voltage, not for mains"
         )
         yield Finding("review.relay_contacts", "warning", message, nets)
-    if refs := tuple(f.reference for f in board.footprints if isolation_barrier(netlist, f)):
+    if refs := tuple(f.reference for f in board.footprints if barrier(netlist, f)):
         message = (
-            f"there is no copper under {', '.join(refs)}, but elsewhere the two sides are at signal"
+            f"there is no copper under {', '.join(refs)}, but tracks of the two sides may run at signal"
             " clearance: safety isolation is unsupported"
         )
         yield Finding("review.isolation", "warning", message, refs)

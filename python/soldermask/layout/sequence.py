@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from soldermask.copper import drc, freerouting
+from soldermask.copper import drc, freerouting, pour
 from soldermask.copper.route import route as route_board
 from soldermask.copper.settings import Router, Status
 from soldermask.layout.fabs import fabs
@@ -11,10 +11,12 @@ from soldermask.layout.placing import Placement
 from soldermask.layout.plan import Plan
 from soldermask.layout.review import findings_of, review_placement
 from soldermask.layout.review_copper import review_copper, review_voltages, unrated
-from soldermask.layout.silk import lettered
+from soldermask.layout.rules import WIDEST_TRACK
+from soldermask.layout.silk import lettered, without_inked_vias
 from soldermask.model.board import Board
 from soldermask.model.circuit import Circuit
 from soldermask.model.finding import Finding
+from soldermask.model.footprint import mm
 from soldermask.model.review import Check
 
 CANDIDATES = 6
@@ -60,15 +62,14 @@ def lay_out(
     plan = Plan(circuit, keep)
     ranked = candidates(plan, seed)
     if not route or ranked[0].stranded:
-        return _finished(plan, ranked[0], placed(plan, ranked[0]))
-    tried: list[tuple[Placement, Layout]] = []
+        return _lettered(plan, ranked[0], placed(plan, ranked[0]))
+    tried: list[Layout] = []
     for placement, effort in _attempts(plan, ranked, seed):
-        layout = attempt(plan, placement, seed, effort, router)
-        tried.append((placement, layout))
-        if layout.status == "time_limit" or not _could_be_better(layout):
+        tried.append(attempt(plan, placement, seed, effort, router))
+        if tried[-1].status == "time_limit" or not _could_be_better(tried[-1]):
             break
-    placement, layout = min(tried, key=lambda each: (len(each[1].unrouted), each[1].errors))
-    return _finished(plan, placement, replace(layout, route_attempts=len(tried)))
+    best = min(tried, key=lambda layout: (len(layout.unrouted), layout.errors))
+    return replace(best, route_attempts=len(tried))
 
 
 def candidates(plan: Plan, seed: int) -> list[Placement]:
@@ -97,17 +98,23 @@ def _attempts(plan: Plan, ranked: list[Placement], seed: int) -> Iterator[tuple[
 def _could_be_better(layout: Layout) -> bool:
     """Whether it has an error that another placement might not have."""
     lasting = {"drc.footprint", "drc.high_voltage", "drc.voltage_gap"}
-    errors = {finding.code for finding in layout.findings if finding.severity == "error"}
-    return bool(errors - lasting)
+    return any(
+        finding.severity == "error"
+        and finding.code not in lasting
+        and not (finding.code == "drc.current" and mm(finding.required or 0) > WIDEST_TRACK)
+        for finding in layout.findings
+    )
 
 
 def placed(plan: Plan, placement: Placement) -> Layout:
     board, findings = plan.board(placement)
     review = (
-        *review_placement(plan.netlist, plan.intent, board, plan.site.box(placement.size)),
+        *review_placement(plan.netlist, plan.intent, board, plan.site, placement.size),
         *review_voltages(plan.netlist, board),
     )
-    return Layout(board, (*findings, *unrated(plan.netlist, board), *findings_of(review)), review)
+    findings += [*unrated(plan.netlist, board), *findings_of(review)]
+    fits = tuple(name for name, fab in fabs(len(board.layers)).items() if fab.makes(board.rules))
+    return Layout(board, tuple(findings), review, fits)
 
 
 def attempt(
@@ -119,21 +126,28 @@ def attempt(
         copper = freerouting.route_and_pour(before.board)
     else:
         copper = route_board(before.board, seed=seed, effort=effort)
-    checked = drc.check(copper.board)
-    unrouted = tuple(dict.fromkeys(f.subjects[0] for f in checked if f.code == "drc.unconnected"))
-    review = tuple(review_copper(plan.netlist, plan.intent, copper.board))
-    return Layout(
-        copper.board,
-        (*checked, *before.findings, *findings_of(review)),
-        before.review + review,
+    layout = _lettered(plan, placement, replace(before, board=copper.board))
+    layout = replace(layout, router=copper.router, status=copper.status)
+    if not copper.open_nets and (clear := without_inked_vias(layout.board, before.board)):
+        checked = _checked(plan, replace(layout, board=pour.fill(clear)))
+        if checked.errors == before.errors:
+            return checked
+    return _checked(plan, layout)
+
+
+def _checked(plan: Plan, layout: Layout) -> Layout:
+    found = drc.check(layout.board)
+    unrouted = tuple(dict.fromkeys(f.subjects[0] for f in found if f.code == "drc.unconnected"))
+    review = tuple(review_copper(plan.netlist, plan.intent, layout.board))
+    return replace(
+        layout,
+        findings=(*found, *layout.findings, *findings_of(review)),
+        review=layout.review + review,
         unrouted=unrouted,
         routed=not unrouted,
-        router=copper.router,
-        status=copper.status,
     )
 
 
-def _finished(plan: Plan, placement: Placement, layout: Layout) -> Layout:
+def _lettered(plan: Plan, placement: Placement, layout: Layout) -> Layout:
     board, findings = lettered(plan.netlist, layout.board, plan.site.box(placement.size))
-    fits = tuple(name for name, fab in fabs(len(board.layers)).items() if fab.makes(board.rules))
-    return replace(layout, board=board, findings=(*layout.findings, *findings), fabs=fits)
+    return replace(layout, board=board, findings=(*layout.findings, *findings))

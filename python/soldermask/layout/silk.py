@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
 
+from soldermask.kicad.lettering import text_extent
 from soldermask.layout import labels, land
 from soldermask.layout.box import BOTTOM, LEFT, OUTWARD, RIGHT, TOP, Box, minus, towards, turned
 from soldermask.layout.mouth import mouth_of, solid
@@ -44,6 +45,25 @@ def lettered(netlist: Netlist, board: Board, box: Box) -> tuple[Board, list[Find
         texts=board.texts + tuple(t for w, texts in placed if w.what != "reference" for t in texts),
     )
     return board, list(_findings([wish for wish, texts in placed if not texts]))
+
+
+def without_inked_vias(board: Board, planned: Board) -> Board | None:
+    """Without the stitching vias that would break up a letter; None if there are none."""
+    own = (replace(t, at=land.on_board(f, t.at)) for f in board.footprints for t in f.texts)
+    extents = (text_extent(text) for text in (*board.texts, *own) if text.layer.endswith("SilkS"))
+    inked = [
+        Box(right, -top, -left, bottom).grown(mm(0.15)) for left, top, right, bottom in extents
+    ]
+    # Each via that the router made has a track that ends on it.
+    needed = {end for track in board.tracks for end in (track.start, track.end)}
+    needed |= {via.at for via in planned.vias}
+    poured = {zone.net for zone in board.zones}
+    vias = tuple(
+        via
+        for via in board.vias
+        if via.net not in poured or via.at in needed or not any(box.holds(via.at) for box in inked)
+    )
+    return replace(board, vias=vias) if len(vias) < len(board.vias) else None
 
 
 def _text(words: str, layer: str, at: Point = (0, 0)) -> Text:

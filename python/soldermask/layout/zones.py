@@ -1,11 +1,12 @@
 """Copper that is planned, not routed: pours, planes, keep-outs and thermal vias."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from soldermask.layout import land
 from soldermask.layout.box import Box
-from soldermask.layout.netlist import CHIPS, Netlist
+from soldermask.layout.isolation import barrier, isolated_domains
+from soldermask.layout.netlist import CHIPS, Land, Netlist
 from soldermask.layout.site import disc
 from soldermask.model.board import Board, Via
 from soldermask.model.footprint import Footprint, Keepout, Nm, Pad, Point, Zone, mm
@@ -13,7 +14,8 @@ from soldermask.model.footprint import Footprint, Keepout, Nm, Pad, Point, Zone,
 POUR_GAP = mm(0.2)
 POURED_AMPS = 2.0
 """A net with this much current gets a pour of its own around its tracks."""
-ISOLATION_GAP = mm(1)
+ISOLATION_GAP = mm(1.5)
+"""From the pads of an isolated part of the circuit to any pour."""
 EXPOSED_PAD = mm(1.4)
 """The shortest side of a pad that is worth thermal vias."""
 VIA_PITCH = mm(1.1)
@@ -30,22 +32,19 @@ def with_zones(netlist: Netlist, board: Board, box: Box) -> Board:
         for net, at in thermal_vias(netlist, footprint)
     )
     zones = (
-        *_ground(netlist, board, box),
+        *_whole_layers(netlist, box),
         *_local_pours(netlist, board),
         *_keepouts(netlist, board),
     )
     return replace(board, zones=zones, vias=vias)
 
 
-def _ground(netlist: Netlist, board: Board, box: Box) -> Iterator[Zone]:
-    for net in netlist.grounds[:1]:
+def _whole_layers(netlist: Netlist, box: Box) -> Iterator[Zone]:
+    outer = [(("F.Cu", "B.Cu"), net, net) for net in netlist.grounds[:1]]
+    inner = [((layer,), net, f"{net} plane") for layer, net in netlist.planes.items()]
+    for layers, net, name in (*outer, *inner):
         spoke = _spoke(netlist.amps(net))
-        outer = Zone(
-            ("F.Cu", "B.Cu"), (box.corners,), net, net, clearance=POUR_GAP, spoke_width=spoke
-        )
-        yield outer
-        if "In1.Cu" in board.layers:
-            yield replace(outer, layers=("In1.Cu",), name=f"{net} plane")
+        yield Zone(layers, (box.corners,), net, name, clearance=POUR_GAP, spoke_width=spoke)
 
 
 def _spoke(amps: float) -> Nm:
@@ -61,18 +60,13 @@ def _local_pours(netlist: Netlist, board: Board) -> Iterator[Zone]:
         if amps < POURED_AMPS or [net] == netlist.grounds[:1]:
             continue
         heavy = [ref for ref, share in terminals(netlist, net).items() if share >= POURED_AMPS]
-        boxes = [
-            land.pad_box(pad).placed(placed[ref].at, placed[ref].angle).grown(mm(0.4 + amps / 8))
-            for ref in heavy
-            for pad in placed[ref].pads
-            if pad.net == net
-        ]
         if len(heavy) > 1:
-            ring = _hull([corner for box in boxes for corner in box.corners])
+            pads = [pad for ref in heavy for pad in netlist.nets_of[ref][net]]
+            ring = _hull(_pad_corners(placed, pads, mm(0.4 + amps / 8)))
             zone = Zone(
                 ("F.Cu",), (ring,), net, net, clearance=POUR_GAP, spoke_width=_spoke(2 * amps)
             )
-            pours.append((Box.union(boxes).area, replace(zone, connection="thru_hole_thermal")))
+            pours.append((Box.around(ring).area, replace(zone, connection="thru_hole_thermal")))
     pours.sort(key=lambda pour: -pour[0])
     yield from (replace(zone, priority=1 + rank) for rank, (_, zone) in enumerate(pours))
 
@@ -126,27 +120,23 @@ def _keepouts(netlist: Netlist, board: Board) -> Iterator[Zone]:
         ):
             head = disc(footprint.at, min(land.courtyard(footprint)) - land.COURTYARD_MARGIN)
             yield Zone(("F.Cu", "B.Cu"), (head,), name=f"{ref} screw head", keepout=_NO_COPPER)
-        elif barrier := isolation_barrier(netlist, footprint):
-            ring = tuple(land.on_board(footprint, corner) for corner in barrier.corners)
+        elif strip := barrier(netlist, footprint):
+            ring = tuple(land.on_board(footprint, corner) for corner in strip.corners)
             yield Zone(("*.Cu",), (ring,), name=f"{ref} isolation", keepout=_NO_COPPER)
+    placed = {footprint.reference: footprint for footprint in board.footprints}
+    for nets in isolated_domains(netlist):
+        ring = _hull(
+            _pad_corners(placed, [p for net in nets for p in netlist.lands[net]], ISOLATION_GAP)
+        )
+        yield Zone(("*.Cu",), (ring,), name=f"{min(nets)} isolation", keepout=Keepout(pour=True))
 
 
-def isolation_barrier(netlist: Netlist, footprint: Footprint) -> Box | None:
-    """The strip between an isolator's two rows of pads."""
-    part = netlist.parts[footprint.reference]
-    if not part.symbol.startswith("Isolator") and "isolat" not in part.description.lower():
-        return None
-    boxes = [land.pad_box(pad) for pad in land.real_pads(footprint)]
-    whole = Box.union(boxes)
-    left = [box for box in boxes if box.right < whole.centre[0]]
-    right = [box for box in boxes if -box.left > whole.centre[0]]
-    if not (left and right) or len(left) + len(right) < len(boxes):
-        return None
-    spare = mm(0.3)
-    strip = whole._replace(
-        left=-Box.union(left).right - spare, right=-Box.union(right).left - spare
+def _pad_corners(placed: Mapping[str, Footprint], pads: list[Land], margin: Nm) -> list[Point]:
+    boxes = (
+        land.pad_box(placed[ref].pads[pad]).placed(placed[ref].at, placed[ref].angle)
+        for ref, pad in pads
     )
-    return strip if strip.size[0] >= ISOLATION_GAP else None
+    return [corner for box in boxes for corner in box.grown(margin).corners]
 
 
 def exposed_pads(netlist: Netlist, footprint: Footprint) -> list[Pad]:

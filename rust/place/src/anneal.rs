@@ -9,12 +9,15 @@ use crate::Random;
 use crate::congestion::Congestion;
 use crate::floor::{Floor, Weights};
 use crate::moves::Mover;
+use crate::problem::Fit;
 
 pub const STEPS: usize = 100;
 /// Visits to each block at each temperature.
 const SWEEPS: usize = 8;
 /// The cost of a mm² of board.
-pub const PRESSURE: f32 = 0.22;
+const PRESSURE: f32 = 0.22;
+/// The same on a board that has outgrown the size asked for.
+const GROWN_PRESSURE: f32 = 0.6;
 /// The steps at which blocks among dense tracks are given more room.
 const SWELLINGS: [usize; 2] = [45, 60];
 
@@ -23,7 +26,11 @@ fn ramp(first: f32, last: f32, progress: f32) -> f32 {
     first * (last / first).powf(progress)
 }
 
-pub fn weights(progress: f32) -> Weights {
+pub fn pressure(floor: &Floor) -> f32 {
+    if floor.problem.fit == Fit::Grown { GROWN_PRESSURE } else { PRESSURE }
+}
+
+fn weights(progress: f32) -> Weights {
     Weights {
         overlap: ramp(0.15, 12.0, progress) * ramp(1.0, 8.0, progress.powi(6)),
         crowding: ramp(0.3, 1.4, (progress * 1.6).min(1.0)),
@@ -62,7 +69,7 @@ pub fn anneal(
                 }
             }
             if progress > 0.2 && sweep % 2 == 0 && !free.is_empty() {
-                mover.resize(free, PRESSURE);
+                mover.resize(free, pressure(mover.floor));
             }
         }
     }

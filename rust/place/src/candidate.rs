@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rand::{RngExt, SeedableRng};
 
-use crate::anneal::{PRESSURE, STEPS, anneal};
+use crate::anneal::{STEPS, anneal, pressure};
 use crate::area::{Xy, length, minus, plus, point, span};
 use crate::congestion::Congestion;
 use crate::floor::{Floor, Weights};
@@ -94,7 +94,7 @@ fn wanted_area(pieces: &[Piece]) -> f32 {
 fn spare_room(problem: &Problem) -> f32 {
     let [Some(width), Some(height)] = problem.size else { return 1.0 };
     let ratio = length(width) * length(height) / wanted_area(&pieces(problem, problem.room));
-    (2.0 * ratio - 1.0).clamp(1.0, 3.0)
+    (2.0 * ratio - 1.0).clamp(1.0, 2.2)
 }
 
 fn first_size(problem: &Problem, pieces: &[Piece], random: &mut Random) -> Xy {
@@ -119,7 +119,7 @@ fn finish(mut floor: Floor, stranded: Vec<usize>) -> Placement {
     let spots = floor.spots.clone();
     floor.rewire();
     floor.swelling.fill(0.0);
-    let cost = floor.total_cost(&spots) + PRESSURE * bulk(floor.size);
+    let cost = floor.total_cost(&spots) + pressure(&floor) * bulk(floor.size);
     let crossings = floor.lay_all(&spots, |floor, block| floor.crossings(block) as f32) as usize;
     let [bare, crowded] = [0.0, 1.0].map(|crowding| {
         floor.weights = Weights { crowding, ..Weights::default() };

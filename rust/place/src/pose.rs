@@ -19,6 +19,7 @@ const TIGHT_MARGIN: f32 = 0.35;
 struct Style {
     centre: Xy,
     room: f32,
+    lanes: f32,
     tight: bool,
 }
 
@@ -62,7 +63,10 @@ pub fn pieces(problem: &Problem, room: f32) -> Vec<Piece> {
     let mut pieces = Vec::from_iter(problem.blocks.iter().map(|block| {
         let solid = block.bodies.iter().filter(|body| !body.overhangs);
         let centre = solid.map(reach).fold(Area::NOWHERE, Area::union).centre();
-        let poses = poses(block, Style { centre, room, tight: problem.fit == Fit::Tight });
+        let poses = poses(
+            block,
+            Style { centre, room, lanes: problem.room, tight: problem.fit == Fit::Tight },
+        );
         let mut solid = poses[0].shapes.clone();
         solid.retain(|shape| shape.levels & poses[0].shapes[0].levels != 0);
         let extent = solid.iter().map(|shape| shape.soft.shared(poses[0].wants)).sum();
@@ -123,7 +127,9 @@ fn pose(block: &Block, style: Style, turns: usize, mouth: Option<&Mouth>, captio
     let mut shapes = Vec::new();
     let bodies = block.bodies.iter().chain(mouth.into_iter().flat_map(|mouth| &mouth.bodies));
     for body in bodies.filter(|body| !(style.tight && body.optional)) {
-        let (hard, soft) = (lay(reach(body)), lay(roomy(body, style.room, caption)));
+        let lane = body.lane.map(|lane| if style.tight { 0.0 } else { length(lane) * style.lanes });
+        let hard = lay(Area(from_fn(|side| reach(body).0[side] + lane[side])));
+        let soft = lay(roomy(body, style.room, caption)).union(hard);
         if !body.overhangs {
             (needs, wants) = (needs.union(hard), wants.union(soft));
         }

@@ -57,6 +57,8 @@ pub struct Block {
 #[derive(Clone, Debug, Default, Deserialize)]
 pub struct Body {
     pub reach: [Nm; 4],
+    /// Room that is kept free beyond `reach`, unless the fit is tight.
+    pub lane: [Nm; 4],
     /// Room wanted beyond `reach`, for tracks and fingers.
     pub halo: [Nm; 4],
     /// The length and height of a caption that wants room on some side.

@@ -15,8 +15,6 @@ const WORD_GAP: Nm = mm(0.35);
 const SNUG: Nm = mm(0.6);
 const FINEST_STEP: Nm = mm(0.15);
 const MOST_STEPS: Nm = 24;
-/// Ink over a tented via is legal but ragged, so this many places are tried to miss one.
-const VIA_DETOURS: usize = 40;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(untagged)]
@@ -64,16 +62,13 @@ struct Sheet {
     /// Each with the layer that it bars, or `None` for both.
     obstacles: Vec<(Shape, Option<Layer>)>,
     index: Index<usize>,
-    vias: Index<()>,
 }
 
 impl Sheet {
     fn new(board: &Board, bodies: &[(Rect, Layer)]) -> Self {
         let outline = board.outline(CURVE_ERROR);
         let edges = Vec::from_iter(outline.rings.iter().flat_map(|ring| ring_edges(ring)));
-        let holes = board.vias.iter().map(|via| (Shape::disc(via.at, via.drill / 2).bounds(), ()));
-        let (index, vias) = (Index::new([]), Index::new(holes));
-        let mut sheet = Self { outline, obstacles: Vec::new(), index, vias };
+        let mut sheet = Self { outline, obstacles: Vec::new(), index: Index::new([]) };
         for Segment { a, b } in edges {
             sheet.add(Shape::capsule(a, b, 0), EDGE_GAP, None);
         }
@@ -99,6 +94,11 @@ impl Sheet {
                 }
             }
             footprint.texts.iter().for_each(|text| sheet.add_text(text, &place));
+        }
+        for graphic in board.graphics.iter().filter(|graphic| is_silk(graphic.layer)) {
+            for shape in graphic.shapes(CURVE_ERROR) {
+                sheet.add(shape, INK_GAP, Some(graphic.layer));
+            }
         }
         board.texts.iter().for_each(|text| sheet.add_text(text, &Transform::IDENTITY));
         sheet
@@ -139,12 +139,9 @@ impl Sheet {
             }
         }
         places.sort_by_key(|place| place.0);
-        let moved = |ink: Rect, at: Point| Rect { min: ink.min + at, max: ink.max + at };
-        let mut free = places.into_iter().filter(|p| self.is_free(moved(p.3, p.1), text.layer));
-        let first = free.next()?;
-        let mut nearly_as_good = [first].into_iter().chain(free.take(VIA_DETOURS));
-        let off_vias = nearly_as_good.find(|p| self.vias.query(moved(p.3, p.1)).next().is_none());
-        let (_, at, angle, _) = off_vias.filter(|p| p.0 <= first.0 + SNUG).unwrap_or(first);
+        let (_, at, angle, _) = places.into_iter().find(|&(_, at, _, ink)| {
+            self.is_free(Rect { min: ink.min + at, max: ink.max + at }, text.layer)
+        })?;
         Some(Text { at, angle, ..text.clone() })
     }
 }
