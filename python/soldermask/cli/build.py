@@ -44,6 +44,10 @@ def build(
     seed: Annotated[
         int, typer.Option(min=0, max=2**32 - 1, help="Another seed gives another layout.")
     ] = 0,
+    keep: Annotated[
+        Path | None,
+        typer.Option(metavar="BOARD.kicad_pcb", help="Keep this board's placement and tracks."),
+    ] = None,
     force: Annotated[
         bool, typer.Option("--force", help="Move files edited by hand to DIR/edits and rebuild.")
     ] = False,
@@ -63,6 +67,7 @@ def build(
         router=router,
         seed=seed,
         sources=Sources.of(online=online, libraries=library or ()),
+        keep=keep,
         force=force,
         progress=lambda stage: typer.echo(f"{DOING[stage]}...", err=True),
     )

@@ -1,30 +1,28 @@
 """Puts the placement problem to the Rust core, and its answers on the board."""
 
 import math
-import re
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from soldermask.layout import land
-from soldermask.layout.blocks import BACK, FRONT, Block, Body, Opening, part_block, row_block
-from soldermask.layout.box import BOTTOM, LEFT, RIGHT, TOP, Box, minus, plus, turned
+from soldermask.layout.blocks import BACK, FRONT, Block, Body, part_block, row_block
+from soldermask.layout.box import Box, minus, plus, turned
+from soldermask.layout.edges import arranged, is_upright, twins_of
 from soldermask.layout.intent import WEIGHTS, Intent
 from soldermask.layout.netlist import Land, Netlist
 from soldermask.layout.rows import rows
 from soldermask.layout.site import Site
 from soldermask.model.board import Board
 from soldermask.model.codec import decode, encode
-from soldermask.model.footprint import Footprint, Point, mm
+from soldermask.model.footprint import Footprint, Point
 from soldermask_base._native import placer
 
 GROUND_WEIGHT = 0.15
 RAIL_WEIGHT = 0.6
 USB_WEIGHT = 2.0
 HEAVIEST = 4.0
-TWIN_PINS = 6
-"""Two equal headers this long go on opposite edges, as for a breadboard."""
+TWIN_WEIGHT = 40.0
+"""For each millimetre by which two opposite headers are not level with each other."""
 SMALL_PART = 4
 """A part with no more wired pads than this follows a larger one."""
 
@@ -33,8 +31,6 @@ FULLEST = 0.9
 
 Fit = Literal["usual", "tight", "grown"]
 """With the usual margins, with the least, or on a board that may exceed the size asked for."""
-
-_CORNERS = ((1, 1), (-1, -1), (-1, 1), (1, -1))
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,8 +60,7 @@ class Placer:
         """`fixed` gives positions on the board."""
         self._netlist, self._board, self._site = netlist, board, site
         self._footprints = {each.reference: each for each in board.footprints}
-        blocks = _twinned(netlist, _cornered(netlist, site, list(self._blocks(fixed))))
-        blocks = _end_to_end(netlist, site, blocks)
+        blocks = arranged(netlist, site, list(self._blocks(fixed)))
         self._members = {m.ref: (n, m) for n, block in enumerate(blocks) for m in block.members}
         leaders = self._leaders(intent, blocks)
         self._all = [replace(block, leader=leaders.get(n)) for n, block in enumerate(blocks)]
@@ -183,76 +178,10 @@ class Placer:
         }
 
     def _twin_pulls(self) -> Iterator[dict[str, object]]:
-        if twins := _twins(self._netlist, self._all):
+        if twins := twins_of(self._netlist, self._all):
             centres = [(n, Box(*self._all[n].bodies[0].reach).centre) for n in twins]
             pins = [self._pins.setdefault(centre, len(self._pins)) for centre in centres]
-            yield {"pins": pins, "weight": [40.0, 0.0]}
-
-
-def _cornered(netlist: Netlist, site: Site, blocks: list[Block]) -> list[Block]:
-    """Mounting holes go in the corners, opposite ones first, and any more along the edges."""
-    holes = [
-        index
-        for index, block in enumerate(blocks)
-        if (part := netlist.parts[block.members[0].ref]).kind == "mounting_hole"
-        and not part.request.place
-    ]
-    reach = max((max(blocks[index].bodies[0].reach) for index in holes), default=0)
-    inset = math.ceil(reach / mm(0.5)) * mm(0.5)
-    corners = [(x * inset, y * inset) for x, y in _CORNERS] if not site.obstacles() else []
-    for place, index in enumerate(holes):
-        if place < len(corners):
-            blocks[index] = replace(blocks[index], corner=corners[place], turns=(0,))
-        elif corners:
-            blocks[index] = replace(blocks[index], mouths=(Opening(TOP, inset),))
-    return blocks
-
-
-def _end_to_end(netlist: Netlist, site: Site, blocks: list[Block]) -> list[Block]:
-    """With just two connectors, what comes in at one end goes out at the other."""
-    ends = [n for n, block in enumerate(blocks) if block.mouths]
-    parts = [netlist.parts[blocks[n].members[0].ref] for n in ends]
-    free = all(part.kind == "connector" and not part.request.place for part in parts)
-    if len(ends) != 2 or not free or site.rings or any(blocks[n].edge is not None for n in ends):
-        return blocks
-    width, height = (side or math.inf for side in site.size)
-    across = (
-        Box(*blocks[n].bodies[0].reach).size[(blocks[n].mouths[0].side + 1) % 2] for n in ends
-    )
-    holes = mm(14) * bool(netlist.of_kind("mounting_hole"))
-    if max(across) + holes + mm(1) < min(width, height):
-        for index, edge in zip(
-            ends, (TOP, BOTTOM) if height > width else (LEFT, RIGHT), strict=True
-        ):
-            blocks[index] = replace(blocks[index], edge=edge)
-    return blocks
-
-
-def _headers(netlist: Netlist, blocks: list[Block]) -> dict[int, int]:
-    """The number of pins of each upright 2.54 mm header that is ours to put on an edge."""
-    parts = {n: netlist.parts[b.members[0].ref] for n, b in enumerate(blocks) if b.mouths}
-    return {
-        index: len(land.real_pads(part.footprint))
-        for index, part in parts.items()
-        if re.search(r"Pin(Header|Socket)_\dx\d+_P2\.54mm_Vertical$", part.footprint.name)
-        and not part.request.place
-    }
-
-
-def _twins(netlist: Netlist, blocks: list[Block]) -> list[int]:
-    by_length = defaultdict(list)
-    headers = _headers(netlist, blocks)
-    for index, pins in headers.items():
-        by_length[pins].append(index)
-    longest = max(by_length, default=0)
-    enough = longest >= TWIN_PINS or (longest >= 4 and len(netlist.of_kind("connector")) == 2)
-    return by_length[longest] if enough and len(by_length[longest]) == 2 else []
-
-
-def _twinned(netlist: Netlist, blocks: list[Block]) -> list[Block]:
-    for index, edge in zip(_twins(netlist, blocks), (TOP, BOTTOM), strict=False):
-        blocks[index] = replace(blocks[index], edge=edge)
-    rows = [index for index, pins in _headers(netlist, blocks).items() if pins >= 4]
-    for index in rows if len(rows) > 1 else ():
-        blocks[index] = replace(blocks[index], on_grid=True)
-    return blocks
+            yield {
+                "pins": pins,
+                "weight": [0.0, TWIN_WEIGHT] if is_upright(self._site) else [TWIN_WEIGHT, 0.0],
+            }

@@ -130,7 +130,7 @@ def unrated(netlist: Netlist, board: Board) -> Iterator[Finding]:
         yield Finding("review.relay_contacts", "warning", message, nets)
     if refs := tuple(f.reference for f in board.footprints if barrier(netlist, f)):
         message = (
-            f"there is no copper under {', '.join(refs)}, but tracks of the two sides may run at signal"
-            " clearance: safety isolation is unsupported"
+            f"there is no copper under {', '.join(refs)}, but the two sides' tracks may run at"
+            " signal clearance: safety isolation is unsupported"
         )
         yield Finding("review.isolation", "warning", message, refs)

@@ -1,7 +1,8 @@
 """`realise()`: resolve, check, lay out, export, read back, and stamp the verdict."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from soldermask import erc
@@ -9,6 +10,7 @@ from soldermask.copper import freerouting
 from soldermask.copper.settings import Router
 from soldermask.export import fab_files, project_files, report_page
 from soldermask.export.readback import read_back
+from soldermask.kicad.read import read_board
 from soldermask.layout import Layout, lay_out
 from soldermask.layout.box import Box
 from soldermask.model.board import Board
@@ -59,6 +61,7 @@ def realise(
     router: Router = "soldermask",
     seed: int = 0,
     sources: Sources | None = None,
+    keep: Path | str | None = None,
     force: bool = False,
     progress: Progress | None = None,
 ) -> Build:
@@ -66,14 +69,20 @@ def realise(
 
     Bad input raises `InputError`, and nothing is written. Whatever else goes wrong is in the
     verdict. `progress` is called with each stage's name as it starts. Unless `sources` names a
-    lock, the parts pinned in `output`, or else beside the design file, are used again.
+    lock, the parts pinned in `output`, or else beside the design file, are used again. `keep` is a
+    KiCad board whose outline, placement and sound tracks are to stand.
     """
     sources = _with_lock(sources or Sources.of(), output, design)
     if not isinstance(design, Design):
         design = read_design(design)
     elif faults := faults_in(design):
         raise DesignError(design.name, faults)
+    earlier = None if keep is None else read_board(Path(keep))
     if output is not None:
+        # The edits to a board that is kept from this very folder are set aside, not refused.
+        force = force or (
+            keep is not None and Path(keep).resolve().parent == Path(output).resolve()
+        )
         check_folder(Path(output), design, force=force)
     if route and router == "freerouting":
         freerouting.command()
@@ -81,7 +90,9 @@ def realise(
     stages = Stages(progress)
     circuit, verdict = _checked_circuit(design, sources, stages)
     verdict = replace(verdict, route=route, seed=seed)
-    layout = _layout(circuit, stages, route, router, seed)
+    layout = _layout(
+        circuit, stages, route, partial(lay_out, router=router, seed=seed, keep=earlier)
+    )
     board = layout.board if layout else None
     verdict, files = _exported(circuit, board, _with_layout(verdict, layout), stages)
     if circuit.parts:
@@ -114,16 +125,14 @@ def _checked_circuit(design: Design, sources: Sources, stages: Stages) -> tuple[
 
 
 def _layout(
-    circuit: Circuit, stages: Stages, route: bool, router: Router, seed: int
+    circuit: Circuit, stages: Stages, route: bool, lay: Callable[..., Layout]
 ) -> Layout | None:
     if not circuit.parts:
         return None
-    layout = (
-        stages.run("route", lambda: lay_out(circuit, router=router, seed=seed)) if route else None
-    )
+    layout = stages.run("route", lambda: lay(circuit)) if route else None
     if layout is None:
         # If routing crashed, a placed board can still be finished by hand.
-        return stages.run("place", lambda: lay_out(circuit, route=False, seed=seed))
+        return stages.run("place", lambda: lay(circuit, route=False))
     stages.record("place", "ran")
     if layout.status is None:
         stages.record("route", "skipped", "the parts could not all be placed.")

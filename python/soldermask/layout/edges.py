@@ -1,0 +1,97 @@
+"""Habits about the board's rim: holes in the corners, headers opposite and on one grid."""
+
+import math
+import re
+from dataclasses import replace
+
+from soldermask.layout import land
+from soldermask.layout.blocks import Block, Opening
+from soldermask.layout.box import BOTTOM, LEFT, RIGHT, TOP, Box
+from soldermask.layout.netlist import Netlist
+from soldermask.layout.site import Site
+from soldermask.model.footprint import mm
+
+TWIN_PINS = 6
+"""Two headers this long go on opposite edges, as for a breadboard."""
+
+_CORNERS = ((1, 1), (-1, -1), (-1, 1), (1, -1))
+
+
+def arranged(netlist: Netlist, site: Site, blocks: list[Block]) -> list[Block]:
+    for habit in (_cornered, _twinned, _end_to_end):
+        blocks = habit(netlist, site, blocks)
+    return blocks
+
+
+def _cornered(netlist: Netlist, site: Site, blocks: list[Block]) -> list[Block]:
+    """Mounting holes go in the corners, opposite ones first, and any more along the edges."""
+    holes = [
+        index
+        for index, block in enumerate(blocks)
+        if (part := netlist.parts[block.members[0].ref]).kind == "mounting_hole"
+        and not part.request.place
+    ]
+    reach = max((max(blocks[index].bodies[0].reach) for index in holes), default=0)
+    inset = math.ceil(reach / mm(0.5)) * mm(0.5)
+    corners = [(x * inset, y * inset) for x, y in _CORNERS] if not site.obstacles() else []
+    for place, index in enumerate(holes):
+        if place < len(corners):
+            blocks[index] = replace(blocks[index], corner=corners[place], turns=(0,))
+        elif corners:
+            blocks[index] = replace(blocks[index], mouths=(Opening(TOP, inset),))
+    return blocks
+
+
+def is_upright(site: Site) -> bool:
+    width, height = (side or math.inf for side in site.size)
+    return height > width
+
+
+def _end_to_end(netlist: Netlist, site: Site, blocks: list[Block]) -> list[Block]:
+    """With just two connectors, what comes in at one end goes out at the other."""
+    ends = [n for n, block in enumerate(blocks) if block.mouths]
+    parts = [netlist.parts[blocks[n].members[0].ref] for n in ends]
+    free = all(part.kind == "connector" and not part.request.place for part in parts)
+    if len(ends) != 2 or not free or site.rings or any(blocks[n].edge is not None for n in ends):
+        return blocks
+    width, height = (side or math.inf for side in site.size)
+    across = (
+        Box(*blocks[n].bodies[0].reach).size[(blocks[n].mouths[0].side + 1) % 2] for n in ends
+    )
+    holes = mm(14) * bool(netlist.of_kind("mounting_hole"))
+    if max(across) + holes + mm(1) < min(width, height):
+        for index, edge in zip(
+            ends, (TOP, BOTTOM) if is_upright(site) else (LEFT, RIGHT), strict=True
+        ):
+            blocks[index] = replace(blocks[index], edge=edge)
+    return blocks
+
+
+def _headers(netlist: Netlist, blocks: list[Block]) -> dict[int, int]:
+    """The number of pins of each upright 2.54 mm header that is ours to put on an edge."""
+    parts = {n: netlist.parts[b.members[0].ref] for n, b in enumerate(blocks) if b.mouths}
+    return {
+        index: len(land.real_pads(part.footprint))
+        for index, part in parts.items()
+        if re.search(r"Pin(Header|Socket)_\dx\d+_P2\.54mm_Vertical$", part.footprint.name)
+        and not part.request.place
+    }
+
+
+def twins_of(netlist: Netlist, blocks: list[Block]) -> list[int]:
+    """The two longest headers, if they stand out from the rest."""
+    headers = _headers(netlist, blocks)
+    first, second, third = [*sorted(headers.values(), reverse=True), 0, 0, 0][:3]
+    alone = first == second >= 4 and len(netlist.of_kind("connector")) == 2
+    twins = alone or (second >= TWIN_PINS and second > third)
+    return [index for index, pins in headers.items() if pins >= second] if twins else []
+
+
+def _twinned(netlist: Netlist, site: Site, blocks: list[Block]) -> list[Block]:
+    edges = (LEFT, RIGHT) if is_upright(site) else (TOP, BOTTOM)
+    for index, edge in zip(twins_of(netlist, blocks), edges, strict=False):
+        blocks[index] = replace(blocks[index], edge=edge)
+    rows = [index for index, pins in _headers(netlist, blocks).items() if pins >= 4]
+    for index in rows if len(rows) > 1 else ():
+        blocks[index] = replace(blocks[index], on_grid=True)
+    return blocks
