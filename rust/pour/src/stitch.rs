@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 
 use board::{Board, Item, Kind, LayerSet, NetId, Source, Via};
-use geom::{Index, Nm, Point, Rect, Shape, mm};
+use geom::{Index, MAX_COORDINATE, Nm, Point, Rect, Shape, mm};
 
 use crate::network::Network;
 use crate::scene::Scene;
@@ -41,7 +41,7 @@ pub fn stitch(
 
     let sheets = sheet::lay(board, &scene, stop)?;
     let mut stitcher = Stitcher::new(&scene, &sheets, id, diameter, drill);
-    stitcher.cover_grid(pitch.max(stitcher.spacing), stop)?;
+    stitcher.cover_grid(pitch.min(MAX_COORDINATE).max(stitcher.spacing), stop)?;
     stitcher.rescue(stop)?;
     let Stitcher { mut vias, mut network, .. } = stitcher;
     vias.retain(|&(_, node)| network.pads(node) > 0);
