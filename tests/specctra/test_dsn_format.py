@@ -67,6 +67,7 @@ def test_layers_rules_and_areas(read):
     assert (usual.track_width, usual.clearance, usual.via_diameter) == (mm(0.25), mm(0.22), mm(0.7))
     assert (power.track_width, power.clearance, power.via_diameter) == (mm(0.5), mm(0.22), mm(0.9))
     assert (board.rules.edge_clearance, board.rules.min_track_width) == (mm(0.4), mm(0.25))
+    assert (board.rules.min_drill, board.rules.min_annular_ring) == (mm(0.35), mm(0.175))
     [edge] = board.graphics
     assert set(edge.points) == {(x, y) for x in (0, mm(30)) for y in (0, mm(-20))}
     plane, no_vias, no_tracks = board.zones

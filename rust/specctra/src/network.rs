@@ -97,14 +97,14 @@ impl RuleReader<'_> {
             }
         }
         rules.net_classes.retain(|_, class| *class != rules.default_class);
-        let classes = || rules.net_classes.values().chain([&rules.default_class]);
-        let vias = classes().map(|class| (class.via_diameter, class.via_drill));
-        let (min_via_diameter, min_drill) = vias.min().unwrap_or_default();
+        let least = |size: fn(&NetClass) -> Nm| {
+            rules.net_classes.values().map(size).fold(size(&rules.default_class), Nm::min)
+        };
         Ok(Rules {
-            min_track_width: classes().map(|class| class.track_width).min().unwrap_or_default(),
-            min_via_diameter,
-            min_drill,
-            min_annular_ring: 0,
+            min_track_width: least(|class| class.track_width),
+            min_via_diameter: least(|class| class.via_diameter),
+            min_drill: least(|class| class.via_drill),
+            min_annular_ring: least(|class| (class.via_diameter - class.via_drill) / 2),
             hole_clearance: 0,
             ..rules
         })
