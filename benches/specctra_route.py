@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from soldermask.copper.settings import Settings
+from soldermask.copper.settings import RouteSettings
 from soldermask.routing import route_file
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
@@ -29,7 +29,7 @@ def main(source, target, seconds):
     with tempfile.TemporaryDirectory() as folder:
         design, session = Path(folder, "board.dsn"), Path(folder, "board.ses")
         pcbnew(EXPORT, source, design)
-        route_file(design, session, Settings(time_limit=float(seconds)))
+        route_file(design, session, RouteSettings(time_limit=float(seconds)))
         pcbnew(IMPORT, source, session, target)
 
 

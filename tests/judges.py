@@ -18,7 +18,7 @@ def present(name):
     if name == "pcbnew":
         probe = [SYSTEM_PYTHON, "-c", "import pcbnew"]
         return present("kicad") and subprocess.run(probe, capture_output=True).returncode == 0
-    return shutil.which({"kicad": "kicad-cli", "gerbv": "gerbv"}[name]) is not None
+    return shutil.which("kicad-cli" if name == "kicad" else name) is not None
 
 
 def kicad_drc(board, *flags):

@@ -52,8 +52,14 @@ def drawing(code, title, names):
     about = {"pre": "U?", "Supplier Part": code}
     return {
         "title": title,
-        "dataStr": {"head": {"x": 0, "y": 0, "c_para": about}, "shape": ["R~10~-10~~~40~60", *pins]},
-        "packageDetail": {"title": "ROW", "dataStr": {"head": {"x": 4000, "y": 3000}, "shape": pads}},
+        "dataStr": {
+            "head": {"x": 0, "y": 0, "c_para": about},
+            "shape": ["R~10~-10~~~40~60", *pins],
+        },
+        "packageDetail": {
+            "title": "ROW",
+            "dataStr": {"head": {"x": 4000, "y": 3000}, "shape": pads},
+        },
     }
 
 
@@ -73,7 +79,11 @@ class Service:
             result = self.drawings.get(path.split("/")[3])
             return 200, {"success": True, "code": 0, "result": result} if result else NOT_FOUND
         words = body["keyword"].lower().split()
-        rows = [r for r in self.rows if all(w in json.dumps(r, ensure_ascii=False).lower() for w in words)]
+        rows = [
+            r
+            for r in self.rows
+            if all(w in json.dumps(r, ensure_ascii=False).lower() for w in words)
+        ]
         start = (body["currentPage"] - 1) * body["pageSize"]
         page = rows[start : start + body["pageSize"]]
         info = {"total": len(rows) if page else 0, "list": page or None}

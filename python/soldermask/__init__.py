@@ -10,10 +10,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from soldermask.copper.settings import RouteSettings
     from soldermask.model.design import BoardRequest, Design, NetRequest, PartRequest
     from soldermask.model.design_file import parse_design, read_design
     from soldermask.model.finding import Finding
     from soldermask.resolve import Sources
+    from soldermask.routing import route_file
     from soldermask.verdict import Verdict, passes, read_verdict
     from soldermask.workspace import Build, realise
     from soldermask_base.errors import InputError
@@ -26,6 +28,7 @@ __all__ = [
     "InputError",
     "NetRequest",
     "PartRequest",
+    "RouteSettings",
     "Sources",
     "Verdict",
     "parse_design",
@@ -33,13 +36,16 @@ __all__ = [
     "read_design",
     "read_verdict",
     "realise",
+    "route_file",
 ]
 
 _HOMES = {
+    "soldermask.copper.settings": ("RouteSettings",),
     "soldermask.model.design": ("BoardRequest", "Design", "NetRequest", "PartRequest"),
     "soldermask.model.design_file": ("parse_design", "read_design"),
     "soldermask.model.finding": ("Finding",),
     "soldermask.resolve": ("Sources",),
+    "soldermask.routing": ("route_file",),
     "soldermask.verdict": ("Verdict", "passes", "read_verdict"),
     "soldermask.workspace": ("Build", "realise"),
     "soldermask_base.errors": ("InputError",),

@@ -6,7 +6,7 @@ from pathlib import Path
 import orjson
 
 from soldermask.copper.drc import findings_from
-from soldermask.copper.settings import Outcome, Settings, Watch
+from soldermask.copper.settings import Outcome, RouteSettings, Watch
 from soldermask.kicad.read import board_texts, refusing
 from soldermask.model.finding import Finding
 from soldermask_base._native import router, specctra_files
@@ -28,7 +28,7 @@ class Report:
 def route_file(
     source: Path | str,
     target: Path | str,
-    settings: Settings | None = None,
+    settings: RouteSettings | None = None,
     watch: Watch | None = None,
 ) -> Report:
     """Write `source` to `target` with tracks and vias added and its zones refilled.
@@ -38,12 +38,12 @@ def route_file(
     """
     source, target = Path(source), Path(target)
     if source.suffix.lower() == ".dsn":
-        return _route_design(source, target, settings or Settings(), watch)
+        return _route_design(source, target, settings or RouteSettings(), watch)
     _check_target(target, ".kicad_pcb")
     texts = board_texts(source)
     with refusing(source):
         outcome, findings, routed = router.route_kicad(
-            texts, orjson.dumps(settings or Settings()), watch
+            texts, orjson.dumps(settings or RouteSettings()), watch
         )
     write_atomic(target, routed.encode())
     # KiCad takes a board's rules from the files of the same name.
@@ -53,7 +53,9 @@ def route_file(
     return Report(Outcome.from_json(outcome), findings_from(findings))
 
 
-def _route_design(source: Path, target: Path, settings: Settings, watch: Watch | None) -> Report:
+def _route_design(
+    source: Path, target: Path, settings: RouteSettings, watch: Watch | None
+) -> Report:
     _check_target(target, ".ses")
     text = read_text(source, specctra_files.MAX_BYTES)
     with refusing(source):

@@ -3,7 +3,6 @@ import io
 import subprocess
 from dataclasses import replace
 from html.parser import HTMLParser
-from shutil import which
 
 import pytest
 from PIL import Image
@@ -84,7 +83,7 @@ def test_text_from_a_design_stays_text(part, assembly, sampler):
     assert page.text.count(MARKUP) >= 10
 
 
-@pytest.mark.skipif(not which("rsvg-convert"), reason="rsvg-convert is not installed")
+@pytest.mark.judge("rsvg-convert")
 @pytest.mark.parametrize("side", ["front", "back"])
 def test_a_picture_shows_its_side_as_it_is_seen(blank, sampler, side):
     svg = project_files(blank, sampler)[f"{side}.svg"]

@@ -1,7 +1,6 @@
 """Our SVG beside gerbv's picture of the same file."""
 
 import io
-import shutil
 import subprocess
 
 import orjson
@@ -14,7 +13,7 @@ from soldermask import gerber
 
 pytestmark = [
     pytest.mark.judge("gerbv"),
-    pytest.mark.skipif(not shutil.which("rsvg-convert"), reason="rsvg-convert is not installed"),
+    pytest.mark.judge("rsvg-convert"),
 ]
 
 PIXELS_ACROSS = 700

@@ -59,12 +59,12 @@ def route(
     """
     import orjson
 
-    from soldermask.copper.settings import Settings
+    from soldermask.copper.settings import RouteSettings
     from soldermask.routing import route_file
 
     start = time.monotonic()
     chosen = tuple(nets) if nets else None
-    settings = Settings(seed, effort, time_limit, chosen, tuple(stitch or ()), via_in_pad)
+    settings = RouteSettings(seed, effort, time_limit, chosen, tuple(stitch or ()), via_in_pad)
     with _progress() as watch:
         report = route_file(board, output, settings, watch)
     project = board.with_suffix(".kicad_pro")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from soldermask.copper.pour import with_copper
-from soldermask.copper.settings import Outcome, Settings, Status
+from soldermask.copper.settings import Outcome, RouteSettings, Status
 from soldermask.model.board import Board
 from soldermask.model.codec import encode
 from soldermask_base._native import router
@@ -20,7 +20,7 @@ class Routed:
 def route(board: Board, *, seed: int = 0, effort: float = 1.0, time_limit: float = 60.0) -> Routed:
     """The board with legal tracks and vias added, and its zones stitched and filled."""
     poured = tuple(dict.fromkeys(zone.net for zone in board.zones if zone.net))
-    settings = Settings(seed, effort, time_limit, stitch=poured)
+    settings = RouteSettings(seed, effort, time_limit, stitch=poured)
     answer, copper = router.route_board(encode(board), encode(settings))
     outcome = Outcome.from_json(answer)
     if outcome.status == "interrupted":

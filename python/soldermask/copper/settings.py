@@ -17,7 +17,7 @@ Watch = Callable[[int, int, int], object]
 
 
 @dataclass(frozen=True, slots=True)
-class Settings:
+class RouteSettings:
     seed: int = 0
     effort: float = 1.0
     """Scales the work after which the router gives up on a board."""

@@ -7,7 +7,7 @@ from . import kicad_files as kicad_files
 from . import placer as placer
 from . import router as router
 from . import rule_check as rule_check
-from . import specctra_files as specctra_files
 from . import schematic_drafter as schematic_drafter
+from . import specctra_files as specctra_files
 
 DEBUG_BUILD: bool

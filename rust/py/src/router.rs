@@ -12,7 +12,7 @@ use serde::Deserialize;
 use crate::kicad_files::board_from;
 use crate::seam::{from_json, supervised, to_json, value_error};
 
-/// `soldermask.copper.route.Settings`.
+/// `soldermask.copper.settings.RouteSettings`.
 #[derive(Deserialize)]
 struct Settings {
     seed: u64,
