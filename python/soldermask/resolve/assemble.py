@@ -124,7 +124,8 @@ def _pins(
         ]
         others += ["EP"] if exposed in numbers else ["SHIELD"] if "SH" in numbers else []
         alternates = tuple(name for name in dict.fromkeys(others) if name not in ("", shown.name))
-        pins.append(Pin(shown.name, numbers, shown.type, alternates, shown.unit * several_units))
+        name = "" if shown.name == f"Pin_{shown.number}" else shown.name
+        pins.append(Pin(name, numbers, shown.type, alternates, shown.unit * several_units))
     for spare in pads - {pin.number for pin in symbol.pins}:
         if spare == exposed:
             pins.append(Pin("EP", (spare,)))

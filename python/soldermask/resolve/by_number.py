@@ -92,9 +92,7 @@ def _choose_among(
     if others:
         known = {short(s.footprint) or " or ".join(s.filters) or "no footprint": s for s in others}
         listed = "; ".join(f"{short(s.name)} in {name}" for name, s in list(known.items())[:5])
-        asked = (
-            f"in {wanted.request.package}" if wanted.request.package else "in the form asked for"
-        )
+        asked = f"in {wanted.request.package or 'a package that the request settles'}"
         raise RefusedError("wrong_package", f"the catalogue has no {number} {asked}, only {listed}")
     return None
 

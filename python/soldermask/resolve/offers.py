@@ -13,6 +13,7 @@ from soldermask.resolve.choice import short
 from soldermask.resolve.wanted import Wanted
 
 CANDIDATES = 100
+LOW_ESR_OHMS = 0.15
 VOLTAGE_MARGIN = 1.5
 """A capacitor is bought for at least this many times its rail."""
 _COLOURS = r"\b(red|green|blue|yellow|white|orange|amber|purple|pink)\b"
@@ -26,6 +27,13 @@ def best_row(part: Part, wanted: Wanted, distributor: Distributor) -> Row | None
         rows = numbered_rows(
             number, read_package(short(part.footprint.name)), part.symbol, distributor
         )
+        if numbers.squashed(number).isdecimal():  # Many makers have a part 3034.
+            land = part.footprint.name.lower()
+            rows = [
+                row
+                for row in rows
+                if re.split(r"\W", row.maker.lower())[0] in re.split(r"[_:]", land)
+            ]
     elif search := _search(part, wanted):
         rows = [row for row in distributor.search(search[0], CANDIDATES) if search[1](row)]
     else:
@@ -49,7 +57,9 @@ def numbered_rows(
             )
         elif numbers.is_ordered_as(number, row.part_number, symbol, any_package=bool(packaged)):
             rows += [row] if packaged or (packaged is None and not package.family) else []
-    return sorted(rows, key=lambda row: row.rank)
+    return sorted(
+        rows, key=lambda row: (row.rank[:2], row.part_number.upper() != number.upper(), row.rank)
+    )
 
 
 def _only_one_is_plain(package: Package, row: Row) -> bool:
@@ -160,6 +170,19 @@ def _is_rated_for(row: Row, part: Part, wanted: Wanted) -> bool:
         and load not in _figures(row, "F")
     ):
         return False
+    if "capacitor" in part.kind and (resistance := _most_resistance(said)):
+        listed = values.stated(row.description.replace("@", " "), values.OHM)
+        if listed is None or listed > resistance:
+            return False
+    return _is_of_the_grade(row, said)
+
+
+def _most_resistance(said: str) -> float | None:
+    return values.stated(said, values.OHM) or (LOW_ESR_OHMS if "ESR" in said.upper() else None)
+
+
+def _is_of_the_grade(row: Row, said: str) -> bool:
+    """The drift and the dielectric asked for, or better."""
     drift = [
         min(map(int, re.findall(r"(\d+) ?ppm", text)), default=0)
         for text in (said, row.description)

@@ -40,10 +40,22 @@ def footprint_for(symbol: Symbol, match: Match, wanted: Wanted, library: Library
     if is_bare and wanted.says(BOARD_WORDS) and not re.search("Module|Converter", symbol.library):
         return ""
     asked = _asked(symbol, match, wanted)
-    if library.has_footprint(symbol.footprint) and _suits(symbol.footprint, asked, wanted, library):
-        return symbol.footprint
-    if not asked.family and (symbol.footprint or len(match.rest) > 1):
+    usual = symbol.footprint
+    if library.has_footprint(usual) and _suits(usual, asked, wanted, library):
+        lacking = {pin.number for pin in symbol.pins} - library.pads(usual)
+        variant = lacking and _among_others(symbol, read_package(short(usual)), wanted, library)
+        return variant or usual
+    if asked.family:
+        return _among_others(symbol, asked, wanted, library)
+    if usual or len(match.rest) > 1:
         return ""
+    families = ("DIP",) if wanted.surface is False else ("SOIC", "SOT-23", "")
+    found = (_among_others(symbol, Package(family), wanted, library) for family in families)
+    return next(filter(None, found), "")
+
+
+def _among_others(symbol: Symbol, asked: Package, wanted: Wanted, library: Library) -> str:
+    """The plain land pattern of the package, or else one that the symbol's filters allow."""
     allowed = _filters(symbol.filters)
 
     def fits(name: str) -> bool:
@@ -97,7 +109,7 @@ def _plain(symbol: Symbol, asked: Package, library: Library) -> list[str]:
     # A DIP of 22 to 28 pins comes in both widths, so there the symbol's filters must tell.
     rows = 7.62 if count <= 20 else 15.24 if count > 28 else None
     fields = {"n": count, "length": _TSSOP_LENGTHS.get(count), "rows": rows}
-    patterns = _PLAIN.get((asked.family or "SOIC", asked.width), ())
+    patterns = _PLAIN.get((asked.family, asked.width), ())
     names = library.footprints(*(f"Package_{pattern.format(**fields)}" for pattern in patterns))
     return [name for name in names if not _UNUSUAL.search(name)]
 

@@ -12,6 +12,7 @@ from soldermask.resolve.synonyms import synonyms
 # Pins that share one of these names are not one node: two cathodes, two spare pins.
 _APART = re.compile(r"|D?NC|NIC|RSVD|RES(ERVED)?|[AK+-]|ANODE|CATHODE|GAIN|RG|NULL|BAL|IO|ALT")
 _LOW_MARK = re.compile(r"^[/!~\\#]|^n(?=[A-Z])|[#*]$|(?<=[A-Z])[nb]$")
+_PAD = re.compile(r"^(?:(?:PIN|PAD)[ _#]?|#)?0*(?=[1-9]\d*$|0$)|^PAD ")
 _PORT = re.compile(r"(GPIO|IO|GP|P[A-K]|P\d\.)\d+")
 _PERIPHERAL = re.compile(r"(RCC|SYS|DEBUG)_")
 _POWER = re.compile(r"VIN|VCC|VDD|VS|V[+-]|GND|VSS|VEE")
@@ -88,14 +89,8 @@ class PinNames:
         return self._find(name.strip(), loosely=True)
 
     def _find(self, name: str, *, loosely: bool) -> tuple[tuple[Pin, ...], bool]:
-        by_pad = self._pads.get(re.sub(r"^(?:PIN|PAD)?[ _#]?0*(?=\d+$)", "", name.upper()))
-        if (
-            by_pad
-            and not self._numbered
-            and not name.isalpha()
-            and name[-1].isdecimal()
-            and by_pad.pads[0].isdecimal()
-        ):
+        by_pad = self._pads.get(_PAD.sub("", name.upper()))
+        if by_pad and not self._numbered and by_pad.pads[0].isdecimal():
             raise RefusedError(
                 "numbered_pin",
                 f"makers number this part's pins differently, so pin {name} is not certain;"
@@ -115,7 +110,9 @@ class PinNames:
             )
         if not _one_node(hits):
             listed = ", ".join(f"{plain(p.name) or 'pin'} (pad {p.pads[0]})" for p in hits[:8])
-            raise RefusedError("ambiguous_pin", f"it could mean {listed}; name one, or its pad")
+            raise RefusedError(
+                "ambiguous_pin", f"it could mean {listed}; name one, or write 'pad' and a number"
+            )
         return tuple(hits), not exact
 
     def exactly(self, name: str) -> tuple[Pin, ...]:
@@ -134,7 +131,8 @@ class PinNames:
             hits = self._named(name) if name else []
             if pin in hits and _one_node(hits) and self._pads.get(name.upper(), pin) in hits:
                 return name
-        return pin.pads[0]
+        pad = pin.pads[0]
+        return pad if pad.isdecimal() or set(self._named(pad)) <= {pin} else f"pad {pad}"
 
     def _named(self, name: str) -> list[Pin]:
         key, low = _key(name)
@@ -145,12 +143,6 @@ class PinNames:
         rows = [table[key] for table in self._tables if key in table]
         alike = ([pin for pin, barred in row if barred == low] for row in rows[:2])
         hits = next(filter(None, alike), [pin for pin, _ in rows[0]] if rows else [])
-        if (
-            len(rows) > 1
-            and not _one_node(hits)
-            and _one_node(roles := [pin for pin, _ in rows[-1]])
-        ):
-            hits = roles if all(pin.type == "no_connect" for pin in hits) else hits
         return list(dict.fromkeys(hits))
 
     def _by_pieces(self, name: str) -> list[Pin]:

@@ -148,7 +148,7 @@ def wants(design: Design, excluded: Mapping[str, Iterable[str]] | None = None) -
 
 
 def part_numbers(text: str) -> tuple[str, ...]:
-    words = [word.strip(",;:()[]\"'") for word in text.split()]
+    words = [word.strip(",;:()[]\"'") for word in values.joined(text).split()]
     return tuple(word for word in words if _is_number(word.upper(), alone=len(words) == 1))
 
 

@@ -59,7 +59,9 @@ def _crystal_footprint(wanted: Wanted, library: Library, hertz: float) -> tuple[
         names = library.footprints(f"Crystal:Crystal_SMD_{code}-")
         names.sort(key=lambda name: ("4Pin" in name) != four)
         return lands.first(names, wanted, library, "crystal"), False
-    if wanted.numbers or any(character.isdecimal() for character in wanted.request.package):
+    if any(not n.isdecimal() for n in wanted.numbers) or any(
+        character.isdecimal() for character in wanted.request.package
+    ):
         raise lands.no_footprint(wanted, "crystal", "write its size, such as 3225 or HC-49S")
     if wanted.surface is False:
         body = "C26-LF_D2.1mm_L6.5mm_Horizontal" if hertz < _WATCH_HERTZ else "HC49-4H_Vertical"

@@ -184,7 +184,8 @@ def as_named(choice: Choice, wanted: Wanted) -> Choice:
 
 def as_described(choice: Choice, wanted: Wanted, *, generic: bool = False) -> Choice:
     """For a footprint found by description. Parts of any maker fit a `generic` one."""
-    asked = wanted.numbers[0] if wanted.numbers else ""
+    # A few bare digits are a size or a value: 3225, 330.
+    asked = next((n for n in wanted.numbers if not re.fullmatch(r"\d{1,4}", n)), "")
     if generic:
         return replace(choice, number=asked)
     land, value = short(choice.footprint), choice.ratings.value

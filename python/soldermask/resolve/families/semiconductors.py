@@ -175,9 +175,9 @@ def transistor(wanted: Wanted, library: Library) -> Choice:
         raise RefusedError("absent", "transistor pinouts differ, so none is guessed")
     asked = wanted.ratings()
     for name in _TRANSISTORS[said[0]].split():
-        if not library.has_symbol(f"Transistor_{name}") or short(name).upper() in wanted.excluded:
-            continue
         symbol = library.symbol(f"Transistor_{name}")
+        if symbol.name.upper() in wanted.excluded:
+            continue
         volts, amps = (
             values.stated(symbol.description.replace("-", " "), unit) or 0 for unit in "VA"
         )

@@ -1,0 +1,168 @@
+"""What each kind of request resolves to. The pads are those of the makers' datasheets."""
+
+import pytest
+
+from parts_server import errors, one_part
+from soldermask.resolve.choice import short
+
+# reference | search | package | symbol | start of the footprint's name | pins and their pads
+RESOLVED = """
+U | AMS1117-3.3 | SOT-223 | AMS1117-3.3 | SOT-223-3 | VIN=3 VOUT=2 GND=1
+U | ams1117 3.3V LDO | SOT-223-4 | AMS1117-3.3 | SOT-223-3 | TAB=2
+U | AMS1117-5 | | AMS1117-5.0 | SOT-223-3 | IN=3
+U | AMS1117-ADJ | SOT223 | AMS1117 | SOT-223-3 | ADJ=1
+U | LM1117IMPX-3.3/NOPB | SOT-223 | LM1117MP-3.3 | SOT-223-3 | VIN=3
+U | LP2985-33DBVR | SOT-25 | LP2985-3.3 | SOT-23-5 | BYPASS=4
+U | 78L05 | SOT-89 | L78L05_SOT89 | SOT-89-3 | IN=3 OUT=1
+U | L7905CV | TO-220 | L7905 | TO-220-3_Vertical | GND=1 IN=2
+U | MCP1700T-3302E/TT | SOT-23 | MCP1700x-330xxTT | SOT-23 | VIN=3 VOUT=2
+U | TPS5430DDAR | SO-8 PowerPAD | TPS5430DDA | TI_SO-PowerPAD-8 | PowerPAD=9
+U | LM358P | | LM358 | DIP-8_W7.62mm | OUTA=1 -INA=2 1IN+=3 GND=4 IN2+=5 2OUT=7 VCC=8
+U | MCP6001T-I/OT | SOT-23-5 | MCP6001-OT | SOT-23-5 | VOUT=1 VSS=2 VIN+=3 VIN-=4
+U | MCP6001UT-I/OT | SOT-23-5 | MCP6001U | SOT-23-5 | VIN+=1
+U | SN74AHCT125DR | SOIC-14 | 74AHCT125 | SOIC-14_3.9 | 1OE=1 1A=2 1Y=3 3Y=8 4OE=13
+U | SN74HCT245PWR | TSSOP-20 | 74HC245 | TSSOP-20_4.4x6.5mm_P0.65mm | DIR=1 /OE=19
+U | 74HC595D,118 | SO-16 | 74HC595 | SOIC-16_3.9 | DS=14 SHCP=11 Q0=15 Q7S=9
+U | AT24C256C-SSHL-T | SOIC-8 | 24LC256 | SOIC-8_3.9 | SDA=5 VSS=4
+U | PIC16F877A-I/P | DIP-40 | PIC16F877A-IP | DIP-40_W15.24mm | MCLR=1
+U | ATMEGA328P-AU | 32-TQFP | ATmega328P-A | TQFP-32 | nRESET=29 XTAL1=7 GND=3,5,21 VCC=4,6
+U | STM32F103C8T6 | LQFP48 | STM32F103C8Tx | LQFP-48 | OSC_IN=5 VDD_1=24,36,48 SWDIO=34
+U | ESP32-S3-WROOM-1-N8 | Module | ESP32-S3-WROOM-1 | ESP32-S3-WROOM-1 | GPIO0=27 IO19=13
+U | Raspberry Pi Pico | | RaspberryPi_Pico | RaspberryPi_Pico | GP26=31
+U | Arduino Nano | Module | Arduino_Nano_v3.x | Arduino_Nano | A0=19 5V=27
+U | W25Q32JVSSIQ | SOIC-8 | W25Q32JVSS | SOIC-8_5.3 | CS#=1 IO1=2 /WP=3 MOSI=5
+U | BME280 | LGA-8 | BME280 | Bosch_LGA-8 | SDA=3 SCL=4
+U | PC817C | SMD-4 | PC817 | SMDIP-4 | Anode=1 Cathode=2 Emitter=3 Collector=4
+U | 4N35 | DIP-6 | 4N35 | DIP-6 | A=1 K=2 E=4 C=5 B=6
+U | ULN2003ADR | SOIC-16 | ULN2003A | SOIC-16_3.9 | 1B=1 1C=16 E=8
+U | USBLC6-2SC6 | SOT-23-6 | USBLC6-2SC6 | SOT-23-6 | IO1=1,6 3=3 4=4
+D | 1N4148 | SOD-123 | 1N4148W | D_SOD-123 | K=1 anode=2
+D | SMAJ15A | DO-214AC | SMAJ15A | D_SMA | K=1 A=2
+D | SMBJ26CA | | D_TVS | D_SMB | 1=1 2=2
+D | B5819W | SOD-123 | D_Schottky | D_SOD-123 | K=1
+D | 5.1V zener diode | SOD-323 | D_Zener | D_SOD-323 | K=1
+D | LED | | LED | LED_0603 | K=1
+D | 5mm white LED | T-1 3/4 | LED | LED_D5.0mm | A=2
+Q | BC547B | TO-92 | BC547 | TO-92 | C=1 B=2 E=3
+Q | MMBT3906LT1G | SOT-23-3 | MMBT3906 | SOT-23 | base=1
+Q | N-channel MOSFET 60V | SOT-23 | 2N7002 | SOT-23 | G=1 S=2 D=3
+R | 4k7 | 1608 metric | R | R_0603 | 1=1
+R | 10 ohm 1/2W resistor | Axial | R | R_Axial_DIN0309 | 2=2
+C | 22pF crystal load capacitor | 0402 | C | C_0402 | 1=1
+C | 100uF 25V electrolytic | SMD,D6.3xL7.7mm | C_Polarized | CP_Elec_6.3x7.7 | +=1 -=2
+C | 220uF electrolytic | D8xL11.5mm | C_Polarized | CP_Radial_D8.0mm_P3.50mm | +=1
+C | 22uF tantalum | CASE-B-3528 | C_Polarized | CP_EIA-3528-21 | NEG=2
+L | 10uH 3A inductor | 6x6mm | L | L_Changjiang_FNR6045S | 1=1
+Y | 16MHz crystal | SMD3225-4P | Crystal_GND24 | Crystal_SMD_3225-4Pin | 1=1 3=3 GND=2,4
+Y | 8MHz crystal | 5032 | Crystal | Crystal_SMD_5032-2Pin | 1=1 2=2
+RV | 3296W 2k multiturn trimmer | | R_Potentiometer_Trim | Potentiometer_Bourns_3296W | wiper=2
+J | 1x6 female header right angle | 2.54mm | Conn_01x06 | PinSocket_1x06_P2.54mm_Horizontal | 6=6
+J | Raspberry Pi 40 pin header | | Conn_02x20_Odd_Even | PinHeader_2x20 | 40=40
+J | 3 pos terminal block 3.81mm | | Screw_Terminal_01x03 | TerminalBlock_Phoenix_MKDS-1-3-3.81 | 3=3
+J | JST PH 2 pin right angle SMD | | Conn_01x02 | JST_PH_S2B-PH-SM4-TB | 1=1
+J | USB-C receptacle | SMD | USB_C_Receptacle_USB2.0_16P | USB_C_Rec | DP=A6,B6 DN2=B7 SHELL=S1
+J | SJ1-3523N | | AudioJack3 | Jack_3.5mm_CUI_SJ1-3523N | TIP=T RING=R SLEEVE=S
+J | XT30PW-M | | Conn_01x02 | AMASS_XT30PW-M | -=1 +=2
+J | microSD socket | | Micro_SD_Card_Det_Hirose_DM3AT | microSD | CS=2 MOSI=3 MISO=7
+SW | 6x6mm tactile switch | THT | SW_Push | SW_PUSH_6mm | 1=1 2=2
+SW | TS-1187A-B-A-B | | SW_Push | SW_Push_1P1T_XKB_TS-1187A | 2=2
+K | SRD-05VDC-SL-C | | SANYOU_SRD_Form_C | Relay_SPDT_SANYOU | COM=1 NO=3 NC=4 COIL2=2
+K | G5V-1-DC5 | | G5V-1 | Relay_SPDT_Omron_G5V-1 | NC=1 COM=5,6 NO=10
+BT | Keystone 3034 CR2032 holder | SMD | Battery_Cell | BatteryHolder_Keystone_3034 | +=1
+BT | 2xAA battery holder | | Battery_Cell | BatteryHolder_Keystone_2462_2xAA | -=2
+H | M2.5 mounting hole | | MountingHole | MountingHole_2.7mm_M2.5 |
+"""
+
+# reference | search | package | pins | the error
+REFUSED = """
+U | AMS1117 | SOT-223 | VIN | ambiguous_part
+U | AMS1117-3.6 | SOT-223 | | absent
+U | AMS1117-3.3 5V regulator | SOT-223 | | conflict
+U | AMS1117-3.3 | SOIC-8 | | wrong_package
+U | STM32F103C8T6 | LQFP-64 | | wrong_package
+U | W25Q32JVSSIQ | SOIC-8 150mil | | wrong_package
+U | CH340 | SOP-16 | | ambiguous_part
+U | TPS543 | | | absent
+U | LM358XYZ | SOIC-8 | | absent
+U | LMV321RILT | SOT-23-5 | | absent
+U | ESP32-C3-MINI-1 | | | absent
+U | RP2040-Zero | | | absent
+U | BME280 breakout module | | | wrong_package
+U | DRV8825PWPR | HTSSOP-28 | | absent
+U | LED driver | SOT-23-6 | | absent
+U | LM358 | SOIC-8 | IN+ | ambiguous_pin
+U | LM386 | DIP-8 | GAIN | ambiguous_pin
+U | STM32F103C8T6 | | USART1_TX | ambiguous_pin
+U | ATmega328P-AU | | PB6/XTAL2 | ambiguous_pin
+U | NE555DR | | 9 | unknown_pin
+D | BAT54 | SOT-23 | | ambiguous_part
+D | NUP2105L | SOT-23 | K | ambiguous_pin
+D | SMBJ5.0A | SMA | | wrong_package
+D | XQZ9981 | SMA | | absent
+D | red LED | 0603 | 1 | numbered_pin
+D | RGB LED common anode | PLCC-4 | | absent
+Q | 2N7002DW | SOT-363 | | absent
+Q | SI2301 P-channel MOSFET | SOT-23 | | absent
+Q | 2N3904 | SOT-23 | | wrong_package
+Q | NPN transistor | SOT-23 | 1 | numbered_pin
+R | resistor | 0603 | | no_value
+R | 1k 0603 | 0805 | | conflict
+Y | 16MHz crystal | 3225 | 1 2 | numbered_pin
+J | pin header | | | no_value
+J | 2x6 Pmod header | | | numbered_pin
+J | 3.5mm audio jack | | 1 | unknown_pin
+SW | 6x6 push button | | 3 | unknown_pin
+K | SRD-05VDC-SL-C | | 1 | numbered_pin
+"""
+
+
+def rows(table):
+    cells = [[cell.strip() for cell in line.split("|")] for line in table.strip().splitlines()]
+    return [pytest.param(*row, id=f"{row[1]} {row[2]}") for row in cells]
+
+
+@pytest.mark.parametrize(("ref", "search", "package", "symbol", "land", "pins"), rows(RESOLVED))
+def test_resolved(ref, search, package, symbol, land, pins):
+    expected = dict(pin.split("=") for pin in pins.split())
+    part, pads, findings = one_part(f"{ref}1", search, package, " ".join(expected))
+    assert errors(findings) == []
+    assert (short(part.symbol), pads) == (symbol, expected)
+    assert short(part.footprint.name).startswith(land)
+
+
+@pytest.mark.parametrize(("ref", "search", "package", "pins", "code"), rows(REFUSED))
+def test_refused(ref, search, package, pins, code):
+    _, pads, findings = one_part(f"{ref}1", search, package, pins)
+    assert (errors(findings), pads) == ([f"resolve.{code}"], {})
+
+
+@pytest.mark.parametrize(
+    ("ref", "search", "value"),
+    [
+        ("R1", "10k resistor", "100k"),
+        ("R1", "1m resistor", "1M"),
+        ("U1", "AMS1117-3.3", "AMS1117-5.0"),
+    ],
+)
+def test_a_value_that_contradicts_the_search_is_refused(ref, search, value):
+    assert errors(one_part(ref, search, value=value)[2]) == ["resolve.conflict"]
+
+
+def test_a_stand_in_is_said_and_the_bom_names_it_and_not_what_was_asked():
+    part, _, findings = one_part("SW1", "SS12D00 SPDT slide switch", "THT", value="SS12D00")
+    assert [(f.code, f.severity) for f in findings] == [("resolve.substituted", "warning")]
+    assert part.value == part.offer.part_number == "OS102011MS2Q"
+
+
+@pytest.mark.parametrize(
+    ("ref", "search"),
+    [("R1", "100 ohm resistor"), ("R1", "resistor 330"), ("Y1", "16MHz crystal 3225")],
+)
+def test_a_value_or_size_is_not_taken_for_a_part_number(ref, search):
+    assert one_part(ref, search)[0].offer.part_number == ""
+
+
+def test_a_borrowed_symbol_lends_neither_its_datasheet_nor_its_ratings():
+    part, _, findings = one_part("U1", "W25Q64JVSSIQ")
+    assert (part.datasheet, part.description) == ("", "Pinout of W25Q32JVSS")
+    assert "resolve.substituted" in [finding.code for finding in findings]
