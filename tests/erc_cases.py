@@ -161,7 +161,11 @@ SOUND = {
         on(LDO, "D1=SS14", "OUT: D1.A; SAFE@3: D1.K J2.1"), ("C2.1 J2.1", "C2.1")
     ),
     "a P-channel reverse-polarity guard": changed(
-        on(TINY, "Q1=AO3401A; R1=100k", "RAW@5: J1.1 Q1.D; +5V: Q1.S; G: Q1.G R1.1; GND: R1.2"),
+        on(
+            TINY,
+            "Q1=AO3401A||reverse-polarity guard; R1=100k",
+            "RAW@5: J1.1 Q1.D; +5V: Q1.S; G: Q1.G R1.1; GND: R1.2",
+        ),
         ("+5V@5: J1.1", "+5V@5: U1.PB5"),
     ),
     "an N-channel reverse-polarity guard": changed(
@@ -273,6 +277,10 @@ ERRORS = [
     ("regulator_wiring", changed(LDO, ("OUT@3.3~0.1:", "+5V:"))),
     ("regulator_wiring", changed(BUCK, ("U1.VSENSE ", ""))),
     ("headroom", changed(LDO, ("AP2112K", "AMS1117"), (" U1.EN", ""), ("+5V@5", "+5V@3.7"))),
+    (
+        "regulator_wiring",
+        on(changed(BUCK, ("J1.1 U1.VIN", "D2.K U1.VIN")), "D2=SS34", "OUT: J1.1 D2.A"),
+    ),
     ("headroom", swapped(LDO, "U1.VIN", "U1.VOUT")),
     ("regulator_enable", changed(LDO, (" U1.EN", ""))),
     ("regulator_enable", changed(LDO, (" U1.EN", ""), ("U1.GND", "U1.GND U1.EN"))),
@@ -351,6 +359,7 @@ WARNINGS = [
     ("missing_pull_up", on(SOUND["a sensor powered from a pin"], "", "ALERT: U2.ALERT U1.IO5")),
     ("usb_power", changed(USB, ("C1=1uF", "C1=47uF"))),
     ("usb_esd", USB),
+    ("guard_reversed", swapped(SOUND["a P-channel reverse-polarity guard"], "Q1.D", "Q1.S")),
     ("i2c_pull_up", SOUND["a sensor powered from a pin"]),
     ("i2c_pull_up", changed(SENSORS, ("R1=4.7k", "R1=100k"))),
     (

@@ -40,6 +40,13 @@ def swap_polarity(design, parts):
             yield ref, _renamed(design, {pins[0]: pins[1], pins[1]: pins[0]})
 
 
+def swap_transistor_ends(design, parts):
+    for ref, part in parts.items():
+        top, common = (f"{ref}.{pin}" for pin in ("DS" if part.kind.endswith("mos") else "CE"))
+        if {top, common} <= {pin for _, pin in _connections(design, ref)}:
+            yield ref, _renamed(design, {top: common, common: top})
+
+
 def open_supply_pin(design, parts):
     for ref, part in parts.items():
         for _, pin in _connections(design, ref):
@@ -65,12 +72,13 @@ def remove_series_resistor(design, parts):
 
     def needs_it(pin):
         ref, _, name = pin.partition(".")
-        return parts[ref].kind == "led" or (parts[ref].kind in ("npn", "pnp") and name == "B")
+        kind = "led" if name.upper() == "ANODE" else parts[ref].kind
+        return kind == "led" or (kind in ("npn", "pnp") and name == "B")
 
     for ref, part in parts.items():
         ends = _connections(design, ref) if part.kind == "resistor" else []
         for (inner, _), (outer, _) in permutations(ends, 2):
-            private = all(needs_it(pin) or pin.startswith("R") for pin in inner.pins)
+            private = all(needs_it(pin) or pin.startswith(("R", "D")) for pin in inner.pins)
             shunt = outer.name == "GND" and len(inner.pins) > 2
             if private and any(map(needs_it, inner.pins)) and not shunt:
                 without = _renamed(design, {pin: None for _, pin in ends})
@@ -95,6 +103,7 @@ def misname_part(design, parts):
 
 KINDS = (
     swap_polarity,
+    swap_transistor_ends,
     open_supply_pin,
     join_rails,
     short_rail_to_ground,

@@ -101,3 +101,12 @@ def test_the_summary_ends_with_what_was_not_checked():
     text = summary(UNROUTED)
     assert text.startswith("lamp: PASSED, without routing or DRC")
     assert "--no-route" in text.split("Not checked:")[1]
+
+
+def test_a_verdict_of_the_first_format_still_opens():
+    stored = """{"version": 1, "rule": 1, "passed": true, "name": "lamp", "route": false,
+      "parts_asked": 3, "parts_resolved": 3, "nets_asked": 3, "nets_kept": 3,
+      "connections_asked": 6, "dropped_connections": 0,
+      "stages": [{"name": "resolve", "status": "ran"}, {"name": "erc", "status": "ran"},
+                 {"name": "place", "status": "ran"}, {"name": "export", "status": "ran"}]}"""
+    assert parse_verdict(stored) == UNROUTED

@@ -48,7 +48,7 @@ def test_someone_elses_folder_is_refused_untouched(tmp_path, force):
 def test_a_file_is_no_output_folder(tmp_path):
     (tmp_path / "out").write_text("mine")
     with pytest.raises(InputError, match="is a file"):
-        write_folder(tmp_path / "out", DESIGN, build("new"))
+        check_folder(tmp_path / "out/board", DESIGN)
 
 
 def test_files_added_beside_a_build_stay(tmp_path):

@@ -71,7 +71,8 @@ def build(
         force=force,
         progress=lambda stage: typer.echo(f"{DOING[stage]}...", err=True),
     )
-    typer.echo(f"Wrote {output}: {', '.join(sorted({n.split('/')[0] for n in built.files}))}")
+    entries = {"".join(name.partition("/")[:2]) for name in built.files}
+    typer.echo(f"Wrote {output}: {', '.join(sorted(entries))}")
     if built.lock:
         typer.echo(f"Used the parts pinned in {built.lock}; delete it to choose them anew")
     for path in built.edits_kept:

@@ -64,8 +64,9 @@ def write_folder(
 
 
 def _record(folder: Path) -> Digests:
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder}: is a file; the output must be a folder")
+    for place in (folder, *folder.parents):
+        if place.is_file():
+            raise InputError(f"{place}: is a file; the output must be a folder")
     path = folder / STATE / RECORD
     if path.exists():
         return _read_record(path)

@@ -4,8 +4,9 @@ import math
 import re
 from collections.abc import Iterator
 
-from soldermask.erc.context import Context, Report, error, fault, unchecked
-from soldermask.erc.netlist import CHIPS, DIODES, Device, Wire
+from soldermask.erc.context import Context, Report, error, fault, unchecked, warning
+from soldermask.erc.netlist import CHIPS, DIODES, Wire
+from soldermask.model.circuit import Kind
 
 LEAST_LED_VOLTS = 1.0
 """Even an infrared LED is dark below this."""
@@ -106,7 +107,7 @@ def _only_ever_above(c: Context, upper: Wire, lower: Wire) -> bool:
 def transistor_reversed(c: Context) -> Iterator[Report]:
     """A transistor whose body diode always conducts, or with collector and emitter swapped."""
     for device in c.of("nmos", "pmos", "npn", "pnp"):
-        if device.channel and device.channel[1] is not device.channel[2] and _is_swapped(c, device):
+        if device.channel and _is_swapped(c, device.kind, *device.channel):
             _, top, common = device.channel
             pins = "D and S" if device.kind.endswith("mos") else "C and E"
             yield error(
@@ -118,25 +119,35 @@ def transistor_reversed(c: Context) -> Iterator[Report]:
             )
 
 
-def _is_swapped(c: Context, device: Device) -> bool:
-    assert device.channel
-    control, top, common = device.channel
-    if not common.complete or len(common.of(device.kind)) == len(common.ends):
+def _is_swapped(c: Context, kind: Kind, control: Wire, top: Wire, common: Wire) -> bool:
+    if top is common or not common.complete or len(common.of(kind)) == len(common.ends):
         return False
-    if device.kind in ("nmos", "npn"):
-        if c.is_ground(top):
-            return not c.is_ground(common) and c.reach.low(common) >= 0 < c.reach.high(common)
-        at_top, at_common = (max((v for _, v in c.pulls(w)), default=0) for w in (top, common))
-        shifts = (
-            device.kind == "nmos"
-            and control in c.rails
-            and top not in c.volts
-            and common not in c.volts
-        )
-        return shifts and at_top > 0 and at_common > at_top + CONDUCTS
-    # A reverse-polarity guard faces this way on purpose, but has no resistor to hold it off.
-    held_off = any(far is top for _, far in control.across("resistor"))
-    return c.rail(top) > 0 and held_off
+    if kind in ("pmos", "pnp"):
+        # A reverse-polarity guard faces this way on purpose, but has no resistor to hold it off.
+        gate = () if control in c.volts else control.across("resistor")
+        return c.rail(top) > 0 and any(far is top for _, far in gate)
+    if c.is_ground(top):
+        return not c.is_ground(common) and c.reach.low(common) >= 0 < c.reach.high(common)
+    if kind == "npn" or control not in c.rails or top in c.volts or common in c.volts:
+        return False
+    # A level shifter, whose source belongs on the side with the lower pull-up.
+    at_top, at_common = (max((v for _, v in c.pulls(w)), default=0) for w in (top, common))
+    return at_top > 0 and at_common > at_top + CONDUCTS
+
+
+def guard_reversed(c: Context) -> Iterator[Report]:
+    """A P-channel guard against a reversed supply whose body diode would let it through."""
+    for fet in c.of("pmos"):
+        if not (fet.channel and re.search("revers|polarity", fet.part.request.role, re.I)):
+            continue
+        _, drain, source = fet.channel
+        if source.of("connector", "battery") and drain.supply_pins and not source.supply_pins:
+            yield warning(
+                f"{fet} has its source on the supply {source.name}, so it guards nothing; swap D "
+                "and S.",
+                fet,
+                source,
+            )
 
 
 def polarity_unknown(c: Context) -> Iterator[Report]:
@@ -152,5 +163,6 @@ RULES = (
     clamp_reversed,
     polarised_reversed,
     transistor_reversed,
+    guard_reversed,
     polarity_unknown,
 )

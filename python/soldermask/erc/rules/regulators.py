@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from soldermask.erc import descriptions, names
 from soldermask.erc.context import Context, Report, error, fault, unchecked, warning
-from soldermask.erc.netlist import CAPACITORS, Wire
+from soldermask.erc.drive import FEED_OHMS, is_source
+from soldermask.erc.netlist import CAPACITORS, TRANSISTORS, Wire
 from soldermask.erc.regulator import OUTPUT, Regulator
 
 HEAT_LIMITS = (("SOT-223", 1.0), ("SOT-89", 0.6), ("TO-92", 0.5), ("SOT-23", 0.3), ("SC-70", 0.2))
@@ -45,9 +46,10 @@ def _feeds_itself(regulator: Regulator) -> bool:
     if wire is None or wire is output:
         return wire is output
     feeds = [far for diode, far in wire.across("diode") if diode.poles == (far, wire)]
-    rest = [end for end in wire.ends if end.device.kind not in (*CAPACITORS, "diode")]
-    alone = wire.complete and all(end.device is regulator.device for end in rest)
-    return alone and feeds == [output] and len(wire.of("diode")) == 1
+    onward = wire.of("fuse", "ferrite", "switch", "relay", "other", *TRANSISTORS)
+    fed = onward or any(is_source(end) for end in wire.ends)
+    fed = fed or any((r.value or 0) < FEED_OHMS for r, _ in wire.across("resistor"))
+    return wire.complete and not fed and feeds == [output] and len(wire.of("diode")) == 1
 
 
 def headroom(c: Context) -> Iterator[Report]:
