@@ -1,5 +1,7 @@
 """The frame of both command lines: commands loaded on demand, and bad input as exit 2."""
 
+import io
+import sys
 from collections.abc import Mapping
 from importlib import import_module
 from typing import Annotated, Any
@@ -44,6 +46,8 @@ def command_line(package: str, summary: str, commands: Mapping[str, str]) -> typ
             return flags
 
         def invoke(self, ctx: Any) -> Any:
+            if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows has no ohm sign
+                sys.stdout.reconfigure(errors="backslashreplace")
             try:
                 return super().invoke(ctx)
             except InputError as error:

@@ -152,3 +152,24 @@ def test_the_pads_of_a_net_tie_can_be_reached():
     tie = part(10, 10, *pads, graphics=(link,), net_ties=(("A", "B"),))
     routed = route(board(tie, ends("A")[0], ends("B")[1]))
     assert (routed.open_nets, faults(routed)) == ((), [])
+
+
+def test_a_pair_runs_side_by_side():
+    pads = [
+        part(x, y + offset, surface(0, 0, 0.5, 0.5, net=net))
+        for x, y in [(2, 4), (38, 24)]
+        for net, offset in [("P", 0), ("N", 2)]
+    ]
+
+    def gaps(**options):
+        """From points along one net's tracks to the other's."""
+        tracks = route(board(*pads, side=40), **options).board.tracks
+        along = {"P": [], "N": []}
+        for track in tracks:
+            a, b = complex(*track.start) / 1e6, complex(*track.end) / 1e6
+            count = int(abs(b - a) / 0.1) + 1
+            along[track.net] += [a + (b - a) * i / count for i in range(count)]
+        return sorted(min(abs(p - n) for n in along["N"]) for p in along["P"])
+
+    paired = gaps(pairs=(("P", "N"),))
+    assert paired[len(paired) * 8 // 10] < 0.45 < gaps()[0]

@@ -11,6 +11,7 @@ import typer
 
 from soldermask.cli.drc import finding_line
 from soldermask_base.command import command
+from soldermask_base.errors import InputError
 
 if TYPE_CHECKING:
     from soldermask.copper.settings import Watch
@@ -40,6 +41,9 @@ def route(
     stitch: Annotated[
         list[str] | None, typer.Option(help="Add stitching vias to this net's zones.")
     ] = None,
+    pair: Annotated[
+        list[str] | None, typer.Option(help="Run two nets side by side, as in D+,D-.")
+    ] = None,
     via_in_pad: Annotated[
         bool, typer.Option("--via-in-pad", help="Allow vias in surface pads where needed.")
     ] = False,
@@ -64,7 +68,10 @@ def route(
 
     start = time.monotonic()
     chosen = tuple(nets) if nets else None
-    settings = RouteSettings(seed, effort, time_limit, chosen, tuple(stitch or ()), via_in_pad)
+    pairs = tuple(_pair(names) for names in pair or ())
+    settings = RouteSettings(
+        seed, effort, time_limit, chosen, tuple(stitch or ()), via_in_pad, pairs
+    )
     with _progress() as watch:
         report = route_file(board, output, settings, watch)
     project = board.with_suffix(".kicad_pro")
@@ -78,6 +85,13 @@ def route(
         typer.echo("\n".join(_lines(report, time.monotonic() - start)))
     interrupted = report.outcome.status == "interrupted"
     raise typer.Exit(INTERRUPTED if interrupted else 0 if report.clean else 1)
+
+
+def _pair(names: str) -> tuple[str, str]:
+    first, comma, second = names.partition(",")
+    if not comma:
+        raise InputError(f"--pair {names}: give two nets with a comma between them")
+    return first.strip(), second.strip()
 
 
 def _lines(report: "Report", seconds: float) -> Iterator[str]:

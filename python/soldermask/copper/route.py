@@ -17,10 +17,17 @@ class Routed:
     status: Status
 
 
-def route(board: Board, *, seed: int = 0, effort: float = 1.0, time_limit: float = 60.0) -> Routed:
+def route(
+    board: Board,
+    *,
+    seed: int = 0,
+    effort: float = 1.0,
+    time_limit: float = 60.0,
+    pairs: tuple[tuple[str, str], ...] = (),
+) -> Routed:
     """The board with legal tracks and vias added, and its zones stitched and filled."""
     poured = tuple(dict.fromkeys(zone.net for zone in board.zones if zone.net))
-    settings = RouteSettings(seed, effort, time_limit, stitch=poured)
+    settings = RouteSettings(seed, effort, time_limit, stitch=poured, pairs=pairs)
     answer, copper = router.route_board(encode(board), encode(settings))
     outcome = Outcome.from_json(answer)
     if outcome.status == "interrupted":

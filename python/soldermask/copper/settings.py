@@ -29,12 +29,16 @@ class RouteSettings:
     """The nets whose zones get stitching vias."""
     via_in_pad: bool = False
     """Allows a via within any surface pad of its net, not only an exposed pad."""
+    pairs: tuple[tuple[str, str], ...] = ()
+    """Nets to run side by side, at their clearance."""
 
     def __post_init__(self) -> None:
         if not 0 < self.time_limit <= MAX_SECONDS:
             raise InputError(f"the time limit must be above 0 and at most {MAX_SECONDS} seconds")
         if not 0 < self.effort <= 1000:
             raise InputError("the effort must be above 0 and at most 1000")
+        if any(first == second for first, second in self.pairs):
+            raise InputError("a pair is two different nets, such as D+,D-")
         if not 0 <= self.seed < 2**64:
             raise InputError("the seed must be a whole number from 0 to 2^64 - 1")
 

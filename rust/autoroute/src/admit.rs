@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use board::Board;
-use route::MAX_NETS;
+use route::{Config, MAX_NETS};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
@@ -17,12 +17,16 @@ pub enum Refusal {
     NoLayers,
 }
 
-pub fn admit(board: &Board, stitch: &[String]) -> Result<(), Refusal> {
+pub fn admit(board: &Board, config: &Config, stitch: &[String]) -> Result<(), Refusal> {
     let has_zone = |net: &String| board.all_zones().any(|(zone, ..)| zone.net == *net);
     if let Some(name) = stitch.iter().find(|net| !has_zone(net)) {
         return Err(Refusal::NoZone(name.clone()));
     }
-    match board::Copper::new(board).nets.len() {
+    let copper = board::Copper::new(board);
+    if let Some(name) = config.pairs.iter().flatten().find(|name| copper.net_id(name).is_none()) {
+        return Err(Refusal::UnknownNet(name.clone(), String::new()));
+    }
+    match copper.nets.len() {
         _ if board.layers.is_empty() => Err(Refusal::NoLayers),
         nets if nets > MAX_NETS => Err(Refusal::TooManyNets(nets)),
         _ => Ok(()),

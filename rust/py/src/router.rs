@@ -19,6 +19,7 @@ struct Settings {
     effort: f64,
     time_limit: f64,
     nets: Option<Vec<String>>,
+    pairs: Vec<[String; 2]>,
     stitch: Vec<String>,
     via_in_pad: bool,
 }
@@ -33,12 +34,13 @@ fn run<T: Send>(
     (board, settings, watch): (&mut Board, &[u8], Watch),
     router: impl FnOnce(&mut Board, &Config, &[String], &Budget) -> (Outcome, T) + Send,
 ) -> PyResult<(Outcome, T)> {
-    let Settings { seed, effort, time_limit, nets, stitch, via_in_pad } = from_json(settings)?;
+    let Settings { seed, effort, time_limit, nets, pairs, stitch, via_in_pad } =
+        from_json(settings)?;
     let deadline = Instant::now() + Duration::try_from_secs_f64(time_limit).map_err(value_error)?;
     let nets =
         nets.map(|nets| autoroute::chosen_nets(board, &nets)).transpose().map_err(value_error)?;
-    let config = Config { seed, effort, nets, via_in_pad, ..Config::default() };
-    autoroute::admit(board, &stitch).map_err(value_error)?;
+    let config = Config { seed, effort, nets, pairs, via_in_pad, ..Config::default() };
+    autoroute::admit(board, &config, &stitch).map_err(value_error)?;
     let progress = &Progress::default();
     let work = |stop: &_| router(board, &config, &stitch, &Budget { deadline, stop, progress });
     let tick = |py: Python<'_>| {

@@ -27,6 +27,10 @@ impl Budget<'_> {
         Self { deadline: self.deadline - (left / 8).min(Duration::from_secs(4)), ..*self }
     }
 
+    pub fn check(&self) -> Option<()> {
+        (!self.is_cut_short()).then_some(())
+    }
+
     pub fn is_cut_short(&self) -> bool {
         self.stop.load(Ordering::Relaxed) || Instant::now() >= self.deadline
     }

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
+use crate::budget::Budget;
 use crate::layout::Layout;
 use crate::search::{Prices, Searcher};
 use crate::tree::Grower;
@@ -31,7 +32,7 @@ impl Crew {
     pub fn one<T>(
         &self,
         layout: &Layout,
-        prices: &Prices,
+        (prices, budget): (&Prices, &Budget),
         task: usize,
         job: impl FnOnce(&mut Grower) -> T,
     ) -> T {
@@ -46,8 +47,10 @@ impl Crew {
             }
         };
         mark(&mut searcher, 1);
+        searcher.beside = layout.beside_partner(task).collect();
         let (terminals, prices) = (&layout.terminals[task], &Prices { via, ..*prices });
-        let result = job(&mut Grower { maze, terminals, net, prices, searcher: &mut searcher });
+        let result =
+            job(&mut Grower { maze, terminals, net, prices, budget, searcher: &mut searcher });
         mark(&mut searcher, -1);
         self.work.fetch_add(std::mem::take(&mut searcher.work), Ordering::Relaxed);
         idle().push(searcher);
@@ -58,12 +61,12 @@ impl Crew {
     pub fn each<I: Send, T: Send>(
         &self,
         layout: &Layout,
-        prices: &Prices,
+        terms: (&Prices, &Budget),
         batch: Vec<(usize, I)>,
         job: impl Fn(&mut Grower, I) -> T + Sync,
     ) -> Vec<(usize, T)> {
         let run =
-            |(task, input)| (task, self.one(layout, prices, task, |grower| job(grower, input)));
+            |(task, input)| (task, self.one(layout, terms, task, |grower| job(grower, input)));
         batch.into_par_iter().with_max_len(1).map(run).collect()
     }
 }

@@ -9,6 +9,7 @@ use std::ops::Range;
 use board::{Item, Kind, NetId};
 use geom::{Nm, Point, Segment, Shape, mm};
 
+use crate::budget::Budget;
 use crate::lattice::Lattice;
 use crate::pen::PenId;
 use crate::problem::{PadVias, Plane};
@@ -36,7 +37,7 @@ pub struct Grid {
 
 impl Grid {
     /// `pens` are the track and the via that rims are measured for, each with its smaller fallback.
-    pub fn new(world: &World, pitch: Nm, pens: [[PenId; 2]; 2]) -> Self {
+    pub fn new(world: &World, pitch: Nm, pens: [[PenId; 2]; 2], budget: &Budget) -> Option<Self> {
         let problem = world.problem;
         let lattice = Lattice::over(problem.bounds, pitch);
         let nodes = lattice.cells() * (problem.via_plane() + 1);
@@ -46,9 +47,10 @@ impl Grid {
         bender.follow_pads();
         bender.settle_insides();
         for plane in 0..=problem.via_plane() {
+            budget.check()?;
             bender.hug_obstacles(plane, pens[usize::from(plane == problem.via_plane())]);
         }
-        bender.grid
+        Some(bender.grid)
     }
 
     pub fn nodes(&self) -> usize {

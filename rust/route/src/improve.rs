@@ -8,7 +8,7 @@ use crate::budget::Budget;
 use crate::crew::{BATCH, Crew};
 use crate::layout::{Layout, only_in};
 use crate::path::Path;
-use crate::search::Prices;
+use crate::search::{APART, Prices};
 use crate::tree::{Grower, Tree};
 use crate::world::{Piece, World};
 
@@ -19,7 +19,7 @@ pub fn legalise(layout: &mut Layout, prices: &Prices, crew: &Crew, budget: &Budg
         for conflict in layout.conflicts(task).iter().rev() {
             paths.swap_remove(conflict.path);
         }
-        let tree = crew.one(layout, prices, task, |grower| grower.grow(paths, limit));
+        let tree = crew.one(layout, (prices, budget), task, |grower| grower.grow(paths, limit));
         layout.commit(task, tree);
     };
     let withdraw = |layout: &mut Layout, task: usize| {
@@ -48,10 +48,13 @@ pub fn improve(layout: &mut Layout, prices: &Prices, crew: &Crew, budget: &Budge
     // Nets of a like size share a batch, so that no thread waits long for another.
     tasks
         .sort_by_key(|&t| layout.trees[t].paths.iter().map(|path| path.steps.len()).sum::<usize>());
-    for batch in tasks.chunks(BATCH) {
+    // The nets of a pair go one at a time, since each follows the other.
+    let (paired, single): (Vec<usize>, Vec<usize>) =
+        tasks.iter().partition(|&&t| layout.problem.tasks[t].partner.is_some());
+    for batch in paired.chunks(1).chain(single.chunks(BATCH)) {
         let batch = batch.iter().map(|&task| (task, layout.trees[task].clone())).collect();
-        let shorten = |grower: &mut Grower, tree| shortened(&layout.world, grower, tree, budget);
-        for (task, tree) in crew.each(layout, prices, batch, shorten) {
+        let shorten = |grower: &mut Grower, tree| shortened(&layout.world, grower, tree);
+        for (task, tree) in crew.each(layout, (prices, budget), batch, shorten) {
             if fits(&layout.world, &tree, &only_in(&tree, &layout.trees[task])) {
                 layout.commit(task, tree);
             }
@@ -59,10 +62,10 @@ pub fn improve(layout: &mut Layout, prices: &Prices, crew: &Crew, budget: &Budge
     }
 }
 
-fn shortened(world: &World, grower: &mut Grower, mut tree: Tree, budget: &Budget) -> Tree {
+fn shortened(world: &World, grower: &mut Grower, mut tree: Tree) -> Tree {
     let mut tried = FxHashSet::default();
     while let Some(index) = tree.paths.iter().position(|path| tried.insert(path.ends())) {
-        if budget.is_cut_short() {
+        if grower.budget.is_cut_short() {
             break;
         }
         tree = without(world, grower, &tree, index).unwrap_or(tree);
@@ -72,14 +75,19 @@ fn shortened(world: &World, grower: &mut Grower, mut tree: Tree, budget: &Budget
 
 /// A cheaper legal tree that lacks one path.
 fn without(world: &World, grower: &mut Grower, tree: &Tree, index: usize) -> Option<Tree> {
-    let (maze, prices) = (grower.maze, grower.prices);
-    let cost = |paths: &[&Arc<Path>]| paths.iter().map(|path| path.cost(maze, prices)).sum::<u32>();
+    let cost = |grower: &Grower, paths: &[&Arc<Path>]| {
+        let steps = paths.iter().flat_map(|path| &path.steps);
+        let apart = steps.filter(|step| grower.searcher.is_apart(step.node)).count() as u32;
+        let alone: u32 = paths.iter().map(|path| path.cost(grower.maze, grower.prices)).sum();
+        alone + apart * APART * 3 / 2
+    };
     let mut paths = tree.paths.clone();
     let old = paths.swap_remove(index);
     let to_centres: u32 = old.ends().iter().map(|&end| grower.terminals.centring(end)).sum();
-    let new = grower.grow(paths, cost(&[&old]) + to_centres);
+    let new = grower.grow(paths, cost(grower, &[&old]) + to_centres);
     let (added, removed) = (only_in(&new, tree), only_in(tree, &new));
-    let better = new.missing == 0 && cost(&added) + prices.bend < cost(&removed);
+    let better =
+        new.missing == 0 && cost(grower, &added) + grower.prices.bend < cost(grower, &removed);
     (better && fits(world, &new, &added)).then_some(new)
 }
 

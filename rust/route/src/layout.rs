@@ -5,6 +5,7 @@ use std::sync::Arc;
 use board::NetId;
 use geom::{Nm, Segment};
 
+use crate::budget::Budget;
 use crate::grid::Grid;
 use crate::maze::Maze;
 use crate::path::Path;
@@ -35,23 +36,29 @@ pub struct Conflict {
 }
 
 impl<'a> Layout<'a> {
-    pub fn new(problem: &'a Problem, pitch: Nm, rim_pens: [[PenId; 2]; 2]) -> Self {
+    /// `None` if the budget was cut short meanwhile.
+    pub fn new(
+        problem: &'a Problem,
+        pitch: Nm,
+        rim_pens: [[PenId; 2]; 2],
+        budget: &Budget,
+    ) -> Option<Self> {
         let world = World::new(problem);
-        let grid = Grid::new(&world, pitch, rim_pens);
+        let grid = Grid::new(&world, pitch, rim_pens, budget)?;
         let terminals =
             problem.tasks.iter().map(|task| Terminals::new(problem, &grid, task)).collect();
         let mut tasks = vec![0; problem.copper.nets.len()];
         problem.tasks.iter().enumerate().for_each(|(i, task)| tasks[task.net.index()] = i);
         let unrouted = |task: &Task| Tree { paths: Vec::new(), missing: task.groups.len() - 1 };
-        Self {
-            maze: Maze::new(problem, grid),
+        Some(Self {
+            maze: Maze::new(problem, grid, budget)?,
             trees: problem.tasks.iter().map(unrouted).collect(),
             suspect: vec![false; problem.tasks.len()],
             problem,
             world,
             terminals,
             tasks,
-        }
+        })
     }
 
     /// Replaces the task's tree, and marks the nets that it now conflicts with.
@@ -94,6 +101,23 @@ impl<'a> Layout<'a> {
     pub fn suspect_pieces(&self) -> impl Iterator<Item = &Piece> {
         let trees = self.trees.iter().zip(&self.suspect).filter(|(_, suspect)| **suspect);
         trees.flat_map(|(tree, _)| &tree.paths).flat_map(|path| &path.drawing().pieces)
+    }
+
+    /// The nodes in the lane next to the tracks and vias of the task's partner.
+    pub fn beside_partner(&self, task: usize) -> impl Iterator<Item = u32> {
+        let (Task { net, partner, .. }, grid) = (&self.problem.tasks[task], &self.maze.grid);
+        let (pens, vias) = (&self.problem.pens, self.problem.via_plane());
+        let paths = partner.iter().flat_map(|&partner| &self.trees[partner].paths);
+        paths.flat_map(|path| &path.drawing().pieces).flat_map(move |piece| {
+            let reach =
+                pens.spacing(piece.pen, pens.kit(*net).track[0]) + 3 * grid.lattice.pitch / 4;
+            let planes =
+                (0..vias).filter(move |&plane| piece.plane == plane || piece.plane == vias);
+            let nodes = planes.flat_map(move |plane| grid.around(plane, piece.segment, reach));
+            nodes
+                .filter(move |&(_, at)| piece.segment.near_point(at, reach))
+                .map(|(node, _)| node as u32)
+        })
     }
 
     pub fn missing(&self) -> usize {

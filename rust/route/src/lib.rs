@@ -36,6 +36,8 @@ pub struct Config {
     pub effort: f64,
     /// The nets to route, by name; all of them if `None`.
     pub nets: Option<BTreeSet<String>>,
+    /// Nets to run side by side, by name.
+    pub pairs: Vec<[String; 2]>,
     /// Layers that tracks should keep off.
     pub planes: LayerSet,
     /// Lets a via lie within any surface pad of its net, not only an exposed pad.
@@ -44,7 +46,14 @@ pub struct Config {
 
 impl Default for Config {
     fn default() -> Self {
-        Self { seed: 0, effort: 1.0, nets: None, planes: LayerSet::default(), via_in_pad: false }
+        Self {
+            seed: 0,
+            effort: 1.0,
+            nets: None,
+            pairs: Vec::new(),
+            planes: LayerSet::default(),
+            via_in_pad: false,
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 use board::{Kind, NetId};
 use geom::{Nm, Point, Segment, ring_edges};
 
+use crate::budget::Budget;
 use crate::grid::{Grid, Node};
 use crate::pen::PenId;
 use crate::problem::{Obstacle, PadVias, Plane, Problem};
@@ -53,7 +54,7 @@ pub struct Maze<'a> {
 }
 
 impl<'a> Maze<'a> {
-    pub fn new(problem: &'a Problem, grid: Grid) -> Self {
+    pub fn new(problem: &'a Problem, grid: Grid, budget: &Budget) -> Option<Self> {
         let vias = problem.via_plane() * grid.cells;
         let spans = problem.pens.all.iter().map(|pen| match pen.drill {
             Some(_) => (vias, grid.cells),
@@ -65,13 +66,14 @@ impl<'a> Maze<'a> {
         let mut maze = Self { problem, history: vec![0; grid.nodes()], grid, cells, firsts };
         for plane in 0..=problem.via_plane() {
             let obstacles = problem.obstacles.iter().filter(|o| o.planes >> plane & 1 == 1);
+            budget.check()?;
             maze.reserve_insides(plane);
             obstacles.clone().for_each(|obstacle| maze.reserve_rim(plane, obstacle));
             if plane != problem.via_plane() {
                 obstacles.filter(|o| !o.ties).for_each(|obstacle| maze.mark_cuts(plane, obstacle));
             }
         }
-        maze
+        Some(maze)
     }
 
     /// A pen's cells: by node for a track, by cell for a via.

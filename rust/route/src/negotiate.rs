@@ -65,7 +65,7 @@ impl<'a> Negotiation<'a> {
         while !waiting.is_empty() && !budget.is_cut_short() {
             let batch = self.next_batch(&mut waiting);
             let grow = |grower: &mut Grower, kept| grower.grow(kept, u32::MAX);
-            for (task, tree) in self.crew.each(&self.layout, &self.prices, batch, grow) {
+            for (task, tree) in self.crew.each(&self.layout, (&self.prices, budget), batch, grow) {
                 self.layout.commit(task, tree);
             }
         }
@@ -116,6 +116,8 @@ impl<'a> Negotiation<'a> {
             self.layout.suspect[task] = false;
             if self.round == 0 || !conflicts.is_empty() {
                 rivals.extend(conflicts.iter().flat_map(|conflict| &conflict.rivals));
+                let tasks = &self.layout.problem.tasks;
+                rivals.extend(tasks[task].partner.map(|partner| tasks[partner].net));
                 batch.push((task, self.rip(task, &conflicts)));
             }
         }

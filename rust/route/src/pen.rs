@@ -124,7 +124,7 @@ fn sizes(copper: &Copper, net: NetId) -> [[Pen; 2]; 2] {
     let neck = match rules.min_track_width {
         0 if class.track_width > 0 => NECK_FLOOR.min(class.track_width),
         0 => NECK_FLOOR,
-        stated => stated,
+        stated => stated.max(NECK_FLOOR / 2),
     };
     let via = |diameter: Nm, drill: Nm| {
         let drill = drill.max(rules.min_drill);

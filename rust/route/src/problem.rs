@@ -24,6 +24,8 @@ pub struct Task {
     pub net: NetId,
     /// Indices into the copper's items; those of a group are joined already.
     pub groups: Vec<Vec<usize>>,
+    /// The task whose tracks this one's should run beside.
+    pub partner: Option<usize>,
 }
 
 /// One side of an item's outline. Its inside matters only to the grid.
@@ -221,9 +223,25 @@ fn tasks(copper: &Copper, config: &Config) -> Vec<Task> {
             groups[place].push(index);
         }
     }
-    let tasks = groups.into_iter().zip(0..).map(|(groups, net)| Task { net: NetId(net), groups });
+    let tasks = groups.into_iter().zip(0..).map(|(groups, net)| Task {
+        net: NetId(net),
+        groups,
+        partner: None,
+    });
     let chosen = |name| config.nets.as_ref().is_none_or(|nets| nets.contains(name));
-    tasks.filter(|task| task.groups.len() > 1 && chosen(&copper.nets[task.net.index()])).collect()
+    let mut tasks: Vec<_> = tasks
+        .filter(|task| task.groups.len() > 1 && chosen(&copper.nets[task.net.index()]))
+        .collect();
+    for pair in &config.pairs {
+        let find =
+            |name: &String| tasks.iter().position(|task| copper.nets[task.net.index()] == *name);
+        if let (Some(a), Some(b)) = (find(&pair[0]), find(&pair[1]))
+            && a != b
+        {
+            (tasks[a].partner, tasks[b].partner) = (Some(b), Some(a));
+        }
+    }
+    tasks
 }
 
 fn bounds(copper: &Copper, outline: &[Vec<Point>]) -> Rect {

@@ -5,6 +5,7 @@
 //! side with the shorter queue moves, so a walled-in pad costs only the inside of its wall.
 
 use board::NetId;
+use rustc_hash::FxHashSet;
 
 use crate::grid::{Node, STEPS};
 use crate::maze::{Cell, Maze, Shadow};
@@ -15,6 +16,8 @@ use crate::queue::Queue;
 /// The weight of a free node. A straight step onto it costs [`STEP`], a diagonal one 7/5 of that.
 pub const UNIT: u32 = 16;
 pub const STEP: u32 = 20;
+/// Added weight of a track of a pair that is not next to its partner.
+pub const APART: u32 = 2 * UNIT;
 /// Keeps keys small enough for the bucket queue.
 const MAX_WEIGHT: u32 = 60_000;
 /// Keys are costs without their lowest bits.
@@ -88,6 +91,8 @@ pub struct Searcher {
     /// Nodes expanded so far: the router's measure of work.
     pub work: u64,
     pub seen: Vec<u64>,
+    /// For a net of a pair, the nodes next to its partner's tracks; else empty.
+    pub beside: FxHashSet<u32>,
 }
 
 /// One connection to find.
@@ -103,6 +108,11 @@ pub struct Query<'a> {
 }
 
 impl Searcher {
+    #[inline(always)]
+    pub fn is_apart(&self, node: u32) -> bool {
+        !self.beside.is_empty() && !self.beside.contains(&node)
+    }
+
     /// Adds `change`, 1 or -1, to what the searcher knows to be the net's own share of the crowd.
     pub fn own(&mut self, maze: &Maze, kit: Kit, shadow: &Shadow, change: i8) {
         self.labels.resize(maze.grid.nodes(), Label::default());
@@ -335,8 +345,9 @@ impl<'a> Search<'a> {
         if self.memory.labels[next].epoch[SIDE] > self.memory.epoch {
             return true;
         }
-        let (cells, base) =
-            ([self.tracks[0][next], self.tracks[1][next]], self.grain[from.plane][step]);
+        let cells = [self.tracks[0][next], self.tracks[1][next]];
+        let base =
+            self.grain[from.plane][step] + APART * u32::from(self.memory.is_apart(next as u32));
         let open = [from.cuts[0] >> step & 1 == 0, from.cuts[1] >> step & 1 == 0];
         let Some((weight, narrow)) = self.weigh(next, cells, base, self.neck, open) else {
             return false;

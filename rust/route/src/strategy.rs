@@ -22,8 +22,10 @@ const PATIENCE: usize = 120;
 /// Shoving is tried from this round on, when no more paths than this are in conflict.
 const SHOVE_FROM: usize = 30;
 const SHOVE_CONFLICTS: usize = 24;
-/// The most nodes in a grid, at about 55 bytes each with two threads. A larger board gets a coarser one.
-const MAX_NODES: f64 = 8e6;
+/// A board whose grid would take more memory gets a coarser one. A node takes this much with two
+/// threads, and four bytes more for each pen.
+const GRID_BYTES: f64 = 550e6;
+const NODE_BYTES: f64 = 58.0;
 const COARSEST: Nm = mm(0.26);
 
 /// The length of track that a via is worth, while negotiating and when shortening afterwards.
@@ -107,7 +109,11 @@ fn attempt(
     let (via, greed, neck) = (steps(FINAL_VIA_MM), FINAL_GREED, PLANS[0].neck);
     let strict = Prices { crowd: None, history: false, across: 0, via, greed, neck, ..prices };
 
-    let mut talks = Negotiation::new(Layout::new(problem, pitch, rim_pens), prices, seed);
+    let Some(layout) = Layout::new(problem, pitch, rim_pens, budget) else {
+        let wiring = Wiring { missing: problem.connections(), ..Wiring::default() };
+        return Attempt { wiring, router: Router::Grid, settled: false };
+    };
+    let mut talks = Negotiation::new(layout, prices, seed);
     let shoved = negotiate(&mut talks, *work_left, &budget.sparing());
     let Negotiation { mut layout, crew, best, conflicts, .. } = talks;
     let settled = conflicts == 0 || shoved.is_some();
@@ -163,7 +169,8 @@ fn pitch(problem: &Problem, plan: &Plan) -> Nm {
     let coarsest = COARSEST.min(narrowest.unwrap_or(lane) * 3 / 4) * 2 / plan.steps_per_lane;
     let parts = (lane + coarsest - 1) / coarsest.max(1);
     let area = bounds.width() as f64 * bounds.height() as f64 * (problem.via_plane() + 1) as f64;
-    let finest = ((area / MAX_NODES).sqrt() as Nm).max(mm(0.02));
+    let nodes = GRID_BYTES / (NODE_BYTES + 4.0 * pens.all.len() as f64);
+    let finest = ((area / nodes).sqrt() as Nm).max(mm(0.02));
     let parts = parts.max(plan.steps_per_lane).min(lane / finest).max(1);
     ((lane + parts - 1) / parts).max(finest)
 }

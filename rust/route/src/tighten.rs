@@ -11,6 +11,8 @@ use crate::world::{Piece, World};
 const PASSES: usize = 3;
 /// How many corners one shortcut may skip.
 const SKIP: usize = 14;
+/// The longest shortcut in a track of a pair; a longer one could take it from its partner.
+const PAIR_SHORTCUT: f64 = 1.5e6;
 /// What faults of style are worth in length: a bend of 45, 90 and 135 degrees, and an odd angle.
 const BENDS: [f64; 3] = [0.15e6, 0.7e6, 2.0e6];
 const ODD_ANGLE: f64 = 1.0e6;
@@ -82,6 +84,7 @@ struct Reached {
 fn pulled(world: &World, wire: &Wire) -> Vec<Piece> {
     let like = wire.pieces[0];
     let wide = world.problem.pens.kit(like.net).track[0];
+    let paired = world.problem.tasks.iter().any(|t| t.partner.is_some() && t.net == like.net);
     let cost = |before: &Reached, pieces: &[Piece]| {
         let mut heading = before.pieces.last().map(|piece| piece.segment);
         pieces.iter().fold(before.cost, |sum, piece| {
@@ -97,7 +100,11 @@ fn pulled(world: &World, wire: &Wire) -> Vec<Piece> {
         let mut here =
             Reached { cost: cost(&best[index], &[*piece]), from: index, pieces: vec![*piece] };
         for (from, before) in best.iter().enumerate().skip(index.saturating_sub(SKIP)) {
-            for way in ways(wire.pieces[from].segment.a, piece.segment.b) {
+            let ends = Segment::new(wire.pieces[from].segment.a, piece.segment.b);
+            if paired && from < index && ends.length() > PAIR_SHORTCUT {
+                continue;
+            }
+            for way in ways(ends.a, ends.b) {
                 let legs = way
                     .windows(2)
                     .filter(|leg| leg[0] != leg[1])

@@ -6,6 +6,7 @@ use board::NetId;
 use geom::{Nm, Point, Rect, mm};
 use rustc_hash::FxHashMap;
 
+use crate::budget::Budget;
 use crate::maze::Maze;
 use crate::path::Path;
 use crate::search::{Prices, Query, Searcher, Step};
@@ -30,6 +31,7 @@ pub struct Grower<'a> {
     pub terminals: &'a Terminals,
     pub net: NetId,
     pub prices: &'a Prices,
+    pub budget: &'a Budget<'a>,
     pub searcher: &'a mut Searcher,
 }
 
@@ -134,7 +136,7 @@ impl Grower<'_> {
         piece: usize,
         limit: u32,
     ) -> Option<(Vec<Step>, usize)> {
-        if limit == 0 {
+        if limit == 0 || self.budget.is_cut_short() {
             return None;
         }
         let sides: [Vec<&Part>; 2] = [true, false]
