@@ -43,6 +43,7 @@ D | B5819W | SOD-123 | D_Schottky | D_SOD-123 | K=1
 D | 5.1V zener diode | SOD-323 | D_Zener | D_SOD-323 | K=1
 D | LED | | LED | LED_0603 | K=1
 D | 5mm white LED | T-1 3/4 | LED | LED_D5.0mm | A=2
+Q | 2N3904 | SOT-23 | MMBT3904 | SOT-23 | B=1 E=2 C=3
 Q | BC547B | TO-92 | BC547 | TO-92 | C=1 B=2 E=3
 Q | MMBT3906LT1G | SOT-23-3 | MMBT3906 | SOT-23 | base=1
 Q | N-channel MOSFET 60V | SOT-23 | 2N7002 | SOT-23 | G=1 S=2 D=3
@@ -103,7 +104,8 @@ D | red LED | 0603 | 1 | numbered_pin
 D | RGB LED common anode | PLCC-4 | | absent
 Q | 2N7002DW | SOT-363 | | absent
 Q | SI2301 P-channel MOSFET | SOT-23 | | absent
-Q | 2N3904 | SOT-23 | | wrong_package
+Q | 2N7000 | SOT-23 | | wrong_package
+SW | SPDT slide switch | | C | unknown_pin
 Q | NPN transistor | SOT-23 | 1 | numbered_pin
 R | resistor | 0603 | | no_value
 R | 1k 0603 | 0805 | | conflict

@@ -62,6 +62,14 @@ def test_a_row_without_a_drawing_gives_way_to_the_next(stocked):
     assert one_part(*CHIP, sources=ONLINE)[0].offer.lcsc == "C1004"
 
 
+@pytest.mark.parametrize(("third", "pads"), [("OUT", {"CTL": "5"}), ("TRIG", {})])
+def test_a_library_chip_learns_the_distributors_names_if_the_pinouts_agree(service, third, pads):
+    service.rows = [listing("C1001", "NE555DR", "SOIC-8")]
+    names = ["GND", "2", third, "4", "CTL", "THRES", "DISCH", "VCC"]
+    service.drawings["C1001"] = drawing("C1001", "NE555DR", names)
+    assert one_part("U1", "NE555DR", pins="CTL", sources=ONLINE)[1] == pads
+
+
 def test_later_pages_are_read_until_an_empty_one(stocked):
     others = [listing(f"C9{n:03}", f"XZQ4711AB{n}", "SOT-23-5") for n in range(195)]
     stocked.rows = others + stocked.rows

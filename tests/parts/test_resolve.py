@@ -67,6 +67,19 @@ def test_two_spellings_of_one_pad_cannot_be_on_two_nets():
     assert [net.name for net in circuit.nets] == ["A"]
 
 
+@pytest.mark.parametrize(
+    ("part", "nets", "expected"),
+    [
+        ("D1=red LED", "GND: D1.1; A: D1.2", []),
+        ("D1=red LED", "GND: D1.2; A: D1.1", ["resolve.numbered_pin"] * 2),
+        ("J1=DC barrel jack", "GND: J1.2; A: J1.1", []),
+        ("J1=DC barrel jack", "GND: J1.1; A: J1.2", ["resolve.numbered_pin"]),
+    ],
+)
+def test_numbers_are_taken_only_where_ground_shows_that_they_mean_the_pads(part, nets, expected):
+    assert errors(resolve(sketch(part, nets))[1]) == expected
+
+
 def test_a_synonym_is_said():
     findings = one_part("U1", "AMS1117-3.3", pins="VIN GND")[2]
     assert [finding.message for finding in findings] == ["U1: read VIN as VI"]

@@ -1,9 +1,10 @@
 """Symbols and footprints by name: the user's own KiCad libraries, then the embedded ones."""
 
 import hashlib
+import io
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 from pathlib import Path
 
@@ -109,7 +110,13 @@ def with_own(paths: Sequence[Path], cache_folder: Path) -> Library:
         write_atomic(packed, archive.pack(*archive.read_libraries(files)))
         for stale in set(cache_folder.glob(f"{place}-*.zip")) - {packed}:
             stale.unlink(missing_ok=True)
-    return Library([archive.open_shelves(packed), _embedded_shelves()])
+    return _opened(packed)
+
+
+@lru_cache(maxsize=8)
+def _opened(packed: Path) -> Library:
+    """Read whole, so that the file can be replaced while it is in use."""
+    return Library([archive.open_shelves(io.BytesIO(packed.read_bytes())), _embedded_shelves()])
 
 
 def _library_files(path: Path) -> list[Path]:

@@ -24,6 +24,7 @@ _SAME = (
         r"(.+?)T?-((\w?)\w*?)[IEH]/(\w+)",
         (r"\1-\2-\4", r"\1-\3-\4", r"\1-\2-I\4", r"\1T-\2E-\4"),
     ),
+    (r"(.+?)T?-(\d+)E/CB", (r"\1T-\2E-TT",)),  # Its two codes for a three-lead SOT-23.
     (r"(TC\d{4})A?([CEV]\w+)", (r"\1\2",)),
     # A Zener diode's 3V3 is one figure to the library's wildcard.
     (r"(BZ\w+[BC]-?)\dV\d(.*)", (r"\1VV\2",)),

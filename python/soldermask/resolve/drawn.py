@@ -11,6 +11,7 @@ from soldermask.model.circuit import Drawing, Kind, Part, Pin
 from soldermask.resolve.assemble import assemble
 from soldermask.resolve.choice import Choice, Remark
 from soldermask.resolve.offers import with_row
+from soldermask.resolve.pin_names import PinNames
 from soldermask.resolve.wanted import Wanted
 
 # By `reference;category and description`; the first that matches counts.
@@ -29,6 +30,7 @@ _KINDS: tuple[tuple[str, Kind], ...] = (
     (r".*Module", "module"),
     (r"(U|IC);", "chip"),
 )
+_FEWEST_SHARED_NAMES = 3
 _DIODE_ENDS = {"A": "A", "+": "A", "ANODE": "A", "K": "K", "C": "K", "-": "K", "CATHODE": "K"}
 
 
@@ -69,4 +71,26 @@ def with_drawing(part: Part, converted: Converted) -> Part:
     footprint = replace(
         read_footprint(converted.footprint), name=symbol.footprint, graphics=(), texts=()
     )
-    return replace(part, offer=replace(part.offer, drawing=Drawing(pins, footprint)))
+    offer = replace(part.offer, drawing=Drawing(pins, footprint))
+    return replace(part, offer=offer, pins=_with_their_names(part, pins))
+
+
+def _with_their_names(part: Part, drawn: tuple[Pin, ...]) -> tuple[Pin, ...]:
+    """The distributor's names as alternates, if the names that both use are on the same pads."""
+    known, names = (
+        PinNames.of(part),
+        {pin.pads[0]: pin.name for pin in drawn if not pin.name.isdecimal()},
+    )
+    shared = [
+        pad in (own for pin in pins for own in pin.pads)
+        for pad, name in names.items()
+        if name != "NC" and (pins := known.exactly(name))
+    ]
+    if part.kind not in ("chip", "module") or len(shared) < _FEWEST_SHARED_NAMES or not all(shared):
+        return part.pins
+
+    def extended(pin: Pin) -> Pin:
+        new = (names[pad] for pad in pin.pads if names.get(pad) and not known.exactly(names[pad]))
+        return replace(pin, alternates=tuple(dict.fromkeys((*pin.alternates, *new))))
+
+    return tuple(map(extended, part.pins))

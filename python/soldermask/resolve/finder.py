@@ -1,9 +1,10 @@
 """One request against all the sources: the lock, the libraries, the table, then live search."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 from soldermask.catalogue import values
 from soldermask.catalogue.distributor import Distributor, Row, UnreachableError
@@ -51,47 +52,32 @@ class Finder:
             from soldermask.resolve import lock
 
             self._lock = lock.Lock(sources.lock)
-        self._known: dict[object, Found | RefusedError] = {}
+        self._known: dict[Wanted, Found | RefusedError] = {}
 
     def find(self, wanted: Wanted) -> Found:
         """Raises `RefusedError`; its code is `resolve.unreachable` if a service is at fault."""
-        request = wanted.request
-        locked = self._lock.get(request) if self._lock else None
-        if locked and code_of(locked.part).upper() in wanted.excluded:
-            locked = None
-        current = (
-            locked
-            and set(locked.wired) == wanted.wired
-            and (locked.part.offer.lcsc or not self._live)
-        )
-        found = None if current else self._afresh(wanted)
-        if locked and not isinstance(found, tuple):
-            found = locked.part, locked.remarks
-        if not isinstance(found, tuple):
-            raise found or AssertionError
-        return replace(found[0], request=request), found[1]
+        locked = self._lock.get(wanted.request) if self._lock else None
+        if locked is None or code_of(locked.part).upper() in wanted.excluded:
+            part, remarks = self._afresh(wanted)
+        else:
+            part, remarks = locked.part, locked.remarks
+            # Other pins may call for another footprint, and going online for a listing.
+            if set(locked.wired) != wanted.wired or (self._live and not part.offer.lcsc):
+                with suppress(RefusedError):
+                    part, remarks = self._afresh(wanted)
+        return replace(part, request=wanted.request), remarks
 
-    def _afresh(self, wanted: Wanted) -> Found | RefusedError:
-        request = wanted.request
-        stress = (wanted.volts, wanted.amps) if self.distributors else ()
-        key = (
-            wanted.prefix,
-            request.search,
-            request.value,
-            request.package,
-            wanted.wired,
-            wanted.excluded,
-            stress,
-        )
-        if key not in self._known:
+    def _afresh(self, wanted: Wanted) -> Found:
+        wanted = replace(wanted, request=replace(wanted.request, ref=wanted.prefix, role=""))
+        if wanted not in self._known:
             try:
-                self._known[key] = self._search(wanted)
+                self._known[wanted] = self._search(wanted)
             except RefusedError as error:
-                self._known[key] = error
+                self._known[wanted] = error
             except UnreachableError as error:
                 message = f"{error}; the design is not at fault, so build again later"
-                self._known[key] = RefusedError("unreachable", message)
-        return self._known[key]
+                self._known[wanted] = RefusedError("unreachable", message)
+        return _raised(self._known[wanted])
 
     def _search(self, wanted: Wanted) -> Found:
         if found := self._from_code(wanted):
@@ -113,13 +99,13 @@ class Finder:
         rows = (row for d in self.distributors for row in d.numbered(code) if row.lcsc == code)
         if (row := next(rows, None)) is None:
             advice = "" if self.distributors else "; import a table to order by LCSC code"
-            return self._refuse(RefusedError("absent", f"no source lists that code{advice}"))
+            self._refuse(RefusedError("absent", f"no source lists that code{advice}"))
         if agree(wanted.package, read_package(row.package)) is False:
             raise RefusedError("conflict", f"it is in {row.package}, not {wanted.request.package}")
         undrawn = RefusedError("absent", f"it is {row.part_number}, which is not in the catalogue")
         return self._from_rows(wanted, [row]) or self._refuse(undrawn)
 
-    def _refuse(self, error: RefusedError) -> Found:
+    def _refuse(self, error: RefusedError) -> NoReturn:
         if self._live:
             further = "live search has no drawing of it either"
         else:
@@ -127,11 +113,7 @@ class Finder:
         raise RefusedError(error.code.partition(".")[2], f"{error}; {further}")
 
     def _from_library(self, wanted: Wanted) -> Found:
-        alike = replace(wanted.request, ref=wanted.prefix, role="")
-        found = _in_library(Wanted(alike, wanted.wired, wanted.excluded), self.library)
-        if isinstance(found, RefusedError):
-            raise found.with_traceback(None)
-        return found
+        return _raised(_in_library(replace(wanted, volts=0, amps=0), self.library))
 
     def _from_number(self, wanted: Wanted) -> Found | None:
         for distributor in self.distributors:
@@ -187,6 +169,12 @@ class Finder:
         return with_drawing(part, converted)
 
 
+def _raised(outcome: Found | RefusedError) -> Found:
+    if isinstance(outcome, RefusedError):
+        raise outcome.with_traceback(None)
+    return outcome
+
+
 @lru_cache(maxsize=4096)
 def _in_library(wanted: Wanted, library: Library) -> Found | RefusedError:
     """Cached, because repair and the workbench resolve nearly the same design again and again."""
@@ -196,6 +184,8 @@ def _in_library(wanted: Wanted, library: Library) -> Found | RefusedError:
         found = assemble(wanted.request, choice, symbol, footprint)
     except RefusedError as error:
         return error
+    if found[0].kind == "led" and len(found[0].pins) == 2 and wanted.first_is_ground:
+        found = replace(found[0], numbered=found[0].pins[0].name == "K"), found[1]
     if (code := code_of(found[0])).upper() in wanted.excluded:
         return RefusedError("absent", f"the only part that fits, {code}, was rejected")
     return found

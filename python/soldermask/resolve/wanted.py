@@ -40,6 +40,8 @@ class Wanted:
     """The pins that the design connects, in upper case."""
     excluded: frozenset[str] = frozenset()
     """Codes of the parts that were rejected for this reference, in upper case."""
+    first_is_ground: bool = False
+    """Whether pin `1` is on a ground net, which shows how the design numbers an LED or a jack."""
     volts: float = 0
     """The highest rail that it is on or, if it is on none, that the design has."""
     amps: float = 0
@@ -142,9 +144,16 @@ def wants(design: Design, excluded: Mapping[str, Iterable[str]] | None = None) -
             request,
             wired=frozenset(name for name, _ in wiring[request.ref]),
             excluded=frozenset(code.upper() for code in (excluded or {}).get(request.ref, ())),
+            first_is_ground=any(
+                name == "1" and _is_ground(net) for name, net in wiring[request.ref]
+            ),
             volts=max((abs(net.volts or 0) for net in nets), default=0) or highest,
             amps=max((net.amps or 0 for net in nets if net.volts != 0), default=0),
         )
+
+
+def _is_ground(net: NetRequest) -> bool:
+    return net.volts == 0 or (net.volts is None and "GND" in net.name.upper())
 
 
 def part_numbers(text: str) -> tuple[str, ...]:

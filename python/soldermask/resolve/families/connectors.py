@@ -58,6 +58,16 @@ _SERIES = (
 
 
 def connector(wanted: Wanted, library: Library) -> Choice:
+    choice = _connector(wanted, library)
+    if "BarrelJack" in choice.footprint and wanted.first_is_ground:
+        raise RefusedError(
+            "numbered_pin",
+            "pin 1 of this jack is its centre, and is on ground; write TIP and SLEEVE",
+        )
+    return choice
+
+
+def _connector(wanted: Wanted, library: Library) -> Choice:
     named = lands.numbered(wanted, library, "Connector", "TerminalBlock")
     if named and wanted.grid and (grid := _GRID.search(named)):
         named = named if int(grid[1]) * int(grid[2]) == wanted.grid[0] * wanted.grid[1] else None

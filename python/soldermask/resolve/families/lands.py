@@ -18,6 +18,9 @@ _NOT_A_NUMBER = re.compile(
 )
 _SHORTEST_NUMBER = 4
 
+EITHER_WAY = {"1": ("A", "P1"), "2": ("B", "P2")}
+"""For a part whose two ends are alike, any two names will do."""
+
 
 def numbered(wanted: Wanted, library: Library, *prefixes: str) -> str | None:
     """The footprint, among those that start with `prefixes`, named for the request's number."""

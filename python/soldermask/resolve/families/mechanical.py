@@ -27,7 +27,7 @@ _BUTTONS = (
     (f"{_SMD}Push_1P1T_XKB_TS-1187A", (5.1, 5.1)),
 )
 _SIZE_TOLERANCE = 0.5
-_CHANGEOVER = {"2": ("COM", "COMMON")}
+_CHANGEOVER = {"1": ("NC",), "2": ("COM", "COMMON"), "3": ("NO",)}
 _ENCODER = {"C": ("COM", "COMMON"), "S1": ("SW1", "D", "1"), "S2": ("SW2", "E", "2")}
 _HOLDERS = (
     (r"20(32|25|16)", ("Keystone_3034_1x20mm", "Keystone_1060_1x2032", "Keystone_103_1x20mm")),
@@ -109,7 +109,11 @@ def _for_switch(footprint: str, library: Library) -> Choice:
             f"pins go round as on a chip: the first switch joins 1 and {len(pads)}"
         )
     if pads == {"1", "2"}:
-        return replace(choice, symbol="Switch:SW_Reed" if "REED" in footprint else "Switch:SW_Push")
+        return replace(
+            choice,
+            symbol="Switch:SW_Reed" if "REED" in footprint else "Switch:SW_Push",
+            roles=lands.EITHER_WAY,
+        )
     places = {pad.number: complex(*pad.at) for pad in library.footprint(footprint).pads}
     changeover = pads >= {"1", "2", "3"} and abs(places["1"] - places["3"]) > max(
         abs(places["2"] - places[end]) for end in "13"

@@ -53,7 +53,9 @@ def _valued(wanted: Wanted, unit: str, example: str) -> float:
 
 
 def _choice(symbol: str, footprint: str, kind: Kind, wanted: Wanted, value: float | None) -> Choice:
-    choice = Choice(f"Device:{symbol}", footprint, kind, wanted.ratings(value))
+    choice = Choice(
+        f"Device:{symbol}", footprint, kind, wanted.ratings(value), roles=lands.EITHER_WAY
+    )
     return lands.as_described(choice, wanted, generic=True)
 
 
@@ -112,7 +114,8 @@ def capacitor(wanted: Wanted, library: Library) -> Choice:
             _choice("C", _unpolarised(wanted, library, farads), "capacitor", wanted, farads), wanted
         )
     if not (tantalum or can) and wanted.says("ceramic|mlcc|x[57]r|c0g|film"):
-        return _choice("C", _unpolarised(wanted, library, farads), "capacitor", wanted, farads)
+        choice = _choice("C", _unpolarised(wanted, library, farads), "capacitor", wanted, farads)
+        return replace(choice, roles=POLARITY)
     footprint = _tantalum(wanted, library) if tantalum else _can(wanted, library, farads)
     choice = _choice("C_Polarized", footprint, "polarised_capacitor", wanted, farads)
     if wanted.highest_pin:

@@ -3,9 +3,11 @@
 import re
 from dataclasses import replace
 
-from soldermask.catalogue import values
+from soldermask.catalogue import numbers, values
 from soldermask.catalogue.library import Library
+from soldermask.catalogue.numbers import Fit
 from soldermask.catalogue.packages import agree, read_package
+from soldermask.catalogue.symbol import Symbol
 from soldermask.model.circuit import Kind
 from soldermask.resolve.choice import Choice, RefusedError, Remark, short
 from soldermask.resolve.families import lands
@@ -57,6 +59,8 @@ _SORTS: tuple[tuple[Kind, str, str, str], ...] = (
 )
 _PACKING = r"(?:T[13]G|-(?:7|13|E3|TP|TR|F|Q)|/\w+|,\d+)*"
 
+_POLARITIES = {"npn": r"\bnpn\b", "pnp": r"\bpnp\b"}
+_POLARITIES |= {"nmos": r"\bn[ -]?(ch|mos|fet)", "pmos": r"\bp[ -]?(ch|mos|fet)"}
 # Real parts for a transistor that is only described, the smaller and commoner first.
 _TRANSISTORS = {
     "npn": "BJT:MMBT3904 BJT:MMBT2222A BJT:SS8050 BJT:BC846 BJT:MMBTA42"
@@ -160,36 +164,58 @@ def led(wanted: Wanted, library: Library) -> Choice:
 
 def transistor(wanted: Wanted, library: Library) -> Choice:
     """A real part that meets the description. Its pins go by name only."""
-    sorts = {
-        "npn": r"\bnpn\b",
-        "pnp": r"\bpnp\b",
-        "nmos": r"\bn[ -]?(ch|mos|fet)",
-        "pmos": r"\bp[ -]?(ch|mos|fet)",
-    }
-    said = [sort for sort, pattern in sorts.items() if wanted.says(pattern)]
-    if (
-        wanted.numbers
-        or len(said) != 1
-        or wanted.says(r"dual|darlington|photo|jfet|digital|pre-?bias|\brf\b")
-    ):
+    model = _in_another_package(wanted, library)
+    said = model.description if model else wanted.text
+    sorts = [sort for sort, pattern in _POLARITIES.items() if re.search(pattern, said, re.I)]
+    special = re.search(r"(?i)dual|darlington|photo|jfet|digital|bias|\brf\b|noise|[MG]Hz", said)
+    if special or len(sorts) != 1 or (wanted.numbers and not model):
         raise RefusedError("absent", "transistor pinouts differ, so none is guessed")
-    asked = wanted.ratings()
-    for name in _TRANSISTORS[said[0]].split():
+    least = _limits(said if model else f"{wanted.request.search} {wanted.request.value}")
+    for name in _TRANSISTORS[sorts[0]].split():
         symbol = library.symbol(f"Transistor_{name}")
-        if symbol.name.upper() in wanted.excluded:
-            continue
-        volts, amps = (
-            values.stated(symbol.description.replace("-", " "), unit) or 0 for unit in "VA"
-        )
         packaged = agree(wanted.package, read_package(short(symbol.footprint))) is not False
         driven = "IRF" not in name or not wanted.says("logic")
-        rated = volts >= (asked.volts or 0) and amps >= (asked.amps or 0)
-        if packaged and driven and rated and lands.fitting([symbol.footprint], wanted, library):
-            message = f"{short(name)} ({symbol.description}) is chosen"
-            choice = Choice(
-                symbol.name, symbol.footprint, number=short(name), label=short(name), numbered=False
-            )
-            return choice.remarking(Remark("resolve.substituted", "note", message))
+        rated = all(
+            has >= need for has, need in zip(_limits(symbol.description), least, strict=True)
+        )
+        allowed = symbol.name.upper() not in wanted.excluded
+        if (
+            packaged
+            and driven
+            and rated
+            and allowed
+            and lands.fitting([symbol.footprint], wanted, library)
+        ):
+            return _transistor_choice(symbol, model)
     raise RefusedError(
         "absent", "no usual transistor has that package and those ratings; give a part number"
     )
+
+
+def _in_another_package(wanted: Wanted, library: Library) -> Symbol | None:
+    """The catalogue's bipolar transistor of this number, whose ratings a stand-in must meet."""
+    found = numbers.matches(wanted.numbers[0], library.symbol_shelves) if wanted.numbers else []
+    names = [m.name for m in found if m.fit <= Fit.SUFFIX and m.name.startswith("Transistor_BJT:")]
+    symbol = library.symbol(names[0]) if names and wanted.package.family == "SOT-23" else None
+    return (
+        symbol
+        if symbol and "TO-92" in symbol.footprint and all(_limits(symbol.description))
+        else None
+    )
+
+
+def _limits(text: str) -> list[float]:
+    return [values.stated(text.replace("-", " "), unit) or 0 for unit in "VA"]
+
+
+def _transistor_choice(symbol: Symbol, model: Symbol | None) -> Choice:
+    name = short(symbol.name)
+    choice = Choice(symbol.name, symbol.footprint, number=name, label=name, numbered=False)
+    if model is None:
+        return choice.remarking(
+            Remark("resolve.substituted", "note", f"{name} ({symbol.description}) is chosen")
+        )
+    message = (
+        f"{name} ({symbol.description}) stands in for {short(model.name)} ({model.description})"
+    )
+    return choice.remarking(Remark("resolve.substituted", "warning", message))
