@@ -276,6 +276,13 @@ CASES = [
         setup="(pad_to_mask_clearance 0.3)",
     ),
     case(
+        "covered pad",
+        "solder_mask_bridge",
+        PAD,
+        part("11.35 10", pad("B").replace('"F.Mask"', "")),
+        setup="(pad_to_mask_clearance 0.2)",
+    ),
+    case(
         "mask web",
         "solder_mask_bridge",
         PAD,

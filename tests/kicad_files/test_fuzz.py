@@ -47,7 +47,7 @@ def spoiled(text, rng):
         tokens = list(TOKEN.finditer(text))
         numbers = [token for token in tokens if token[0][-1].isdigit()]
         if rng.random() < 0.8:
-            target, new = rng.choice(numbers), rng.choice(NUMBERS)
+            target, new = rng.choice(numbers or tokens), rng.choice(NUMBERS)
         else:
             target, new = rng.choice(tokens), rng.choice(["", "é", "\\", rng.choice(tokens)[0]])
         text = text[: target.start()] + new + text[target.end() :]

@@ -145,7 +145,7 @@ def test_a_mark_and_windows_line_ends_change_nothing(read):
         ([board(via("A", 1, 1100))], "beyond the limit of 1073 mm"),
         ([board(part("1000 0", pad("A", "100 0")))], "beyond the limit of 1073 mm"),
         ([board(*['(gr_circle (center 0 0) (end 999 0) (layer "F.Cu"))'] * 5000)], "more curves"),
-        ([board(), "{"], "in its project file: not JSON"),
+        ([board(), ""], "in its project file: not JSON"),
         ([board(), project({"min_clearance": "wide"})], "min_clearance is no length"),
         ([board(), None, "(version 1)\n(rul a)"], "custom rules file, line 2: a .rule. was"),
     ],

@@ -29,7 +29,8 @@ pub(crate) fn check(snapshot: &Snapshot, report: &mut Report) {
     for (copper, mask) in [(Layer::F_CU, Layer::F_MASK), (Layer::B_CU, Layer::B_MASK)] {
         let margins: Vec<_> =
             (0..snapshot.items.len()).map(|item| margin(snapshot, item, mask)).collect();
-        let widest_margin = margins.iter().flatten().fold(0, |widest, &margin| margin.max(widest));
+        let of_pads = (0..margins.len()).filter_map(|item| pad_margin(snapshot, item));
+        let widest_margin = of_pads.fold(snapshot.board.rules.checks.mask_margin.max(0), Nm::max);
         let face = Face { snapshot, copper, mask, margins, widest_margin };
         face.check_pads(report);
         let board = snapshot.board;
@@ -51,17 +52,21 @@ pub(crate) fn check(snapshot: &Snapshot, report: &mut Report) {
 }
 
 fn margin(snapshot: &Snapshot, index: usize, mask: Layer) -> Option<Nm> {
-    let (item, usual) = (&snapshot.items[index], snapshot.board.rules.checks.mask_margin);
-    match (item.kind, item.source, snapshot.pad(index)) {
-        (Kind::Pad, _, Some((part, pad))) if pad.layers.contains(mask) => {
-            let margin = pad.mask_margin.or(part.mask_margin).unwrap_or(usual);
-            Some(margin.max(-pad.size.x.min(pad.size.y) / 2))
-        }
-        (Kind::Via, Source::Via(via), _) => {
-            snapshot.board.vias[via].layers.contains(mask).then_some(usual)
-        }
-        _ => None,
-    }
+    let item = &snapshot.items[index];
+    let opened = match (item.kind, item.source) {
+        (Kind::Pad, _) => snapshot.pad(index)?.1.layers.contains(mask),
+        (Kind::Via, Source::Via(via)) => snapshot.board.vias[via].layers.contains(mask),
+        _ => false,
+    };
+    opened.then(|| pad_margin(snapshot, index).unwrap_or(snapshot.board.rules.checks.mask_margin))
+}
+
+/// KiCad keeps other openings this much further from a pad even where the pad has none.
+fn pad_margin(snapshot: &Snapshot, index: usize) -> Option<Nm> {
+    let (part, pad) = snapshot.pad(index)?;
+    let margin =
+        pad.mask_margin.or(part.mask_margin).unwrap_or(snapshot.board.rules.checks.mask_margin);
+    Some(margin.max(-pad.size.x.min(pad.size.y) / 2))
 }
 
 /// A pad that is only an opening, and more than the bare hole.
@@ -102,15 +107,17 @@ impl Face<'_> {
         wanted: impl Fn(usize) -> bool,
     ) -> BTreeMap<usize, Point> {
         let (snapshot, checks) = (self.snapshot, &self.snapshot.board.rules.checks);
-        let reach = margin + checks.mask_to_copper.max(checks.min_mask_web + self.widest_margin);
+        let reach = margin + checks.mask_to_copper.max(checks.min_mask_web) + self.widest_margin;
         let mut reached = BTreeMap::new();
         for opening in shapes.iter().map(|shape| Solid::new(0, shape)) {
             for solid in snapshot.scene.within(opening.bounds.grown(reach.max(0))) {
-                let covered = snapshot.items[solid.owner].kind.is_copper()
-                    && snapshot.layers[solid.owner].contains(self.copper);
                 let gap = match self.margins[solid.owner] {
                     Some(theirs) => margin + theirs + checks.min_mask_web,
-                    None if covered => margin + checks.mask_to_copper,
+                    None if self.is_covered(solid.owner) => {
+                        margin
+                            + checks.mask_to_copper
+                            + pad_margin(snapshot, solid.owner).unwrap_or(0)
+                    }
                     None => continue,
                 };
                 if wanted(solid.owner)
@@ -121,6 +128,18 @@ impl Face<'_> {
             }
         }
         reached
+    }
+
+    /// Whether an item without an opening is on this face. To KiCad a bare hole is a pad like any.
+    fn is_covered(&self, index: usize) -> bool {
+        let snapshot = self.snapshot;
+        match snapshot.pad(index) {
+            Some((_, pad)) if !pad.has_copper() => pad.layers.contains(self.copper),
+            _ => {
+                snapshot.items[index].kind.is_copper()
+                    && snapshot.layers[index].contains(self.copper)
+            }
+        }
     }
 
     fn check_pads(&self, report: &mut Report) {

@@ -26,8 +26,7 @@ pub(crate) struct Project(Value);
 
 impl Project {
     pub fn parse(json: Option<&str>) -> Result<Self> {
-        let json = json.map(|json| json.trim_start_matches('\u{feff}').trim());
-        match serde_json::from_str(json.filter(|json| !json.is_empty()).unwrap_or("{}")) {
+        match serde_json::from_str(json.unwrap_or("{}").trim_start_matches('\u{feff}')) {
             Ok(settings @ Value::Object(_)) => Ok(Self(settings)),
             Ok(_) => Err(Error::Project("not a KiCad project".into())),
             Err(error) => Err(Error::Project(format!("not JSON: {error}"))),

@@ -96,10 +96,10 @@ fn skip_blanks(bytes: &[u8], mut at: usize) -> usize {
     let mut line_start = at == 0;
     loop {
         match bytes.get(at) {
-            Some(b'\n') => line_start = true,
+            Some(b'\n' | b'\r') => line_start = true,
             Some(0..=b' ') => {}
             Some(b'#') if line_start => {
-                at += memchr::memchr(b'\n', &bytes[at..]).unwrap_or(bytes.len() - at) - 1;
+                at += memchr::memchr2(b'\n', b'\r', &bytes[at..]).unwrap_or(bytes.len() - at) - 1;
             }
             _ => return at,
         }
