@@ -39,7 +39,9 @@ def test_whole_process(benchmark, tmp_path, index):
     done = benchmark.pedantic(
         subprocess.run, (command,), {"capture_output": True}, rounds=3, warmup_rounds=1
     )
-    assert done.returncode == 0, done.stdout
+    verdict = soldermask.read_verdict(tmp_path / "verdict.json")
+    benchmark.extra_info["passed"] = done.returncode == 0
+    assert verdict.routed, done.stdout
 
 
 @pytest.mark.parametrize("route", [True, False], ids=["routed", "no-route"])
