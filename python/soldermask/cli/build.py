@@ -1,4 +1,4 @@
-"""`soldermask build`: from a design file to a checked board."""
+"""`soldermask build`: from a prompt or a design file to a checked board."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -10,6 +10,9 @@ from soldermask_base.command import command
 app = command()
 
 DOING = {
+    "draft": "Drafting the circuit",
+    "wire": "Wiring the real parts",
+    "repair": "Repairing",
     "resolve": "Finding the parts",
     "erc": "Checking the circuit",
     "place": "Placing",
@@ -21,11 +24,35 @@ DOING = {
 
 @app.command()
 def build(
-    design: Annotated[Path, typer.Argument(metavar="DESIGN.json", help="The design file.")],
+    design: Annotated[
+        str,
+        typer.Argument(
+            metavar='"PROMPT"|DESIGN.json', help="What the board must do, or a design file."
+        ),
+    ],
     output: Annotated[
         Path,
         typer.Option("--output", "-o", metavar="DIR", help="A new folder, or an earlier build."),
     ],
+    backend: Annotated[
+        str | None,
+        typer.Option(
+            metavar="B", help="gemini, anthropic, openai or local[:MODEL], or by-hand[:FOLDER]."
+        ),
+    ] = None,
+    wire: Annotated[
+        bool | None,
+        typer.Option(
+            "--wire/--no-wire", help="Have the model wire the real parts. On for a prompt."
+        ),
+    ] = None,
+    repair: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Rounds of repair: 2 for a prompt, 0 for a design."),
+    ] = None,
+    prompt: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Tell the model what a design file is for.")
+    ] = None,
     no_route: Annotated[
         bool, typer.Option("--no-route", help="Stop after placement; write no fab/.")
     ] = False,
@@ -52,7 +79,7 @@ def build(
         bool, typer.Option("--force", help="Move files edited by hand to DIR/edits and rebuild.")
     ] = False,
 ) -> None:
-    """Build a board from a design file.
+    """Build a board from a prompt or a design file.
 
     Exits 0 if the board passes, 1 if it does not, and 2 on bad input.
     """
@@ -63,6 +90,10 @@ def build(
     built = realise(
         design,
         output,
+        prompt=prompt,
+        wire=wire,
+        repair=repair,
+        backend=backend,
         route=not no_route,
         router=router,
         seed=seed,
@@ -73,6 +104,12 @@ def build(
     )
     entries = {"".join(name.partition("/")[:2]) for name in built.files}
     typer.echo(f"Wrote {output}: {', '.join(sorted(entries))}")
+    if history := built.history:
+        usage = history.usage
+        typer.echo(
+            f"Asked {history.backend} {len(history.calls)} time(s), for {usage.input_tokens:,} "
+            f"tokens in and {usage.output_tokens:,} out; kept round {history.kept_round}"
+        )
     if built.lock:
         typer.echo(f"Used the parts pinned in {built.lock}; delete it to choose them anew")
     for path in built.edits_kept:

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
+OWED = "?"
+"""Starts the name in `REF.?PIN`: a connection that is wanted, and has no real pin yet."""
+
 
 class _Checked:
     """Tells pydantic how strictly to read a design file, without importing it."""
@@ -48,6 +51,8 @@ class PartRequest(_Checked):
     package: str = ""
     role: str = ""
     place: PlaceRequest | None = None
+    exclude: tuple[str, ...] | None = None
+    """The codes of palette rows that must not be chosen."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -111,6 +111,8 @@ def _parts(parts: tuple[PartRequest, ...]) -> Iterator[str]:
             yield f"{path}.search: is empty; give a part number or a plain description"
         for field in ("search", "value", "package", "role"):
             yield from _text(f"{path}.{field}", getattr(part, field))
+        for place, code in enumerate(part.exclude or ()):
+            yield from _name(f"{path}.exclude[{place}]", code)
         if part.place:
             yield from _place(f"{path}.place", part.place)
 

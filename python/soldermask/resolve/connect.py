@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from soldermask.model.circuit import Dropped, Net, Node, Part
-from soldermask.model.design import Design
+from soldermask.model.design import OWED, Design
 from soldermask.model.finding import Finding
 from soldermask.resolve.choice import RefusedError
 from soldermask.resolve.pin_names import PinNames, plain
@@ -48,6 +48,8 @@ class Wiring:
         return []
 
     def _nodes(self, net: str, pin: str, part: Part, name: str) -> list[Node]:
+        if name.startswith(OWED):
+            raise RefusedError("unwired", "no pin was found for this connection; name one")
         if id(part.pins) not in self._names:  # Like parts share their pins.
             self._names[id(part.pins)] = PinNames.of(part)
         names = self._names[id(part.pins)]

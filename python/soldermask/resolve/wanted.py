@@ -140,10 +140,11 @@ def wants(design: Design, excluded: Mapping[str, Iterable[str]] | None = None) -
     highest = max((abs(net.volts or 0) for net in design.nets), default=0)
     for request in design.parts:
         nets = [net for _, net in wiring[request.ref]]
+        codes = (*(request.exclude or ()), *(excluded or {}).get(request.ref, ()))
         yield Wanted(
             request,
             wired=frozenset(name for name, _ in wiring[request.ref]),
-            excluded=frozenset(code.upper() for code in (excluded or {}).get(request.ref, ())),
+            excluded=frozenset(code.upper() for code in codes),
             first_is_ground=any(
                 name == "1" and _is_ground(net) for name, net in wiring[request.ref]
             ),

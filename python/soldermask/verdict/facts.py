@@ -45,6 +45,10 @@ class Verdict:
     """Every check of the layout review, good ones too."""
     fabs: tuple[str, ...] = ()
     """The fabs whose limits the board keeps to."""
+    parts_lost: tuple[str, ...] = ()
+    """References of the first design that repair took away."""
+    substituted: tuple[str, ...] = ()
+    """References under which a model put another part."""
 
     def stage(self, name: StageName) -> Stage:
         """The stage's record. One with no record was skipped."""

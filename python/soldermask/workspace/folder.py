@@ -35,7 +35,7 @@ LITTER = frozenset({".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep"})
 Digests = dict[str, list[str]]
 
 
-def check_folder(folder: Path, design: Design, *, force: bool = False) -> None:
+def check_folder(folder: Path, design: Design | None, *, force: bool = False) -> None:
     """Refuse, before any work is done, a folder that `write_folder` would refuse."""
     _edits(folder, _record(folder), _own_source(folder, design), (), force)
 
@@ -98,7 +98,7 @@ def _is_inside(name: str) -> bool:
     return bool(path.parts) and not path.anchor and ".." not in path.parts
 
 
-def _own_source(folder: Path, design: Design) -> set[str]:
+def _own_source(folder: Path, design: Design | None) -> set[str]:
     """The folder's design file, if it is the design being built: its edits are this build."""
     try:
         return {DESIGN} if read_design(folder / DESIGN) == design else set()

@@ -1,4 +1,4 @@
-"""`realise()`: resolve, check, lay out, export, read back, and stamp the verdict."""
+"""`realise()`: draft, revise, resolve, check, lay out, export, read back, stamp the verdict."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -19,6 +19,8 @@ from soldermask.model.design import Design
 from soldermask.model.design_file import DesignError, design_json, read_design
 from soldermask.model.design_rules import faults_in
 from soldermask.model.footprint import to_mm
+from soldermask.repair import FILE_NAME as HISTORY
+from soldermask.repair import History, history_json
 from soldermask.resolve import Sources, lock, resolve
 from soldermask.verdict import (
     StageName,
@@ -28,8 +30,11 @@ from soldermask.verdict import (
     passes,
     verdict_json,
 )
+from soldermask.wire import Checked
+from soldermask.workspace import model_steps
 from soldermask.workspace.folder import DESIGN, VERDICT, check_folder, write_folder
 from soldermask.workspace.stages import Progress, Stages
+from soldermask_base.llm import Backend
 
 REPORT = "report.html"
 
@@ -47,6 +52,8 @@ class Build:
     """The earlier build's parts that were offered to this one."""
     edits_kept: tuple[Path, ...] = ()
     """Where `force` moved the files that had been edited by hand."""
+    history: History | None = None
+    """What a model did, if one was asked. The design that was kept is `circuit.design`."""
 
     @property
     def passed(self) -> bool:
@@ -54,9 +61,14 @@ class Build:
 
 
 def realise(
-    design: Design | Path | str,
+    design: Design | Path | str | None = None,
     output: Path | str | None = None,
     *,
+    prompt: str | None = None,
+    wire: bool | None = None,
+    repair: int | None = None,
+    backend: Backend | str | None = None,
+    label: str = "",
     route: bool = True,
     router: Router = "soldermask",
     seed: int = 0,
@@ -65,18 +77,30 @@ def realise(
     force: bool = False,
     progress: Progress | None = None,
 ) -> Build:
-    """Build a design, or the design file at a path, and write it to `output` if one is given.
+    """Build a prompt, a design or a design file, and write it to `output` if one is given.
+
+    A prompt is drafted by `backend`, then by default takes the wiring turn and two rounds of
+    repair. A design takes neither unless asked, and a `prompt` beside it tells the model what it
+    is for. `label` starts the name of each request.
 
     Bad input raises `InputError`, and nothing is written. Whatever else goes wrong is in the
     verdict. `progress` is called with each stage's name as it starts. Unless `sources` names a
     lock, the parts pinned in `output`, or else beside the design file, are used again. `keep` is a
     KiCad board whose outline, placement and sound tracks are to stand.
     """
+    if isinstance(design, str) and prompt is None and model_steps.is_prompt(design):
+        design, prompt = None, design
     sources = _with_lock(sources or Sources.of(), output, design)
-    if not isinstance(design, Design):
-        design = read_design(design)
-    elif faults := faults_in(design):
-        raise DesignError(design.name, faults)
+    design = None if design is None else _valid(design)
+    plan = model_steps.plan(
+        drafting=design is None,
+        prompt=prompt,
+        wire=wire,
+        repair=repair,
+        backend=backend,
+        label=label,
+        output=None if output is None else Path(output),
+    )
     earlier = None if keep is None else read_board(Path(keep))
     if output is not None:
         # The edits to a board that is kept from this very folder are set aside, not refused.
@@ -87,9 +111,17 @@ def realise(
     if route and router == "freerouting":
         freerouting.command()
 
+    history = None
+    if plan:
+        check = partial(_checked, sources=sources)
+        history = model_steps.consult(plan, design, check, sources, progress or (lambda _: None))
+        # The folder was found fit above. A hand-edited design.json that was revised is set aside.
+        design, force = history.kept, force or history.kept != design
+    assert design is not None
+
     stages = Stages(progress)
     circuit, verdict = _checked_circuit(design, sources, stages)
-    verdict = replace(verdict, route=route, seed=seed)
+    verdict = replace(history.stamped(verdict) if history else verdict, route=route, seed=seed)
     layout = _layout(
         circuit, stages, route, partial(lay_out, router=router, seed=seed, keep=earlier)
     )
@@ -99,14 +131,32 @@ def realise(
         files[lock.FILE_NAME] = lock.lock_json(circuit, verdict.findings)
     elif sources.lock:  # A build that found nothing must not cost the parts already pinned.
         files[lock.FILE_NAME] = sources.lock.read_bytes()
+    if history:
+        files[HISTORY] = history_json(history)
 
     kept = () if output is None else write_folder(Path(output), design, files, force=force)
-    return Build(circuit, board, verdict, files, stages.seconds, sources.lock, kept)
+    return Build(circuit, board, verdict, files, stages.seconds, sources.lock, kept, history)
 
 
-def _with_lock(sources: Sources, output: Path | str | None, design: Design | Path | str) -> Sources:
+def _valid(design: Design | Path | str) -> Design:
+    if not isinstance(design, Design):
+        return read_design(design)
+    if faults := faults_in(design):
+        raise DesignError(design.name, faults)
+    return design
+
+
+def _checked(design: Design, sources: Sources) -> Checked:
+    stages = Stages(None)
+    circuit, verdict = _checked_circuit(design, sources, stages)
+    return Checked(circuit, replace(verdict, stages=stages.records))
+
+
+def _with_lock(
+    sources: Sources, output: Path | str | None, design: Design | Path | str | None
+) -> Sources:
     folders = [] if output is None else [Path(output)]
-    folders += [] if isinstance(design, Design) else [Path(design).parent]
+    folders += [Path(design).parent] if isinstance(design, Path | str) else []
     locks = (path for folder in folders if (path := folder / lock.FILE_NAME).is_file())
     return replace(sources, lock=sources.lock or next(locks, None))
 

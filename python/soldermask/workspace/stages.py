@@ -4,13 +4,13 @@ import time
 import traceback
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar, get_args
+from typing import Literal, TypeVar, get_args
 
 from soldermask.verdict import Stage, StageName, Status
 from soldermask_base.errors import InputError
 
 T = TypeVar("T")
-Progress = Callable[[StageName], None]
+Progress = Callable[[StageName | Literal["draft", "wire", "repair"]], None]
 
 
 class Stages:

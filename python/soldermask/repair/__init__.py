@@ -1,0 +1,16 @@
+"""Repair: the findings go back to the model, and the best design that it gives is kept."""
+
+from soldermask.repair.changes import Substitution
+from soldermask.repair.history import FILE_NAME, History, history_json
+from soldermask.repair.loop import Round, repair_rounds
+from soldermask.repair.score import score
+
+__all__ = [
+    "FILE_NAME",
+    "History",
+    "Round",
+    "Substitution",
+    "history_json",
+    "repair_rounds",
+    "score",
+]

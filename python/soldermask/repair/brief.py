@@ -1,0 +1,145 @@
+"""A repair round's question: what is wrong, what there is to mend it with, and the design."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from soldermask.draft import Consultation
+from soldermask.draft.form import as_json, design_text
+from soldermask.draft.guide import guide
+from soldermask.model.design import PartRequest
+from soldermask.repair.candidates import candidates
+from soldermask.repair.changes import connections_lost, parts_lost
+from soldermask.resolve import Sources
+from soldermask.resolve.choice import short
+from soldermask.resolve.palette import PaletteRow
+from soldermask.resolve.wanted import wants
+from soldermask.wire import Checked
+from soldermask.wire.ledger import ref_of
+from soldermask.wire.shown import (
+    finding_lines,
+    pin_text,
+    row_text,
+    section,
+    shown_parts,
+    unreachable,
+)
+
+_TASK = """\
+# Repair a circuit: round {}
+
+You are an experienced electronics engineer. The design below was checked against a parts \
+catalogue and electrical rules, and it has faults. Mend all of them at once, so that the board \
+really does what was asked, and reply with the whole design.
+
+- Never delete a part, change its ref or leave it on no net: that counts as worse than any fault. \
+You may add parts under new refs.
+- Replace a part that was not found with one that does the same job within its ratings, under \
+the same ref. Rewrite its `search`, `value` and `package`, rename its pins in the nets, and \
+connect all that it needs. Rework the parts around it too: feedback divider, inductor, bootstrap, \
+catch diode, straps. If one of them is left with no job, give its ref to a part that the new \
+circuit can use.
+- Only if no real part can do the job, use a header for a ready-made module that does, and say \
+so in `description`.
+- Never delete a refused connection: that too counts as worse. Put the right pin on that net. If \
+that pin is there already under another name, write its pad number in place of the refused name. \
+`REF.?NAME` marks a connection that still needs a real pin.
+- Change nothing else. Keep the net names, and their `volts` and `amps` unless those are wrong.
+- The rules skip whatever touches a missing part or pin, so check that wiring yourself."""
+_CANDIDATES = """\
+Found by number, keywords and pin names, so some will not suit: judge each. To use one, copy its \
+name into `search` and `value`, leave `package` "", and use the pin names shown."""
+_PINS = "Use these names for any pin that you add or change. Names not listed as faults work too."
+_REPLY = """\
+## Your reply
+
+One JSON object in the form of the design above: `description`, `parts` and `nets`, complete, \
+with everything that did not change."""
+# Beyond this, a brief would be mostly lists. The next round lists the rest.
+_MOST_SEARCHES = 16
+
+
+def faults(lineage: Sequence[Checked]) -> list[str]:
+    """All that a model could mend in the last design, a line each. None means that it is clean."""
+    first, last = lineage[0], lineage[-1]
+    lines = finding_lines(last.verdict.findings, "error")
+    lost = parts_lost(first.design, last.design)
+    for part in first.design.parts:
+        if part.ref in lost:
+            what = ", ".join(filter(None, (part.search, part.role)))
+            lines.append(f"- {part.ref} ({what}) was deleted or left on no net; put it back.")
+    for (ref, net), (loss, _) in connections_lost(first.circuit, last.circuit).items():
+        if loss == "deleted" and ref not in lost:
+            lines.append(f"- A connection of {ref} to net {net} was deleted; put a real pin there.")
+    return lines
+
+
+def repair_brief(
+    model: Consultation,
+    lineage: Sequence[Checked],
+    setback: Sequence[str],
+    sources: Sources,
+    round_of: str,
+) -> str:
+    best = lineage[-1]
+    sections = [
+        _TASK.format(round_of),
+        model.purpose(best.design.description),
+        section("Faults to mend", faults(lineage)),
+        section(
+            "A revision that was thrown away",
+            setback,
+            "The last attempt was no better than the design below. Avoid what it met:",
+        ),
+        section(
+            "Doubts",
+            finding_lines(best.verdict.findings, "warning"),
+            "These do not fail the board. Mend one only if it is real and the cure is simple.",
+        ),
+        section("Catalogue parts for those not found", _offers(best, sources), _CANDIDATES),
+        section("Pins of the parts that were found", _palette(best), _PINS),
+        guide(),
+        f"## The design\n\n```json\n{design_text(best.design)}\n```",
+        _REPLY,
+    ]
+    return "\n\n".join(filter(None, sections))
+
+
+def _offers(best: Checked, sources: Sources) -> Iterator[str]:
+    settled = {part.ref for part in best.circuit.parts} | unreachable(best.verdict.findings)
+    alike = defaultdict(list)
+    for wanted in wants(best.design):
+        if wanted.request.ref not in settled:
+            alike[wanted.request.search, wanted.request.package].append(wanted)
+    for group in list(alike.values())[:_MOST_SEARCHES]:
+        if rows := candidates(group[0], sources):
+            yield _heading([wanted.request for wanted in group])
+            yield from map(_offer, rows)
+
+
+def _heading(requests: Sequence[PartRequest]) -> str:
+    first = requests[0]
+    role = f" ({first.role})" if first.role else ""
+    return f"For {', '.join(request.ref for request in requests)}, {first.search}{role}:"
+
+
+def _offer(row: PaletteRow) -> str:
+    pins = ", ".join(
+        pin.name if pin.name not in pin.pads else pin_text(pin)
+        for pin in row.pins
+        if pin.type != "no_connect"
+    )
+    package = short(row.footprint).partition("_")[0]
+    return f"- {as_json(short(row.symbol))} [{package}] {row.description}. Pins: {pins}"
+
+
+def _palette(best: Checked) -> Iterator[str]:
+    """Like parts share a line. A part at fault is shown with its pins' other functions."""
+    named = (subject for finding in best.verdict.errors() for subject in finding.subjects)
+    at_fault = set(map(ref_of, named))
+    alike = defaultdict(list)
+    for ref, shown in shown_parts(best.circuit).items():
+        row = shown.row
+        pins = ", ".join(pin_text(pin, functions=ref in at_fault) for pin in row.pins)
+        alike["" if row.code == row.footprint else f" {row_text(row)}.", pins].append(ref)
+    for (what, pins), refs in alike.items():
+        yield f"- {', '.join(refs)}:{what} Pins: {pins or 'none'}"

@@ -1,0 +1,174 @@
+"""Catalogue parts that might do the job of one that was not found. The model judges them."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from soldermask.catalogue import numbers
+from soldermask.catalogue.library import Library
+from soldermask.model.design import OWED, PartRequest
+from soldermask.resolve import Sources
+from soldermask.resolve.choice import RefusedError, short
+from soldermask.resolve.finder import Finder
+from soldermask.resolve.palette import PaletteRow, palette
+from soldermask.resolve.pin_names import PinNames
+from soldermask.resolve.wanted import Wanted
+
+MOST = 10
+_TRIED = 90
+_NEAREST = 12
+_OF_ONE_FAMILY = 2
+_FAMILY_LETTERS = 6
+# Each of these is weighed against the keywords, whose best match counts 1.
+_NUMBER_WEIGHT = 0.09
+"""For each leading character of the part number that a name shares, from the fourth."""
+_PINS_WEIGHT = 0.8
+_KIN_WEIGHT = 0.5
+_UNDERRATED = 0.6
+_SAME_THING = (
+    "buck stepdown bec",
+    "boost stepup",
+    "ldo dropout",
+    "rtc realtime",
+    "gyro gyroscope imu",
+    "pchannel pmos",
+    "nchannel nmos",
+    "opamp operational",
+    "isolated isolation",
+    "choke commonmode",
+)
+_FILLER = frozenset(
+    [
+        "a",
+        "an",
+        "and",
+        "at",
+        "for",
+        "in",
+        "left",
+        "of",
+        "on",
+        "open",
+        "or",
+        "the",
+        "to",
+        "with",
+        "pin",
+        "pins",
+    ]
+)
+
+
+@dataclass(frozen=True, slots=True)
+class _Index:
+    about: dict[str, str]
+    """Each symbol's description."""
+    having: dict[str, set[str]]
+    """The symbols that have each word."""
+
+
+def candidates(wanted: Wanted, sources: Sources) -> list[PaletteRow]:
+    """The likeliest first. Each resolves by its symbol's name, from the libraries alone."""
+    finder = Finder(Sources(libraries=sources.libraries))
+    scores = _likeness(wanted, finder.library)
+    ranked = sorted(scores, key=lambda name: (-scores[name], name))
+    rows = {}
+    for name in _varied(ranked, 2 * _OF_ONE_FAMILY, _TRIED):
+        request = PartRequest(wanted.request.ref, short(name), short(name))
+        try:
+            part, _ = finder.find(replace(wanted, request=request))
+        except RefusedError:
+            continue
+        if part.symbol == name:
+            rows[name] = palette(part)
+            scores[name] += _PINS_WEIGHT * _share_of_pins(wanted, PinNames.of(part), rows[name])
+    ranked = sorted(rows, key=lambda name: (-scores[name], name))
+    return [rows[name] for name in _varied(ranked, _OF_ONE_FAMILY, MOST)]
+
+
+def _likeness(wanted: Wanted, library: Library) -> dict[str, float]:
+    index, request = _index(library), wanted.request
+    scores = _matches(f"{request.search} {request.value} {request.role}", index)
+    key = numbers.squashed(wanted.numbers[0]).upper() if wanted.numbers else ""
+    near = numbers.starting_like(key, library.symbol_shelves)
+    if near:  # A part with nearly the same number tells what sort of part is wanted.
+        kin = f"{near[0].partition(':')[0]} {index.about[near[0]]}"
+        for name, likeness in _matches(kin, index).items():
+            scores[name] += _KIN_WEIGHT * likeness
+    for name in near[: _NEAREST * _OF_ONE_FAMILY]:
+        scores[name] += _NUMBER_WEIGHT * (_shared_start(key, short(name)) - 2)
+    for name in scores:
+        scores[name] -= _UNDERRATED * _is_underrated(name, index.about[name], wanted.volts)
+    return scores
+
+
+def _matches(text: str, index: _Index) -> dict[str, float]:
+    """Rare words count most. The best match scores 1."""
+    scores: dict[str, float] = defaultdict(float)
+    for word in sorted(_words(text)):
+        alike = next((group.split() for group in _SAME_THING if word in group.split()), [word])
+        names = set[str]().union(*(index.having.get(other, ()) for other in alike))
+        for name in names:
+            scores[name] += math.log(len(index.about) / len(names))
+    best = max(scores.values(), default=0) or 1
+    return defaultdict(float, {name: score / best for name, score in scores.items()})
+
+
+def _words(text: str) -> set[str]:
+    """`step-down` is also `step`, `down` and `stepdown`, and `3.3 V` is `3.3v`."""
+    text = re.sub(r"(?<=\d) (?=[va]\b)", "", text.lower())
+    single = re.findall(r"[a-z0-9]+(?:\.[0-9]+[a-z]*)?", text)
+    joined = [a + b for a, b in re.findall(r"(?=\b([a-z]+)[- ]([a-z]+))", text)]
+    return {word for word in (*single, *joined) if len(word) > 1} - _FILLER
+
+
+@lru_cache(maxsize=2)
+def _index(library: Library) -> _Index:
+    index = _Index({}, defaultdict(set))
+    for shelf in reversed(library.symbol_shelves):
+        for name, about in zip(shelf.names, shelf.about, strict=True):
+            description, keywords, _ = about.split("\t", 2)
+            index.about[name] = description
+            for word in _words(f"{name.replace('_', ' ')}, {description}, {keywords}"):
+                index.having[word].add(name)
+    return index
+
+
+def _shared_start(key: str, name: str) -> int:
+    """An `x` in a library name stands for any character."""
+    pairs = zip(key, numbers.squashed(name), strict=False)
+    differing = (n for n, (a, b) in enumerate(pairs) if b != "x" and a != b.upper())
+    return next(differing, min(len(key), len(name)))
+
+
+def _is_underrated(name: str, description: str, volts: float) -> bool:
+    if not name.startswith(("Regulator_Switching", "Transistor", "Power_", "Driver")):
+        return False
+    stated = [float(figure) for figure in re.findall(r"(\d+(?:\.\d+)?) ?V", description)]
+    return bool(stated) and max(stated) < volts
+
+
+def _share_of_pins(wanted: Wanted, names: PinNames, row: PaletteRow) -> float:
+    """How nearly the part has the pins that the design wires, and no others."""
+    asked = {pin.lstrip(OWED) for pin in wanted.wired if not pin.isdecimal()}
+    found = sum(_has(names, pin) for pin in asked)
+    return found / max(len(asked), len(row.pins), 1)
+
+
+def _has(names: PinNames, pin: str) -> bool:
+    try:
+        return bool(names.find(pin))
+    except RefusedError:
+        return False
+
+
+def _varied(ranked: Iterable[str], of_one_family: int, most: int) -> Iterator[str]:
+    families: Counter[str] = Counter()
+    for name in ranked:
+        family = short(name)[:_FAMILY_LETTERS]
+        if families[family] < of_one_family and families.total() < most:
+            families[family] += 1
+            yield name

@@ -1,0 +1,128 @@
+"""How a design came to be: what `repair.json` holds, and what the honest section says of it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import orjson
+
+from soldermask.draft import Call, total_usage
+from soldermask.model.design import Design
+from soldermask.model.design_file import design_json
+from soldermask.model.finding import Finding
+from soldermask.repair.changes import Substitution
+from soldermask.repair.loop import Round
+from soldermask.verdict import Verdict, circuit_shortfalls
+from soldermask.wire import Wiring
+from soldermask_base.llm import Outcome, Usage
+
+FILE_NAME = "repair.json"
+FORMAT_VERSION = 1
+NAMES_SHOWN = 12
+
+
+@dataclass(frozen=True, slots=True)
+class History:
+    prompt: str
+    backend: str
+    draft: Design
+    """The first design: the model's draft, or the design that was given."""
+    draft_verdict: Verdict
+    base_verdict: Verdict
+    """After the wiring turn and before repair. Neither verdict has a layout."""
+    kept: Design
+    wiring: Wiring | None
+    rounds: tuple[Round, ...]
+    parts_lost: tuple[str, ...]
+    connections_lost: tuple[str, ...]
+    """Each as `U1 on SDA`."""
+    substitutions: tuple[Substitution, ...]
+    calls: tuple[Call, ...]
+
+    @property
+    def kept_round(self) -> int:
+        return max(each.number for each in self.rounds if each.better)
+
+    @property
+    def gain(self) -> int:
+        """By how much repair lowered the score."""
+        return (self.rounds[0].score or 0) - (self.rounds[self.kept_round].score or 0)
+
+    @property
+    def usage(self) -> Usage:
+        return total_usage(self.calls)
+
+    @property
+    def failed(self) -> tuple[Call, ...]:
+        """The calls that gave nothing, but for a schema that the flat list then stood in for."""
+        return tuple(
+            call
+            for call, after in zip(self.calls, (*self.calls[1:], None), strict=False)
+            if call.outcome is not Outcome.OK
+            and not (after and after.label == f"{call.label}-flat")
+        )
+
+    @property
+    def outage(self) -> bool:
+        return any(call.outcome.is_outage for call in self.calls)
+
+    def stamped(self, verdict: Verdict) -> Verdict:
+        """With what the model took away or swapped, ahead of the other doubts. None is an error."""
+        return replace(
+            verdict,
+            parts_lost=self.parts_lost,
+            substituted=tuple(change.ref for change in self.substitutions),
+            findings=(*_findings(self), *verdict.findings),
+        )
+
+
+def history_json(history: History) -> bytes:
+    fields = {
+        "version": FORMAT_VERSION,
+        "prompt": history.prompt,
+        "backend": history.backend,
+        "kept_round": history.kept_round,
+        "gain": history.gain,
+        "usage": history.usage,
+        "parts_lost": history.parts_lost,
+        "connections_lost": history.connections_lost,
+        "substitutions": history.substitutions,
+        "draft_shortfalls": circuit_shortfalls(history.draft_verdict),
+        "wiring": history.wiring,
+        "rounds": history.rounds,
+        "calls": history.calls,
+        "draft": orjson.loads(design_json(history.draft)),
+        "kept": orjson.loads(design_json(history.kept)),
+    }
+    return orjson.dumps(fields, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+
+
+def _findings(history: History) -> Iterator[Finding]:
+    if lost := history.parts_lost:
+        message = (
+            f"repair: {len(lost)} part(s) present in the first design are gone from this one"
+            f" — check they were not needed: {_listed(lost)}"
+        )
+        yield Finding("repair.parts_lost", "warning", message, lost)
+    if swaps := history.substitutions:
+        told = tuple(f"{swap.ref} was {swap.was} and is now {swap.now}" for swap in swaps)
+        message = f"repair: {len(swaps)} substitution(s) — check each does the job: {_listed(told)}"
+        yield Finding("repair.substituted", "warning", message, tuple(swap.ref for swap in swaps))
+    if gone := history.connections_lost:
+        message = f"repair: {len(gone)} connection(s) of the first design are gone: {_listed(gone)}"
+        yield Finding("repair.connections_lost", "warning", message)
+    if history.wiring and (unsupported := history.wiring.unsupported):
+        yield Finding("wire.unsupported", "warning", f"wiring turn: {_listed(unsupported)}")
+    for call in history.failed:
+        message = f"the model call {call.label} changed nothing ({call.outcome}): {call.detail}"
+        yield Finding("model.failed", "warning", _one_line(message))
+
+
+def _listed(entries: tuple[str, ...]) -> str:
+    more = len(entries) - NAMES_SHOWN
+    rest = f"; and {more} more, in {FILE_NAME}" if more > 0 else ""
+    return _one_line("; ".join(entries[:NAMES_SHOWN])) + rest
+
+
+def _one_line(text: str) -> str:
+    """A model's or a server's words must not reach the terminal as control codes."""
+    return " ".join("".join(c if c.isprintable() else " " for c in text).split())

@@ -1,0 +1,30 @@
+"""How far a design is from being done. Lower is better, and taking a defect away never pays."""
+
+from collections.abc import Sequence
+
+from soldermask.repair.changes import Loss, connections_lost, parts_lost
+from soldermask.wire import Checked
+
+LOST_PART = 200
+UNRESOLVED_PART = 100
+ERC_ERROR = 30
+DROPPED_CONNECTION = 20
+LOST_CONNECTION: dict[Loss, int] = {"deleted": 60, "replaced": 10, "rewired": 1}
+"""Mending a circuit moves connections, so those that had been made only settle near ties."""
+
+
+def score(checked: Checked, earlier: Sequence[Checked] = ()) -> int:
+    """`earlier` holds the designs that this one descends from: a loss from any of them counts."""
+    verdict = checked.verdict
+    parts = {ref for parent in earlier for ref in parts_lost(parent.design, checked.design)}
+    connections: dict[tuple[str, str], int] = {}
+    for parent in earlier:
+        for key, (loss, count) in connections_lost(parent.circuit, checked.circuit).items():
+            connections[key] = max(connections.get(key, 0), LOST_CONNECTION[loss] * count)
+    return (
+        LOST_PART * len(parts)
+        + UNRESOLVED_PART * (verdict.parts_asked - verdict.parts_resolved)
+        + ERC_ERROR * len(verdict.errors("erc."))
+        + DROPPED_CONNECTION * verdict.dropped_connections
+        + sum(connections.values())
+    )

@@ -1,0 +1,93 @@
+"""Holds a new wiring to the draft, so that no connection asked for can quietly vanish."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from dataclasses import replace
+
+from soldermask.model.design import OWED, Design, NetRequest
+from soldermask.resolve.choice import RefusedError
+from soldermask.resolve.pin_names import PinNames
+from soldermask.wire.answer import Answer
+from soldermask.wire.shown import Shown
+
+Pins = Mapping[str, Collection[str]]
+"""`REF.PIN`, by net."""
+
+
+def ref_of(pin: str) -> str:
+    return pin.partition(".")[0]
+
+
+def rewired(draft: Design, parts: Mapping[str, Shown], answer: Answer) -> tuple[NetRequest, ...]:
+    """The answer's nets, one-pin nets among them, and what it still owes the draft.
+
+    A part that the draft has on a net and the answer does not stays there as `REF.?PIN`, which
+    resolves as a dropped connection in this build and in every rebuild.
+    """
+    made = _made(draft, parts, answer)
+    written: set[str] = set()
+    nets = []
+    for net in draft.nets:
+        pins = made.pop(net.name, [])
+        served = set(map(ref_of, pins))
+        for pin in dict.fromkeys(net.pins):
+            if ref_of(pin) not in served:
+                pins.append(_owed(pin, written) if ref_of(pin) in parts else pin)
+                written.add(pins[-1])
+        order = {pin: place for place, pin in enumerate(net.pins)}
+        nets.append(replace(net, pins=tuple(sorted(pins, key=lambda p: order.get(p, len(order))))))
+    return (*nets, *(NetRequest(name, tuple(pins)) for name, pins in made.items()))
+
+
+def renamed(before: Pins, after: Pins) -> dict[str, str]:
+    """The old name of each net that has only a new name: it shares a pin, and most parts."""
+    gone = {name: set(pins) for name, pins in before.items() if name not in after}
+    pairs = []
+    for new in after.keys() - before.keys():
+        pins = set(after[new])
+        for old, was in gone.items():
+            refs, were = set(map(ref_of, pins)), set(map(ref_of, was))
+            if new.casefold() == old.casefold():
+                pairs.append((len(pins) + 1, new, old))
+            elif pins & was and 2 * len(refs & were) >= len(refs | were):
+                pairs.append((len(pins & was), new, old))
+    names: dict[str, str] = {}
+    for _, new, old in sorted(pairs, reverse=True):
+        if new not in names and old not in names.values():
+            names[new] = old
+    return names
+
+
+def _made(draft: Design, parts: Mapping[str, Shown], answer: Answer) -> dict[str, list[str]]:
+    """The answer's connections, in the draft's names for the same pads and the same nets."""
+    spelled = _spellings(draft, parts)
+    made = defaultdict(list)
+    for (ref, pin), net in answer.nets.items():
+        if ref not in answer.rejected:
+            made[net].append(spelled.get((ref, frozenset(pin.pads)), f"{ref}.{pin.name}"))
+    wirable = parts.keys() - answer.rejected.keys()
+    asked = {net.name: [pin for pin in net.pins if ref_of(pin) in wirable] for net in draft.nets}
+    names = renamed(asked, made)
+    return {names.get(net, net): pins for net, pins in made.items()}
+
+
+def _spellings(draft: Design, parts: Mapping[str, Shown]) -> dict[tuple[str, frozenset[str]], str]:
+    """Pin names help to choose a part, so those that were right are left as they were."""
+    names = {ref: PinNames.of(shown.part) for ref, shown in parts.items()}
+    spelled: dict[tuple[str, frozenset[str]], str] = {}
+    for pin in (pin for net in draft.nets for pin in net.pins):
+        ref, _, name = pin.partition(".")
+        if ref in names and not name.startswith(OWED):
+            with suppress(RefusedError):
+                pads = frozenset(pad for found in names[ref].find(name)[0] for pad in found.pads)
+                spelled.setdefault((ref, pads), pin)
+    return spelled
+
+
+def _owed(pin: str, written: set[str]) -> str:
+    ref, _, name = pin.partition(".")
+    name = OWED + name.lstrip(OWED)
+    while f"{ref}.{name}" in written:  # One spelling may not be on two nets.
+        name = OWED + name
+    return f"{ref}.{name}"
