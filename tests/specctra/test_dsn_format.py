@@ -119,6 +119,16 @@ def test_other_spellings_give_the_same_board(read, change):
     assert read(change(DESIGN)).board == read().board
 
 
+def test_a_default_via_in_another_class_keeps_its_drill_in_kicad(read):
+    text = DESIGN.replace("Via$1", "Via[0-2]_700:300_um")
+    dsn = read(
+        text.replace(
+            "(via Wide 2 2 (net GND) (type fix))", "(via Via[0-2]_700:300_um 2 2 (net GND))"
+        )
+    )
+    assert '(via "Via[0-2]_700.1:300.002_um"' in dsn.session(dsn.board)
+
+
 def test_without_a_declared_quote_mark_either_serves(read):
     text = DESIGN.replace('(string_quote ")', "").replace('"" GND', "'' 'GND'")
     assert read(text).board == read().board

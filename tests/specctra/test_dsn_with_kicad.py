@@ -56,4 +56,5 @@ def test_kicad_imports_a_clean_board(seed, layers, run, tmp_path):
     imported, report = read_board(path), json.loads(done.stdout)
     assert len(imported.tracks) == len(begun["tracks"]) + report["tracks"]
     assert len(imported.vias) == len(begun["vias"]) + report["vias"]
-    assert {(via.diameter, via.drill) for via in imported.vias} <= {*xy(0.6, 0.3, 0.8, 0.4)}
+    sizes = {(round(via.diameter, -3), round(via.drill, -3)) for via in imported.vias}
+    assert sizes <= {*xy(0.6, 0.3, 0.8, 0.4)}

@@ -30,7 +30,8 @@ impl Design {
         let kind = |via: &Via| {
             (via.diameter, via.drill, Vec::from_iter((via.layers & self.stack.all()).iter()))
         };
-        for via in free(&routed.vias, &self.fixed_vias) {
+        let vias = Vec::from_iter(free(&routed.vias, &self.fixed_vias).map(|v| self.importable(v)));
+        for via in &vias {
             nets.entry(&via.net).or_default().1.push(via);
             padstacks.entry(kind(via)).or_insert_with(|| {
                 let mut known = self.vias.iter();
@@ -62,6 +63,18 @@ impl Design {
             });
         });
         out.finish()
+    }
+
+    /// KiCad imports a drill equal to its default class's as "that of the net's class". Where the
+    /// two differ, a via that is larger by a trifle keeps its drill and its ring.
+    fn importable(&self, via: &Via) -> Via {
+        const TRIFLE: geom::Nm = 2;
+        let rules = &self.board.rules;
+        let misread = via.drill == rules.default_class.via_drill
+            && via.drill != rules.class(&via.net).via_drill
+            && self.vias.iter().any(|known| known.name.ends_with("_um"));
+        let (drill, diameter) = (via.drill + TRIFLE, via.diameter + COARSEST_STEP as geom::Nm);
+        if misread { Via { drill, diameter, ..via.clone() } } else { via.clone() }
     }
 }
 
