@@ -10,7 +10,8 @@ use rayon::prelude::*;
 
 use crate::budget::Budget;
 use crate::layout::Layout;
-use crate::search::{Prices, Searcher};
+use crate::prices::Prices;
+use crate::searcher::Searcher;
 use crate::tree::Grower;
 
 /// More nets at once would keep more threads busy, but be blinder to each other.

@@ -8,7 +8,7 @@ use crate::budget::Budget;
 use crate::crew::{BATCH, Crew};
 use crate::layout::{Layout, only_in};
 use crate::path::Path;
-use crate::search::{APART, Prices};
+use crate::prices::{APART, Prices};
 use crate::tree::{Grower, Tree};
 use crate::world::{Piece, World};
 

@@ -1,4 +1,7 @@
-//! Joins a board's nets with tracks and vias.
+//! Joins a board's nets with tracks and vias. A grid proposes, and exact geometry decides.
+//!
+//! `strategy` is the outline: `negotiate` finds a layout, `shove` may clear its last conflicts,
+//! and `improve` and `tighten` finish it.
 
 mod budget;
 mod crew;
@@ -10,10 +13,12 @@ mod maze;
 mod negotiate;
 mod path;
 mod pen;
+mod prices;
 mod problem;
 mod queue;
 mod rims;
 mod search;
+mod searcher;
 mod shove;
 mod strategy;
 mod terminals;

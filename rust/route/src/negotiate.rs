@@ -15,7 +15,7 @@ use crate::budget::Budget;
 use crate::crew::{BATCH, Crew};
 use crate::layout::{Conflict, Layout};
 use crate::path::Path;
-use crate::search::Prices;
+use crate::prices::Prices;
 use crate::tree::{Grower, Tree};
 
 /// Each round the price of overlap grows by this factor, up to a ceiling.

@@ -4,12 +4,19 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use board::NetId;
-use geom::{Rect, Segment};
+use geom::{Point, Rect, Segment};
 
 use crate::grid::Grid;
 use crate::maze::{Maze, Shadow};
-use crate::search::{Prices, STEP, Step, UNIT};
+use crate::prices::{Prices, STEP, UNIT, plane_weight};
 use crate::world::Piece;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Step {
+    pub node: u32,
+    /// Drawn with the smaller pen.
+    pub narrow: bool,
+}
 
 /// It never changes, so that trees and their snapshots can share it.
 pub struct Path {
@@ -61,8 +68,7 @@ impl Path {
                     + if piece.pen == kit.via[0] { 0 } else { prices.via / 2 };
             }
             let neck = if piece.pen == kit.track[0] { 0 } else { prices.neck_weight(problem, kit) };
-            let weight = f64::from(crate::search::plane_weight(problem, piece.plane) + neck)
-                / f64::from(UNIT);
+            let weight = f64::from(plane_weight(problem, piece.plane) + neck) / f64::from(UNIT);
             (piece.segment.length() * per_nm * weight) as u32 + prices.bend
         });
         costs.sum()
@@ -71,7 +77,7 @@ impl Path {
     fn pieces(&self, maze: &Maze, net: NetId) -> Vec<(Piece, Range<usize>)> {
         let (grid, vias, kit) = (&maze.grid, maze.problem.via_plane(), maze.problem.pens.kit(net));
         let mut pieces: Vec<(Piece, Range<usize>)> = Vec::new();
-        let mut previous: Option<(Step, usize, geom::Point)> = None;
+        let mut previous: Option<(Step, usize, Point)> = None;
         for (i, &step) in self.steps.iter().enumerate() {
             let (plane, at) = (grid.plane(step.node as usize), grid.position(step.node as usize));
             if let Some((before, from_plane, from)) = previous.filter(|p| p.2 != at) {

@@ -5,19 +5,14 @@
 //! side with the shorter queue moves, so a walled-in pad costs only the inside of its wall.
 
 use board::NetId;
-use rustc_hash::FxHashSet;
 
 use crate::grid::{Node, STEPS};
-use crate::maze::{Cell, Maze, Shadow};
-use crate::pen::Kit;
-use crate::problem::{Plane, Problem};
-use crate::queue::Queue;
+use crate::maze::{Cell, Maze};
+use crate::path::Step;
+use crate::prices::{APART, Prices, UNIT, octile, plane_weight};
+use crate::problem::Plane;
+use crate::searcher::Searcher;
 
-/// The weight of a free node. A straight step onto it costs [`STEP`], a diagonal one 7/5 of that.
-pub const UNIT: u32 = 16;
-pub const STEP: u32 = 20;
-/// Added weight of a track of a pair that is not next to its partner.
-pub const APART: u32 = 2 * UNIT;
 /// Keeps keys small enough for the bucket queue.
 const MAX_WEIGHT: u32 = 60_000;
 /// Keys are costs without their lowest bits.
@@ -26,74 +21,6 @@ const KEY_SHIFT: u32 = 2;
 /// How a node was reached: one of the eight steps, from a seed, or from the plane `way - HOP`.
 const SEED: u8 = 8;
 const HOP: u8 = 9;
-
-/// What the search pays. Weights are in sixteenths of a free node's.
-#[derive(Clone, Debug)]
-pub struct Prices {
-    /// A via, in the cost of steps.
-    pub via: u32,
-    /// Added weight of a track below its class's width.
-    pub neck: u32,
-    /// A 45-degree bend; a right angle costs four.
-    pub bend: u32,
-    /// Added weight of running across a layer's direction; half that on a diagonal.
-    pub across: u32,
-    /// Each path in the way adds this many sixteenths of the node's weight. `None` forbids it.
-    pub crowd: Option<u32>,
-    /// Whether past conflicts add their weight.
-    pub history: bool,
-    /// The potential in sixteenths. Above 16 it is quicker, and may miss the cheapest way.
-    pub greed: i32,
-}
-
-impl Prices {
-    /// A via in a pad costs four.
-    pub fn of_via(&self, cell: Cell) -> u32 {
-        self.via * (1 + 3 * u32::from(cell.cuts))
-    }
-
-    /// A neck weighs more the more of the width it gives up.
-    pub fn neck_weight(&self, problem: &Problem, kit: Kit) -> u32 {
-        let [wide, narrow] = kit.track.map(|pen| problem.pens.all[pen].width);
-        self.neck * (wide / narrow).min(4) as u32
-    }
-}
-
-/// The weight of a free node. Tracks cut up a plane, so they go there only as a last resort.
-pub fn plane_weight(problem: &Problem, plane: Plane) -> u32 {
-    if problem.reserved.contains(problem.layers[plane]) { 8 * UNIT } else { UNIT }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Step {
-    pub node: u32,
-    /// Drawn with the smaller pen.
-    pub narrow: bool,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Label {
-    cost: [u32; 2],
-    /// The search in which each side reached the node, and in the lowest bit whether it is done.
-    epoch: [u16; 2],
-    /// The way, with the top bit set for the smaller pen.
-    way: [u8; 2],
-    /// By pen, the part of the crowd that is the net's own.
-    own: [u8; 2],
-}
-
-/// One thread's working memory.
-#[derive(Default)]
-pub struct Searcher {
-    labels: Vec<Label>,
-    queues: [Queue; 2],
-    epoch: u16,
-    /// Nodes expanded so far: the router's measure of work.
-    pub work: u64,
-    pub seen: Vec<u64>,
-    /// For a net of a pair, the nodes next to its partner's tracks; else empty.
-    pub beside: FxHashSet<u32>,
-}
 
 /// One connection to find.
 pub struct Query<'a> {
@@ -107,53 +34,29 @@ pub struct Query<'a> {
     pub limit: u32,
 }
 
-impl Searcher {
-    #[inline(always)]
-    pub fn is_apart(&self, node: u32) -> bool {
-        !self.beside.is_empty() && !self.beside.contains(&node)
-    }
-
-    /// Adds `change`, 1 or -1, to what the searcher knows to be the net's own share of the crowd.
-    pub fn own(&mut self, maze: &Maze, kit: Kit, shadow: &Shadow, change: i8) {
-        self.labels.resize(maze.grid.nodes(), Label::default());
-        for (size, pen) in [kit.track, kit.via].into_iter().flat_map(|p| p.into_iter().enumerate())
+pub fn find(memory: &mut Searcher, maze: &Maze, query: &Query) -> Option<Vec<Step>> {
+    memory.begin(maze);
+    let mut search = Search::new(maze, query, memory);
+    search.seed::<0>();
+    search.seed::<1>();
+    // A greedy potential lets keys fall, so it is their highest so far that count.
+    let mut marks = [0; 2];
+    while !search.crossed {
+        let [ahead, behind] = &mut search.memory.queues;
+        let (Some(a), Some(b)) = (ahead.least_key(), behind.least_key()) else { break };
+        marks = [marks[0].max(a), marks[1].max(b)];
+        if ((marks[0] + marks[1]) << KEY_SHIFT) as u64
+            >= u64::from(search.best) + 2 * search.lift as u64
         {
-            for &node in &shadow[pen] {
-                let own = &mut self.labels[node as usize].own[size];
-                *own = own.wrapping_add_signed(change);
-            }
+            break;
+        }
+        if ahead.waiting() <= behind.waiting() {
+            search.expand::<0>()
+        } else {
+            search.expand::<1>()
         }
     }
-
-    pub fn find(&mut self, maze: &Maze, query: &Query) -> Option<Vec<Step>> {
-        self.labels.resize(maze.grid.nodes(), Label::default());
-        self.epoch = self.epoch.checked_add(2).unwrap_or_else(|| {
-            self.labels.iter_mut().for_each(|label| label.epoch = [0; 2]);
-            2
-        });
-        self.queues.iter_mut().for_each(Queue::clear);
-        let mut search = Search::new(maze, query, self);
-        search.seed::<0>();
-        search.seed::<1>();
-        // A greedy potential lets keys fall, so it is their highest so far that count.
-        let mut marks = [0; 2];
-        while !search.crossed {
-            let [ahead, behind] = &mut search.memory.queues;
-            let (Some(a), Some(b)) = (ahead.least_key(), behind.least_key()) else { break };
-            marks = [marks[0].max(a), marks[1].max(b)];
-            if ((marks[0] + marks[1]) << KEY_SHIFT) as u64
-                >= u64::from(search.best) + 2 * search.lift as u64
-            {
-                break;
-            }
-            if ahead.waiting() <= behind.waiting() {
-                search.expand::<0>()
-            } else {
-                search.expand::<1>()
-            }
-        }
-        search.trace()
-    }
+    search.trace()
 }
 
 struct Search<'a> {
@@ -394,14 +297,7 @@ impl<'a> Search<'a> {
 }
 
 /// A node's column and row.
-pub fn place(maze: &Maze, node: Node) -> (i32, i32) {
+fn place(maze: &Maze, node: Node) -> (i32, i32) {
     let (cell, columns) = (maze.grid.cell(node) as u32, maze.grid.lattice.columns as u32);
     ((cell % columns) as i32, (cell / columns) as i32)
-}
-
-/// The cost of the shortest way between two places on an empty board.
-#[inline(always)]
-pub fn octile(a: (i32, i32), b: (i32, i32)) -> i32 {
-    let (x, y) = ((a.0 - b.0).abs(), (a.1 - b.1).abs());
-    STEP as i32 * x.max(y) + 8 * x.min(y)
 }

@@ -7,8 +7,8 @@ use geom::{Nm, Point, Rect, Segment, Shape, mm};
 use rustc_hash::FxHashMap;
 
 use crate::grid::{Grid, Node};
+use crate::prices::STEP;
 use crate::problem::{Plane, Problem, Task};
-use crate::search::STEP;
 
 /// A track that ends this near to a pad's centre goes on to it.
 const CENTRING: Nm = mm(1.6);

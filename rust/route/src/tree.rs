@@ -8,8 +8,10 @@ use rustc_hash::FxHashMap;
 
 use crate::budget::Budget;
 use crate::maze::Maze;
-use crate::path::Path;
-use crate::search::{Prices, Query, Searcher, Step};
+use crate::path::{Path, Step};
+use crate::prices::Prices;
+use crate::search::{Query, find};
+use crate::searcher::Searcher;
 use crate::terminals::Terminals;
 
 /// Copper further than this, plus the gap to bridge, is not offered to a first search.
@@ -156,7 +158,7 @@ impl Grower<'_> {
             });
             let (net, prices, aims) = (self.net, self.prices, [from as usize, to as usize]);
             let query = Query { net, prices, seeds: [&seeds[0], &seeds[1]], aims, limit };
-            self.searcher.find(self.maze, &query)
+            find(self.searcher, self.maze, &query)
         })?;
         let end = steps[steps.len() - 1].node;
         let (at, mut seeds) = (self.maze.grid.position(end as usize), Vec::new());
@@ -226,7 +228,7 @@ impl Grower<'_> {
     }
 
     /// Removes paths that lead nowhere, and joins two paths that alone meet at a node.
-    pub fn tidy(&self, paths: &mut Vec<Arc<Path>>) {
+    fn tidy(&self, paths: &mut Vec<Arc<Path>>) {
         loop {
             let mut meetings: FxHashMap<u32, Vec<usize>> = FxHashMap::default();
             for (index, path) in paths.iter().enumerate() {
