@@ -13,6 +13,8 @@ U | AMS1117-5 | | AMS1117-5.0 | SOT-223-3 | IN=3
 U | AMS1117-ADJ | SOT223 | AMS1117 | SOT-223-3 | ADJ=1
 U | LM1117IMPX-3.3/NOPB | SOT-223 | LM1117MP-3.3 | SOT-223-3 | VIN=3
 U | LP2985-33DBVR | SOT-25 | LP2985-3.3 | SOT-23-5 | BYPASS=4
+U | LM317T | | LM317_TO-220 | TO-220-3_Vertical | ADJ=1
+U | TLV1117-50IDCYR | | TLV1117-50 | SOT-223-3 | TAB=2
 U | 78L05 | SOT-89 | L78L05_SOT89 | SOT-89-3 | IN=3 OUT=1
 U | L7905CV | TO-220 | L7905 | TO-220-3_Vertical | GND=1 IN=2
 U | MCP1700T-3302E/TT | SOT-23 | MCP1700x-330xxTT | SOT-23 | VIN=3 VOUT=2
@@ -83,6 +85,10 @@ U | AMS1117-3.3 | SOIC-8 | | wrong_package
 U | STM32F103C8T6 | LQFP-64 | | wrong_package
 U | W25Q32JVSSIQ | SOIC-8 150mil | | wrong_package
 U | CH340 | SOP-16 | | ambiguous_part
+U | OPA1655DBVR | SOIC-8 | | wrong_package
+U | LM358M | | | wrong_package
+D | BAW56 | | | wrong_package
+Q | MMBT3904T | | | absent
 U | TPS543 | | | absent
 U | LM358XYZ | SOIC-8 | | absent
 U | LMV321RILT | SOT-23-5 | | absent

@@ -26,8 +26,8 @@ def resolved():
 
 def test_most_drafts_resolve_fully(resolved):
     whole = {name for name, (_, findings) in resolved.items() if not errors(findings)}
-    assert len(whole) >= 34
-    assert whole >= {"001", "002", "003", "004", "005", "007", "008", "009", "011", "012"}
+    assert len(whole) >= 35
+    assert whole >= {"001", "002", "003", "004", "005", "007", "008", "009", "010", "011", "012"}
 
 
 def test_every_part_and_connection_is_built_or_named_in_an_error(resolved):

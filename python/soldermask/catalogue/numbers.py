@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
+from string import ascii_uppercase
 from typing import NamedTuple
 
 from soldermask.catalogue import ordering, spellings
@@ -74,12 +75,17 @@ def _matches(number: str, shelf: Shelf) -> Iterator[Match]:
     for sibling in spellings.same_pinout(number):
         for match in _fits(sibling, shelf):
             if match.fit <= Fit.SUFFIX:
-                yield Match(match.name, Fit.SIBLING, 0, match.rest)
+                yield Match(match.name, Fit.SIBLING, 0, match.rest or _last_letters(number))
     if logic := spellings.logic_function(squashed(number)):
         function, rest = logic
         for _, word, name in _words(shelf, "74") if ordering.suffixes("").fullmatch(rest) else ():
             if word.endswith(function) and spellings.logic_function(word) == (function, ""):
                 yield Match(name, Fit.SIBLING, 0, rest)
+
+
+def _last_letters(number: str) -> str:
+    key = squashed(number)
+    return key[len(key.rstrip(ascii_uppercase)) :]
 
 
 def _fits(number: str, shelf: Shelf) -> Iterator[Match]:

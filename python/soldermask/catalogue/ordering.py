@@ -13,12 +13,12 @@ _PACKAGE_CODES = {
         "SOIC wide": "DW WE WM RWZ SO",
         "SOIC 208mil": "SM NS PS",
         "DIP": "N P PA PD PE PU NZ NG",
-        "TSSOP": "PW PWP ST RUZ UE UD",
+        "TSSOP": "PW PWP PT ST RUZ UE UD",
         "MSOP": "DGK DGS DGN DGQ MS RMZ UB MM",
         "SSOP": "DB DBQ SS",
         "SOT-23": "DBV DBZ DDC DCN OT TT CH CB UK UT GV M5 M6 MF RJZ RTZ W5",
         "SC-70": "DCK LT GW M7",
-        "SOT-563": "DRL",
+        "DRL": "DRL",
         "SOT-223": "DCY MP",
         "TO-92": "LP TO",
     }.items()
@@ -42,11 +42,15 @@ _CHIP = re.compile(
 )
 # An R, S or U straight after a small amplifier's number is another pinout.
 _AMPLIFIER = re.compile(rf"(?![RSU](?:[ICT]|$)|RA)(?:{_CHIP.pattern})")
-# Another letter on a discrete part is another device: BAT54 and BAT54S, 2N7002 and 2N7002DW.
-_DISCRETE = re.compile(rf"(?:[AB]|L(?=T))?(?:TRL?|TU|BU|T1|GE3|61T|57T)?(?:GE3)?{PACKING}")
-_BIPOLAR = re.compile(rf"(?:C|16|25|40)?{_DISCRETE.pattern}")  # Gain groups.
+# Another letter on a discrete part is another device: BAT54 and BAT54S, 2N7002 and 2N7002DW,
+# and a lone T is a smaller package.
+_DISCRETE = re.compile(
+    rf"(?![AB]?(?:T7?F?|X)$)(?:[AB]|L(?=T))?(?:TRL?|TU|BU|T1|GE3|61T|57T)?(?:GE3)?{PACKING}"
+)
+_BIPOLAR = re.compile(rf"(?:C(?!T)|16|25|40)?{_DISCRETE.pattern}")  # Gain groups.
 _MODULE = re.compile(r"(?:[NH]\d{1,2}(?:R\d{1,2}V?)?|\d{1,2}MB|\d{1,2}B?)?R?")
 _RELAY = re.compile(r"DC\d\d?V?|\d\d?V?DC")
+_UNMISTAKABLE = re.compile(r"(DBV|DBZ|DCK|DGK|DRL|DCY)[RT]?$|/(OT|TT|SN|MS|ST|P)$")
 PLAIN_PACKING = re.compile(r"(?:TR?|R|REEL7?|RL7?|PBF|NOPB|LF|G4?|E4|LFSN)?")
 
 _BY_LIBRARY = (
@@ -68,7 +72,11 @@ def is_chip(symbol: str) -> bool:
     return suffixes(symbol) in (_CHIP, _AMPLIFIER)
 
 
-def package_in(suffix: str) -> str:
-    """The package that an ordering suffix stands for, if it is one of the well-known ones."""
-    match = _CHIP.fullmatch(suffix)
+def package_in(number: str, suffix: str, symbol: str) -> str:
+    """The package that a number's suffix stands for, if it is one of the well-known ones."""
+    if unmistakable := _UNMISTAKABLE.search(number.upper()):
+        return _PACKAGE_CODES[unmistakable[1] or unmistakable[2]]
+    if symbol.startswith("Regulator_Linear") and re.fullmatch(r"A?[CB]?[TV](G|DG|NOPB)?", suffix):
+        return "TO-220"
+    match = None if "DT" in suffix else _CHIP.fullmatch(suffix)  # DT is three makers' three.
     return _PACKAGE_CODES.get(match["code"], "") if match else ""

@@ -25,6 +25,7 @@ _SPELLINGS = (
     ("SC-70", rf"SC-?70{_LEADS}", 0),
     ("SOT-563", r"SOT-?(?:553|665)|DRL-5", 5),
     ("SOT-563", r"SOT-?(?:563|666)|DRL-6", 6),
+    ("SOT-563", r"DRL", 0),
     ("SOT-523", r"SOT-?(?:523|416)|SC-?75", 3),
     ("SOT-223", rf"SOT-?223{_LEADS}|TO-?261", 0),
     ("SOT-89", rf"SOT-?89{_LEADS}", 0),

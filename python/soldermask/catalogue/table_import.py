@@ -3,7 +3,6 @@
 import csv
 import gzip
 import lzma
-import math
 import os
 import re
 import sqlite3
@@ -38,7 +37,7 @@ _HEADINGS = (
     "datasheet",
 )
 _TIERS: dict[str, Tier] = {"basic": "basic", "base": "basic", "preferred": "preferred"}
-_TIERS |= {"extended": "extended", "expand": "extended"}
+_TIERS |= {"extended": "extended", "expand": "extended", "": ""}
 _INDEX = f"""
 CREATE TABLE parts AS SELECT {COLUMNS}, key FROM unsorted
     ORDER BY stock IS 0, tier != 'basic', tier != 'preferred', stock DESC, lcsc;
@@ -124,12 +123,14 @@ def _rows(file: IO[str], source: Path, date: str) -> Iterator[tuple[object, ...]
             if not re.fullmatch("[Cc]?[0-9]+", code):
                 raise ValueError(f"'{code[:40]}' is not an LCSC code")
             code, usd = f"C{code.lstrip('Cc')}", _price(price)
-            count = int(re.sub(r"[,. ](?=\d{3})", "", stock)) if stock else None
+            count = _count(stock)
+            if tier.lower() not in _TIERS:
+                raise ValueError(f"'{tier[:40]}' is not basic, preferred or extended")
         except ValueError as error:
             raise InputError(f"{source}, line {skipped + reader.line_num}: {error}") from None
         offer = (
-            _TIERS.get(tier.lower(), ""),
-            count and min(count, 10**15),
+            _TIERS[tier.lower()],
+            count,
             usd,
             date if usd else "",
         )
@@ -139,7 +140,13 @@ def _rows(file: IO[str], source: Path, date: str) -> Iterator[tuple[object, ...]
 def _price(cell: str) -> float | None:
     """A plain price, or the first of a list of breaks such as `1-9:0.98,10-:0.89`."""
     text = re.split("[ ,]", cell.split(":")[1])[0] if ":" in cell else cell.strip("$ ")
-    price = float(text.replace(",", ".")) if text else None
-    if price is not None and not (math.isfinite(price) and price >= 0):
-        raise ValueError(f"'{cell[:40]}' is not a price")
-    return price or None
+    if not re.fullmatch(r"([0-9]{0,9}[.,]?[0-9]{1,20}([eE]-[0-9]{1,2})?)?", text):
+        raise ValueError(f"'{cell[:40]}' is not a price; write a number, or leave it empty")
+    return float(text.replace(",", ".") or 0) or None
+
+
+def _count(cell: str) -> int | None:
+    text = re.sub(r"[,.\s](?=\d{3})|\.0{1,2}$", "", cell)
+    if not re.fullmatch(r"(-?[0-9]{1,15})?", text):
+        raise ValueError(f"'{cell[:40]}' is not a stock count; write a number, or leave it empty")
+    return max(int(text), 0) if text else None

@@ -81,7 +81,7 @@ def _choose_among(
             symbol = library.symbol(match.name)
             if symbol.library.startswith(("Connector", "Switch")) and not symbol.footprint:
                 continue
-            if footprint := footprint_for(symbol, match, wanted, library):
+            if footprint := footprint_for(symbol, match, number, wanted, library):
                 candidates.append(_Candidate(match, symbol, footprint))
             else:
                 others.append(symbol)

@@ -14,11 +14,11 @@ from soldermask.resolve.offers import with_row
 from soldermask.resolve.pin_names import PinNames
 from soldermask.resolve.wanted import Wanted
 
-# By `reference;category and description`; the first that matches counts.
+# By `reference;category;description`; the first that matches counts.
 _KINDS: tuple[tuple[str, Kind], ...] = (
-    (r"(D|LED|U);.*(\bTVS|\bESD).*(Diode|Protection)", "tvs"),
-    (r"D;.*Zener", "zener"),
-    (r"D;(?!.*(Bridge|\bLED))", "diode"),
+    (r"\w+;[^;]*(\bTVS|\bESD)", "tvs"),
+    (r"\w+;[^;]*Zener", "zener"),
+    (r"(?!.*(Bridge|\bLED|Emitting))(D;|\w+;[^;]*(Schottky|Diodes))", "diode"),
     (r"(LED|D);(?!.*(Built|Segment)).*(\bLED|Light Emitting)", "led"),
     (r"Q;(?!.*PNP).*NPN", "npn"),
     (r"Q;(?!.*NPN).*PNP", "pnp"),
@@ -37,7 +37,7 @@ _DIODE_ENDS = {"A": "A", "+": "A", "ANODE": "A", "K": "K", "C": "K", "-": "K", "
 def drawn_part(wanted: Wanted, row: Row, converted: Converted) -> tuple[Part, tuple[Remark, ...]]:
     symbol = read_symbol(converted.symbol)
     footprint = replace(read_footprint(converted.footprint), name=symbol.footprint)
-    about = f"{symbol.reference};{symbol.description} {row.category} {row.description}"
+    about = f"{symbol.reference};{symbol.description} {row.category};{row.description}"
     kind: Kind = next((kind for pattern, kind in _KINDS if re.match(pattern, about, re.I)), "other")
     pins = symbol.pins
     ends = [_DIODE_ENDS.get(pin.name.upper()) for pin in pins]

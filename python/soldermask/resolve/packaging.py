@@ -31,15 +31,23 @@ _PLAIN = {
 }
 _TSSOP_LENGTHS = {8: 3, 14: 5, 16: 5, 20: 6.5, 24: 7.8, 28: 9.7}
 _UNUSUAL = re.compile(r"Hand|LongPads|Socket|Horizontal|Thermal|Clearance|Reverse|_Rot|Wide|Stag")
+_TWO_ROWS = ("SOIC", "TSSOP", "MSOP", "DIP")
 _LEADLESS = ("QFN", "DFN", "LGA", "BGA")
 
 
-def footprint_for(symbol: Symbol, match: Match, wanted: Wanted, library: Library) -> str:
+def footprint_for(
+    symbol: Symbol, match: Match, number: str, wanted: Wanted, library: Library
+) -> str:
     """Empty if there is none, or if several of different sizes would do."""
-    is_bare = (symbol.footprint or "Package_").startswith("Package_")
+    is_bare = (symbol.footprint or "Package_").startswith(("Package_", "Diode_"))
     if is_bare and wanted.says(BOARD_WORDS) and not re.search("Module|Converter", symbol.library):
         return ""
-    asked = _asked(symbol, match, wanted)
+    asked = _asked(symbol, match, number, wanted)
+    coded = read_package(ordering.package_in(number, "", symbol.name))
+    if is_bare and agree(coded, asked) is False:
+        return ""
+    if not asked.family and _leaves_package_open(symbol, match) and is_bare:
+        return ""
     usual = symbol.footprint
     if library.has_footprint(usual) and _suits(usual, asked, wanted, library):
         lacking = {pin.number for pin in symbol.pins} - library.pads(usual)
@@ -47,7 +55,7 @@ def footprint_for(symbol: Symbol, match: Match, wanted: Wanted, library: Library
         return variant or usual
     if asked.family:
         return _among_others(symbol, asked, wanted, library)
-    if usual or len(match.rest) > 1:
+    if usual:
         return ""
     families = ("DIP",) if wanted.surface is False else ("SOIC", "SOT-23", "")
     found = (_among_others(symbol, Package(family), wanted, library) for family in families)
@@ -59,7 +67,7 @@ def _among_others(symbol: Symbol, asked: Package, wanted: Wanted, library: Libra
     allowed = _filters(symbol.filters)
 
     def fits(name: str) -> bool:
-        return _suits(name, asked, wanted, library) and _has_its_pads(name, symbol, library)
+        return _suits(name, asked, wanted, library) and _has_its_pads(name, symbol, asked, library)
 
     for name in _plain(symbol, asked, library):
         if (allowed.match(name) or _keeps_pinout(symbol, asked)) and fits(name):
@@ -70,18 +78,27 @@ def _among_others(symbol: Symbol, asked: Package, wanted: Wanted, library: Libra
     return min(others, key=len) if len(sizes) == 1 else ""
 
 
-def _asked(symbol: Symbol, match: Match, wanted: Wanted) -> Package:
+def _asked(symbol: Symbol, match: Match, number: str, wanted: Wanted) -> Package:
     """The package as stated, with what the number's suffix adds to it."""
     asked = wanted.package
-    coded = read_package(ordering.package_in(match.rest) if match.fit != Fit.STEM else "")
+    # Where the symbol's own name ends in package letters, what follows is something else.
+    has_suffix = match.fit != Fit.STEM and (_is_in_several(symbol) or symbol.name[-1].isdecimal())
+    coded = read_package(ordering.package_in(number, match.rest if has_suffix else "", symbol.name))
     if asked.family == coded.family == "SOIC" and not asked.width:
         return replace(asked, width=coded.width)
-    # Where the symbol's own name ends in package letters, what follows is something else.
-    ends_in_number = re.search(r"\d[A-C]?$|_", short(symbol.name)) or not symbol.footprint
     is_module = symbol.footprint and not symbol.footprint.startswith("Package_")
-    return (
-        coded if not asked.family and coded.family and ends_in_number and not is_module else asked
-    )
+    return asked if asked.family or is_module or not coded.family else coded
+
+
+def _is_in_several(symbol: Symbol) -> bool:
+    return not symbol.footprint or "_" in short(symbol.name)
+
+
+def _leaves_package_open(symbol: Symbol, match: Match) -> bool:
+    """Whether, with no package stated, the number may well mean one that is not the symbol's."""
+    if match.fit == Fit.STEM:
+        return symbol.library.startswith(("Diode", "Transistor")) and match.rest not in ("A", "B")
+    return _is_in_several(symbol) and not re.fullmatch(r"[AB]?(TR|R|NOPB|PBF)?", match.rest)
 
 
 def _suits(footprint: str, asked: Package, wanted: Wanted, library: Library) -> bool:
@@ -97,10 +114,11 @@ def _suits(footprint: str, asked: Package, wanted: Wanted, library: Library) -> 
     return wanted.surface == ("through_hole" not in library.footprint(footprint).attributes)
 
 
-def _has_its_pads(footprint: str, symbol: Symbol, library: Library) -> bool:
+def _has_its_pads(footprint: str, symbol: Symbol, asked: Package, library: Library) -> bool:
     """A symbol may leave out pins that are not connected."""
     pads, needed = library.pads(footprint), {pin.number for pin in symbol.pins}
-    return pads == needed or (pads > needed and len(pads) == read_package(short(footprint)).pins)
+    in_two_rows = asked.family in _TWO_ROWS and len(pads) == read_package(short(footprint)).pins
+    return pads == needed or (pads > needed and (in_two_rows or len(pads) == asked.pins > 4))
 
 
 def _plain(symbol: Symbol, asked: Package, library: Library) -> list[str]:
@@ -116,7 +134,7 @@ def _plain(symbol: Symbol, asked: Package, library: Library) -> list[str]:
 
 def _keeps_pinout(symbol: Symbol, asked: Package) -> bool:
     """Whether parts of this kind have one pinout in all their packages with legs on two sides."""
-    in_two_rows = asked.family in ("SOIC", "TSSOP", "MSOP", "DIP")
+    in_two_rows = asked.family in _TWO_ROWS
     if symbol.library in ("74xx", "4xxx", "Transistor_Array"):
         return in_two_rows
     if symbol.library == "74xGxx":

@@ -18,7 +18,7 @@ _NOT_A_NUMBER = re.compile(
 )
 _SHORTEST_NUMBER = 4
 
-EITHER_WAY = {"1": ("A", "P1"), "2": ("B", "P2")}
+EITHER_WAY = {"1": ("1", "A", "P1"), "2": ("2", "B", "P2")}
 """For a part whose two ends are alike, any two names will do."""
 
 
