@@ -1,6 +1,7 @@
 """The schematic, as KiCad reads it: the same nets as the circuit, and parity with the board."""
 
 import json
+import random
 import subprocess
 from dataclasses import replace
 from functools import cache
@@ -11,15 +12,17 @@ from xml.etree import ElementTree
 import pytest
 
 import judges
+from soldermask.catalogue.library import embedded
 from soldermask.export import project_files
 from soldermask.export.schematic import drawn
 from soldermask.export.schematic.block import Label, Supply
 from soldermask.export.schematic.plane import DOWN, UP, around
 from soldermask.kicad.read import parse
 from soldermask.layout.netlist import Netlist
+from soldermask.model.circuit import Circuit, Net, Node, Part, Pin
 from soldermask.model.design import Design, NetRequest, PartRequest
 from soldermask.model.design_file import read_design
-from soldermask.model.footprint import mm
+from soldermask.model.footprint import Footprint, Pad, mm
 from soldermask.resolve import resolve
 
 DRAFTS = {path.name[:3]: path for path in sorted(Path(__file__).parents[2].glob("suite/designs/*"))}
@@ -133,6 +136,43 @@ def test_units_stacks_and_hidden_pins(judged):
 def test_a_part_with_no_drawing_is_a_box(judged):
     circuit = draft("002")
     circuit = replace(circuit, parts=tuple(replace(p, symbol_text="") for p in circuit.parts))
+
+    assert judged(circuit) == our_nets(circuit)
+
+
+def sampled(count, seed):
+    """Library symbols at random, with most of their pins on random nets."""
+    rng, library = random.Random(seed), embedded()
+    names = [name for name in library.symbol_shelves[-1].names if not name.startswith("power:")]
+    parts, nets = [], {}
+    for index, symbol in enumerate(map(library.symbol, rng.sample(names, count))):
+        stacks = {}
+        for pin in symbol.pins:
+            stacks.setdefault((pin.unit, pin.at), []).append(pin)
+        numbers = [pin.number for pin in symbol.pins]
+        if not 0 < len(numbers) == len(set(numbers)) < 150:
+            continue
+        pins = tuple(Pin(s[0].name, tuple(p.number for p in s), s[0].type) for s in stacks.values())
+        land = Pad("", "smd", "rect", (0, 0), (mm(0.2), mm(0.2)), ("F.Cu",))
+        pads = tuple(replace(land, number=n, at=(0, mm(i))) for i, n in enumerate(numbers))
+        kind = "chip" if len(pins) > 3 else "other"
+        request, footprint = PartRequest(f"U{index}", ""), Footprint("T:T", pads)
+        parts.append(
+            Part(request, kind, symbol.name, "v", pins, footprint, symbol_text=symbol.text)
+        )
+        for pin in rng.sample(pins, round(0.8 * len(pins))):
+            name = rng.choice(
+                ["GND", "+3V3", f"N{rng.randrange(count * 6)}", f"L{index}_{rng.randrange(9)}"]
+            )
+            nets.setdefault(name, []).extend(Node(request.ref, pad) for pad in pin.pads)
+    wiring = tuple(Net(name, tuple(nodes)) for name, nodes in nets.items())
+    return Circuit(Design("sampled", (), ()), tuple(parts), wiring)
+
+
+@pytest.mark.judge("kicad")
+@pytest.mark.parametrize("count", [12, pytest.param(300, marks=pytest.mark.slow)])
+def test_any_library_symbol_connects_as_asked(judged, count):
+    circuit = sampled(count, seed=count)
 
     assert judged(circuit) == our_nets(circuit)
 

@@ -28,7 +28,7 @@ def ours(image, size):
 
 
 def mismatch(path, folder):
-    """The share of the ink that is in one picture and more than two pixels from any in the other."""
+    """The share of the ink that is in one picture and over two pixels from any in the other."""
     image = gerber.read(path)
     left, bottom, right, top = image.bbox_mm
     width, height = ((side + 2 * MARGIN_MM) / 25.4 for side in (right - left, top - bottom))

@@ -12,6 +12,8 @@ const ROOM: i32 = 100;
 /// The dearest wire that reads better than a pair of labels, and than a second supply symbol.
 const SIGNAL_REACH: Cost = 80 * STEP;
 const SUPPLY_REACH: Cost = 22 * STEP;
+/// With no more than this, as an amplifier has, a wire may go right round the symbol.
+const FEW_PINS: usize = 5;
 /// A symbol that would cost more than this is better drawn apart, with labels.
 const LEFT_OUT: Cost = 95 * STEP;
 /// For a symbol with less than one, two or three half steps of air around it.
@@ -81,9 +83,10 @@ impl Drafter<'_> {
         for piece in pieces.clone() {
             self.sketch.tag_as(piece, Cost::MAX, |role| role == Role::Link)?;
         }
+        let signal_reach = if pieces.len() <= FEW_PINS { SIGNAL_REACH } else { SIGNAL_REACH / 2 };
         for piece in pieces {
             let net = self.sketch.pieces[piece].net;
-            let limit = if self.sketch.nets[net].supply { SUPPLY_REACH } else { SIGNAL_REACH / 2 };
+            let limit = if self.sketch.nets[net].supply { SUPPLY_REACH } else { signal_reach };
             let earlier = self.sketch.pieces_of(net).into_iter().filter(|&other| other < piece);
             earlier.rev().any(|other| self.merge(piece, other, limit));
         }
@@ -232,16 +235,18 @@ impl Drafter<'_> {
         let own = self.set_down(symbol, place.pose, place.origin);
         let mut left = limit.checked_sub(place.fixed)?;
         left -= self.sketch.join(own.start + lead, target, left.min(SIGNAL_REACH))?;
-        for (number, &net) in self.symbols[symbol].nets.iter().enumerate() {
-            let piece = self.sketch.piece_with(symbol, number)?;
+        for piece in own.clone().filter(|&piece| piece != own.start + lead) {
+            let net = self.sketch.pieces[piece].net;
             let supply = self.sketch.nets[net].supply;
             let (reach, apart) =
                 if supply { (SUPPLY_REACH, 0) } else { (SIGNAL_REACH, SIGNAL_REACH) };
-            for other in self.sketch.pieces_of(net) {
-                if other != piece && self.sketch.pieces[other].tag.is_none() {
-                    let cost = self.sketch.join(other, piece, left.min(reach));
-                    left = left.checked_sub(cost.unwrap_or(apart))?;
-                }
+            let mut others = self.sketch.pieces_of(net);
+            others.retain(|&other| other < piece && self.sketch.pieces[other].tag.is_none());
+            if !others.is_empty() {
+                let cost = others
+                    .iter()
+                    .find_map(|&other| self.sketch.join(piece, other, left.min(reach)));
+                left = left.checked_sub(cost.unwrap_or(apart))?;
             }
         }
         for piece in (0..self.sketch.pieces.len()).rev() {

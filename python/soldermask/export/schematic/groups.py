@@ -1,7 +1,7 @@
 """Which symbols are drawn together, and under what title."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from soldermask.export.schematic.poses import FEEDING, TRANSISTORS
@@ -57,10 +57,8 @@ def grouped(elements: Sequence[Element], netlist: Netlist, supplies: Supplies) -
     for host in hosts:
         for net in _signals([host], supplies):
             hosts_on[net].append(host)
-    clusters = []
-    for cluster in linked([e for e in elements if e not in hosts], supplies):
-        too_many = len(cluster) > _MOST_COMPANIONS
-        clusters += linked(cluster, supplies, ignoring=hosts_on) if too_many else [cluster]
+    others = linked([element for element in elements if element not in hosts], supplies)
+    clusters = [piece for cluster in others for piece in _pieces(cluster, hosts_on, supplies)]
 
     groups, on_rails = list(hosts.values()), []
     repeats = Counter(map(_pattern, clusters))
@@ -80,14 +78,14 @@ def grouped(elements: Sequence[Element], netlist: Netlist, supplies: Supplies) -
 
 
 def linked(
-    elements: Sequence[Element], supplies: Supplies, ignoring: Iterable[str] = ()
+    elements: Sequence[Element], supplies: Supplies, ignoring: Container[str] = ()
 ) -> list[list[Element]]:
     """The sets that signals join."""
     on_net: dict[str, list[Element]] = defaultdict(list)
     for element in elements:
         for net in _signals([element], supplies):
             on_net[net].append(element)
-    for net in set(on_net).intersection(ignoring):
+    for net in [net for net in on_net if net in ignoring]:
         del on_net[net]
     order = {element: index for index, element in enumerate(elements)}
     unseen, clusters = set(elements), []
@@ -100,6 +98,18 @@ def linked(
                 cluster.append(other)
         clusters += [sorted(cluster, key=order.__getitem__)] if cluster else []
     return clusters
+
+
+def _pieces(
+    cluster: list[Element], hosts_on: Mapping[str, list[Element]], supplies: Supplies
+) -> list[list[Element]]:
+    """Cut at the chips' own nets, if it is large, repeats itself as keys do, or spans stages."""
+    pieces = linked(cluster, supplies, ignoring=hosts_on)
+    repeats = Counter(_pattern(piece) for piece in pieces if len(piece) > 1)
+    near = {host for net in _signals(cluster, supplies) for host in hosts_on.get(net, ())}
+    stages = [host for host in near if host.part.kind in CHIPS and not _is_busy(host, supplies)]
+    repetitive = max(repeats.values(), default=0) >= _REPEATED
+    return pieces if len(cluster) > _MOST_COMPANIONS or repetitive or stages[1:] else [cluster]
 
 
 def led_by_the_best(cluster: list[Element]) -> Group:
@@ -140,6 +150,8 @@ def _host(
     ) and kinds != {"switch"}
 
     def has_room(host: Element) -> bool:
+        if host.part.symbol.startswith("Power_Protection") and len(near) > 1:
+            return False
         if host.part.kind == "connector" and kinds & set(TRANSISTORS):
             return False
         if _is_busy(host, supplies):

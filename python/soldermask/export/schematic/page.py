@@ -119,6 +119,8 @@ def _title(group: Group) -> str:
     part = group.leader.part
     plain = len(group.leader.wired) <= 3 or part.kind != "led"
     title = (plain and _SHARED_TITLES.get(part.kind)) or part.request.role or part.value or part.ref
+    if part.kind == "connector" and title.count(",") > 1:  # The role only lists its pins.
+        return f"Connector {part.ref}"
     title = re.split("[,;:]", title)[0] if len(title) > _SHORT_TITLE else title
     title = textwrap.shorten(title, _LONGEST_TITLE, placeholder=" ...")
     return title[:1].upper() + title[1:] if title.split(" ")[0].islower() else title

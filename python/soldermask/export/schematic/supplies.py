@@ -15,7 +15,7 @@ class Supplies:
             if net in netlist.rails and _EARTH.search(net):
                 self._heights[net] = -1
             elif net in netlist.rails and _is_shared(netlist, net):
-                negative = (netlist.nets[net].volts or 0) < 0 or net.startswith("-")
+                negative = (netlist.nets[net].volts or 0) < 0 or "-" in (net[0], net[-1])
                 self._heights[net] = -2 if negative else 1
 
     def __contains__(self, net: str) -> bool:
@@ -38,5 +38,10 @@ def _is_shared(netlist: Netlist, net: str) -> bool:
     if netlist.on(net, "inductor") and not set(smoothed) & set(netlist.grounds):
         return False
     users = {land.ref for land in netlist.on(net, *CHIPS, "connector", "battery")}
-    pulled = netlist.on(net, "resistor") and netlist.on(net, "connector") and len(parts) > 2
-    return net[0] in "+-" or 1 < len(users) < len(parts) or len(parts) > _MANY_PARTS or bool(pulled)
+    brought_in = netlist.on(net, "connector") and len(parts) > 2
+    return (
+        net[0] in "+-"
+        or 1 < len(users) < len(parts)
+        or len(parts) > _MANY_PARTS
+        or bool(brought_in)
+    )
