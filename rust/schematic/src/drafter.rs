@@ -22,7 +22,7 @@ const CRAMPED: [Cost; 3] = [170, 100, 45];
 const BACKWARDS: Cost = 50;
 /// How much dearer than the most promising place another may look and still be tried; then the
 /// same for a second, wider round. With each, the most places to try.
-const ROUNDS: [(Cost, usize); 2] = [(25 * STEP, 80), (SIGNAL_REACH, 150)];
+const ROUNDS: [(Cost, usize); 2] = [(25 * STEP, 60), (SIGNAL_REACH, 50)];
 
 struct Place {
     /// No more than it will really cost, as a rule.
@@ -153,10 +153,14 @@ impl Drafter<'_> {
             }
         }
         let opened = self.sketch.snapshot();
+        let mut tried = 0;
         for (slack, most) in ROUNDS {
             let mut best: Option<(Cost, Place)> = None;
-            for place in self.places(step.symbol, lead, target, slack).into_iter().take(most) {
+            for place in
+                self.places(step.symbol, lead, target, slack).into_iter().skip(tried).take(most)
+            {
                 let limit = best.as_ref().map_or(LEFT_OUT, |(cost, _)| cost - 1);
+                tried += 1;
                 if place.promise <= limit {
                     let cost = self.try_place(step.symbol, lead, target, &place, limit);
                     self.sketch.restore(&opened);
@@ -183,6 +187,9 @@ impl Drafter<'_> {
         while let Some(tip) = search.next(paper, SIGNAL_REACH.min(least + slack)) {
             let facing = |(_, pose): &(usize, &Pose)| pose.pins[lead].1 == tip.heading.reversed();
             for (index, pose) in poses.iter().enumerate().filter(facing) {
+                if tip.cost + pose.cost > least + slack {
+                    continue;
+                }
                 let origin = tip.spot - pose.pins[lead].0;
                 let has_air =
                     |air| pose.areas.iter().all(|a| survey.is_blank(a.at(origin).grown(air)));

@@ -9,7 +9,17 @@ import orjson
 
 from soldermask.export.schematic.block import Block, Label, Placed, Supply
 from soldermask.export.schematic.groups import Group, led_by_the_best, linked
-from soldermask.export.schematic.plane import DOWN, GRID, LEFT, RIGHT, UP, XY, enclosing, steps
+from soldermask.export.schematic.plane import (
+    DOWN,
+    GRID,
+    LEFT,
+    RIGHT,
+    UP,
+    XY,
+    enclosing,
+    half_steps,
+    steps,
+)
 from soldermask.export.schematic.poses import Pose, poses
 from soldermask.export.schematic.supplies import Supplies
 from soldermask.export.schematic.symbols import Element
@@ -82,7 +92,7 @@ def _mm(spot: list[int]) -> XY:
 
 def _pose(element: Element, pose: Pose) -> dict[str, Any]:
     return {
-        "areas": [box.half_steps() for box in pose.boxes],
+        "areas": list(set(map(half_steps, pose.boxes))),
         "pins": [(steps(pose.turn(t.end)), pose.turn.heading(t.outward)) for t in element.wired],
         "cost": pose.cost,
     }
@@ -105,7 +115,7 @@ def _styles(net: str, supplies: Supplies) -> list[tuple[Label | Supply, int]]:
 def _style(style: tuple[Label | Supply, int]) -> dict[str, Any]:
     tag, cost = style
     role = "supply" if isinstance(tag, Supply) else "link" if tag.goes_on else "name"
-    area = enclosing(tag.boxes()).half_steps()
+    area = half_steps(enclosing(tag.boxes()))
     return {"heading": tag.heading, "area": area, "cost": cost, "role": role}
 
 

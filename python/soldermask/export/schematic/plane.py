@@ -58,11 +58,13 @@ class Box(NamedTuple):
             and other.top < self.bottom
         )
 
-    def half_steps(self) -> tuple[int, int, int, int]:
-        """The half steps of the grid that it covers, as the drafter takes them."""
-        left, top, right, bottom = (side / _HALF_STEP for side in self.grown(_INK_MARGIN))
-        x, y = math.ceil(left), math.ceil(top)
-        return x, y, max(x, math.floor(right)), max(y, math.floor(bottom))
+
+@lru_cache(maxsize=4096)
+def half_steps(box: Box) -> tuple[int, int, int, int]:
+    """The half steps of the grid that a box covers, as the drafter takes them."""
+    left, top, right, bottom = (side / _HALF_STEP for side in box.grown(_INK_MARGIN))
+    x, y = math.ceil(left), math.ceil(top)
+    return x, y, max(x, math.floor(right)), max(y, math.floor(bottom))
 
 
 def around(points: Iterable[XY]) -> Box:
@@ -71,7 +73,8 @@ def around(points: Iterable[XY]) -> Box:
 
 
 def enclosing(boxes: Iterable[Box]) -> Box:
-    return around(corner for box in boxes for corner in box.corners)
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return Box(min(lefts), min(tops), max(rights), max(bottoms))
 
 
 def ahead(start: XY, heading: XY, forward: float, aside: float = 0.0) -> XY:

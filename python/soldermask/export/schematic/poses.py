@@ -37,6 +37,7 @@ _SUPPLY_UPSIDE_DOWN = 250
 _SERIES_UPRIGHT = 45
 
 _GAP = 0.55
+_TEXT_AIR = 0.45
 _LINE = 1.905
 """From the reference's middle to the value's."""
 _NUMBERED_PIN = 1.5
@@ -64,7 +65,7 @@ def poses(element: Element, supplies: Supplies, *, leading: bool) -> list[Pose]:
         count = 0
         for place_cost, first, second in _text_places(element, turn, own):
             boxes = text_box(texts[0], first), text_box(texts[1], second)
-            if not any(box.grown(0.45).overlaps(other) for box in boxes for other in (*own, *ways)):
+            if not any(any(map(box.grown(_TEXT_AIR).overlaps, (*own, *ways))) for box in boxes):
                 found.append(Pose(turn, first, second, own + boxes, cost + place_cost))
                 count += 1
                 if count == (1 if leading else 3):
