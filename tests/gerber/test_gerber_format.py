@@ -159,8 +159,10 @@ def doubling_blocks(levels):
         ("%AMM*" + "$1=1+1+1+1*" * 1000 + "%" + "%ADD12M*%" * 1000, "more than 5000000 steps"),
         ("".join(f"%TO.A{n},1*%" for n in range(65)), "more than 64 attributes"),
         ("D10*X99999999999999D03*", "further than a kilometre"),
+        ("%ADD12P,1X360*%" * 14_000, "more than 5000000 steps"),
+        ("%ADD12P,1X360*%D12*X1D01*", "D12 is too intricate to draw with"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_limits(body, message):
     with pytest.raises(InputError, match=message):
@@ -174,3 +176,14 @@ def test_repeats_within_the_limit_are_never_expanded():
     assert len(gerber.render(image)) < 10**6
     with pytest.raises(ValueError, match="objects to list"):
         image.objects()
+
+
+def test_a_picture_of_too_many_copies_is_refused():
+    with pytest.raises(InputError, match="more than 5000000 copies"):
+        gerber.render(drawn("%SRX10000Y1I1J1*%" * 501))
+
+
+@pytest.mark.parametrize("filler", ["M00*\n", "G01\n"])
+def test_long_runs_that_draw_nothing_are_read_once(filler):
+    """Looking ahead from each of these lines would take minutes."""
+    assert drawn(filler * 500_000 + "?*D10*D03*").counts["flashes"] == 1

@@ -5,6 +5,7 @@ from itertools import cycle
 
 from soldermask_base._native import gerber_reader
 from soldermask_base._native.gerber_reader import Image
+from soldermask_base.errors import InputError
 
 _INK = "000000"
 _LAYER_COLOURS = ("c83434", "3a6fc4", "2e9e5b", "d9932b", "8e55b8", "1fa3a3", "c2549b", "7d8a2e")
@@ -20,4 +21,7 @@ def render(images: Image | Iterable[Image]) -> str:
         solid = len(stack) == 1 or image.kind == "excellon"
         colour, opacity = (_INK, 1.0) if solid else (next(colours), _LAYER_OPACITY)
         layers.append((image, bytes.fromhex(colour), opacity))
-    return gerber_reader.svg(layers)
+    try:
+        return gerber_reader.svg(layers)
+    except ValueError as error:
+        raise InputError(str(error)) from None

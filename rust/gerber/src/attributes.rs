@@ -57,6 +57,9 @@ fn store(attributes: Vec<Arc<str>>, image: &mut Image) -> u32 {
 pub struct Dictionary {
     pub aperture: Live,
     pub object: Live,
+    /// Where the image already holds the two together.
+    both: Option<u32>,
+    copies: usize,
 }
 
 impl Dictionary {
@@ -64,6 +67,11 @@ impl Dictionary {
     pub fn command(&mut self, command: &[u8], image: &mut Image) -> Result<(), Fault> {
         let Some((code, rest)) = command.split_at_checked(2) else { return Ok(()) };
         let attribute = String::from_utf8_lossy(rest);
+        self.both = None;
+        self.copies += self.aperture.attributes.len() + self.object.attributes.len();
+        if self.copies > limits::ATTRIBUTE_COPIES {
+            return Err("too many attributes are in force while others change".into());
+        }
         match code {
             b"TF" => {
                 let (name, value) = split(&attribute);
@@ -85,6 +93,7 @@ impl Dictionary {
         if self.aperture.attributes.is_empty() {
             return self.object.index(image);
         }
-        store([&self.aperture.attributes[..], &self.object.attributes].concat(), image)
+        let (aperture, object) = (&self.aperture.attributes[..], &self.object.attributes[..]);
+        *self.both.get_or_insert_with(|| store([aperture, object].concat(), image))
     }
 }

@@ -34,6 +34,8 @@ pub struct Image {
     pub bounds: Option<Bounds>,
     /// What was skipped or assumed.
     pub warnings: Vec<Remark>,
+    /// How many objects have been moved into blocks.
+    pub(crate) folded: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -127,6 +129,18 @@ impl Primitive {
     }
 }
 
+impl Form {
+    /// How many edges a shape has; none for a block.
+    pub(crate) fn edges(&self) -> Option<usize> {
+        match self {
+            Self::Shape { primitives, .. } => {
+                Some(primitives.iter().map(|p| p.contour.len()).sum())
+            }
+            Self::Block { .. } => None,
+        }
+    }
+}
+
 impl Aperture {
     pub fn diameter(&self) -> Option<f64> {
         match self.form {
@@ -157,6 +171,7 @@ impl Image {
             counts: Counts::default(),
             bounds: None,
             warnings: Vec::new(),
+            folded: 0,
         }
     }
 
@@ -195,6 +210,11 @@ impl Image {
         self.objects.iter().chain(in_blocks)
     }
 
+    #[inline]
+    pub(crate) fn is_full(&self) -> bool {
+        self.objects.len() + self.edges.len() + self.folded > limits::STORED
+    }
+
     pub(crate) fn add_aperture(&mut self, number: u32, form: Form, attributes: u32) -> u32 {
         self.apertures.push(Aperture { number, form, attributes });
         self.apertures.len() as u32 - 1
@@ -203,6 +223,7 @@ impl Image {
     /// Makes an aperture of the objects from `first` on, and takes them out of the image.
     pub(crate) fn fold(&mut self, first: usize, number: u32) -> Result<u32, Fault> {
         let objects = self.objects.split_off(first);
+        self.folded += objects.len();
         let (counts, depth) = self.tally(&objects)?;
         Ok(self.add_aperture(number, Form::Block { objects, counts, depth: depth + 1 }, 0))
     }
@@ -243,6 +264,10 @@ impl Image {
         }
         Ok((sum, deepest))
     }
+}
+
+pub(crate) fn too_many() -> Fault {
+    format!("more than {} objects and edges are written out", limits::STORED)
 }
 
 pub(crate) fn too_deep() -> Fault {

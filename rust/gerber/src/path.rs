@@ -136,7 +136,7 @@ impl Edge {
 
     /// Appends the points after `from`, so that no chord strays further than `error`.
     pub(crate) fn flatten(self, from: Xy, error: f64, points: &mut Vec<Xy>) {
-        const MAX_CHORDS: f64 = 1024.0;
+        const MAX_CHORDS: f64 = 256.0;
         if let Self::Arc { to, centre, .. } = self {
             let (start, sweep) = (from - centre, self.sweep(from));
             let (radius, growth) = (start.length(), (to - centre).length() - start.length());

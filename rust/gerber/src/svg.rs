@@ -7,7 +7,9 @@ use std::fmt::{self, Display, Write};
 use rustc_hash::FxHashSet;
 
 use crate::extent::of_contour;
-use crate::{Bounds, Edge, Figure, Form, Image, Linear, Object, Place, Primitive, Xy};
+use crate::{
+    Bounds, Edge, Error, Figure, Form, Image, Linear, Object, Place, Primitive, Xy, limits,
+};
 
 /// How far, in mm, a chord may stray where a pen that is not round follows an arc.
 const CHORD_ERROR: f64 = 0.002;
@@ -17,10 +19,15 @@ const HAIRLINE: f64 = 0.02;
 const MARGIN: f64 = 0.5;
 
 /// One picture of the layers, the first at the bottom, each with a colour and an opacity.
-pub fn svg(layers: &[(&Image, [u8; 3], f64)]) -> String {
+pub fn svg(layers: &[(&Image, [u8; 3], f64)]) -> Result<String, Error> {
     let mut out = String::new();
-    write_picture(&mut out, layers).expect("a string takes any text");
-    out
+    // Writing to a string cannot fail, so only the painter's limit can.
+    write_picture(&mut out, layers).map(|()| out).map_err(|_| {
+        Error::of_file(format!(
+            "the picture needs more than {} copies and corners",
+            limits::PICTURE_EXTRAS
+        ))
+    })
 }
 
 fn write_picture(out: &mut String, layers: &[(&Image, [u8; 3], f64)]) -> fmt::Result {
@@ -35,8 +42,14 @@ fn write_picture(out: &mut String, layers: &[(&Image, [u8; 3], f64)]) -> fmt::Re
     )?;
     for (layer, &(image, [r, g, b], opacity)) in layers.iter().enumerate() {
         let masked = image.negative || image.all_objects().any(|object| !object.dark);
-        let mut painter =
-            Painter { image, layer, masked, defs: String::new(), defined: FxHashSet::default() };
+        let mut painter = Painter {
+            image,
+            layer,
+            masked,
+            extras: 0,
+            defs: String::new(),
+            defined: FxHashSet::default(),
+        };
         let body = painter.objects(&image.objects, image.negative)?;
         writeln!(out, "<defs>{}</defs>", painter.defs)?;
         writeln!(out, r##"<g color="#{r:02x}{g:02x}{b:02x}" opacity="{}">"##, Mm(opacity))?;
@@ -61,11 +74,17 @@ struct Painter<'a> {
     image: &'a Image,
     layer: usize,
     masked: bool,
+    extras: usize,
     defs: String,
     defined: FxHashSet<String>,
 }
 
 impl Painter<'_> {
+    fn spend(&mut self, extras: usize) -> fmt::Result {
+        self.extras += extras;
+        if self.extras > limits::PICTURE_EXTRAS { Err(fmt::Error) } else { Ok(()) }
+    }
+
     fn objects(&mut self, objects: &[Object], inverted: bool) -> Result<String, fmt::Error> {
         let mut out = String::new();
         for run in objects.chunk_by(|a, b| a.dark == b.dark) {
@@ -103,11 +122,13 @@ impl Painter<'_> {
             }
             Figure::Stroke { .. } => {
                 for (_, ring) in self.image.outline(object, Place::TOP, CHORD_ERROR).rings {
+                    self.spend(ring.len())?;
                     writeln!(out, r#"<path d="{}z"/>"#, Path(&Primitive::polygon(ring).contour))?;
                 }
                 Ok(())
             }
             Figure::Repeat { aperture, columns, rows, step } => {
+                self.spend((columns + rows) as usize)?;
                 let block = self.aperture(aperture, !dark)?;
                 let column = format!("{block}c");
                 if self.defined.insert(column.clone()) {

@@ -136,10 +136,10 @@ fn parse(py: Python<'_>, data: &[u8], drill_format: &[u8]) -> PyResult<Image> {
 }
 
 #[pyfunction]
-fn svg(py: Python<'_>, layers: Vec<(Py<Image>, [u8; 3], f64)>) -> String {
+fn svg(py: Python<'_>, layers: Vec<(Py<Image>, [u8; 3], f64)>) -> PyResult<String> {
     let layers: Vec<_> =
         layers.iter().map(|(image, rgb, opacity)| (&image.get().0, *rgb, *opacity)).collect();
-    py.detach(|| gerber::svg(&layers))
+    py.detach(|| gerber::svg(&layers)).map_err(value_error)
 }
 
 /// How the copper (front to back) and the drills differ from the board, as JSON.

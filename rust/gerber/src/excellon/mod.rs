@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::attributes::Dictionary;
 use crate::error::{Fault, quoted, warn};
+use crate::image::too_many;
 use crate::text::{Digits, Point, trimmed};
 use crate::{Error, Image, Kind, Remark, Xy};
 use format::{Declared, Stated};
@@ -46,6 +47,7 @@ pub fn read(data: &[u8], hint: &[u8]) -> Result<Image, Error> {
         let end = at + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
         reader.statement = at;
         let outcome = match trimmed(&data[at..end]) {
+            _ if reader.image.is_full() => Err(too_many()),
             [] => Ok(()),
             [b';', comment @ ..] => reader.comment(comment),
             _ => reader.line(trimmed(&capitals[at..end])),
@@ -66,6 +68,8 @@ struct Reader<'a> {
     /// Where the line being read starts.
     statement: usize,
     ended: bool,
+    /// Where the last coordinate is.
+    last_coordinate: usize,
     image: Image,
 
     declared: Declared,
@@ -96,6 +100,7 @@ impl<'a> Reader<'a> {
             data,
             statement: 0,
             ended: false,
+            last_coordinate: memchr::memrchr2(b'X', b'Y', data).unwrap_or(0),
             image: Image::new(Kind::Excellon),
             declared: Declared::new(data, hint),
             mm_per_unit: None,

@@ -53,7 +53,7 @@ impl Reader<'_> {
         let (data, format, origin) = (self.data, self.decimal_point, self.origin);
         let attributes = self.attributes.object.index(&mut self.image);
         let mut point = self.point;
-        loop {
+        while !self.image.is_full() {
             let (mut end, mut next) = (at, point);
             for (letter, base, value) in
                 [(b'X', origin.x, &mut next.x), (b'Y', origin.y, &mut next.y)]
@@ -128,7 +128,7 @@ impl Reader<'_> {
     fn m_code(&mut self, code: i64, block: &mut Block) -> Result<(), Fault> {
         match (code, self.pattern) {
             (0, _) if self.tools_in_order => self.select(self.tool_number.unwrap_or(0) + 1),
-            (0, _) => self.ended = !self.data[self.statement..].iter().any(|b| b"XY".contains(b)),
+            (0, _) => self.ended = self.statement > self.last_coordinate,
             (1 | 24, Pattern::Open { first }) => {
                 let aperture = self.image.fold(first, 0)?;
                 self.add(Figure::Flash { aperture, at: Xy::ZERO });
@@ -198,7 +198,7 @@ impl Reader<'_> {
     /// Steps the last hole, or the pattern, along the block's vector.
     fn repeat(&mut self, block: &Block) -> Result<(), Fault> {
         let copies = block.repeats.unwrap_or(1);
-        if self.image.objects.len() + copies as usize > limits::REPEATED_HOLES {
+        if self.image.objects.len() + self.image.folded + copies as usize > limits::REPEATED_HOLES {
             return Err(format!("repeats make more than {} holes", limits::REPEATED_HOLES));
         }
         for _ in 0..copies {

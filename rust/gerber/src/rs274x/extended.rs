@@ -5,7 +5,7 @@ use super::{Reader, Scope, ScopeKind, apertures};
 use crate::error::{Fault, quoted};
 use crate::image::{repeats, too_deep};
 use crate::text::{MM_PER_INCH, Point, decimal, digit, is_blank, trimmed};
-use crate::{Figure, Linear, Object, Xy, limits};
+use crate::{Figure, Form, Linear, Object, Xy, limits};
 
 fn without_blanks(text: &[u8]) -> Vec<u8> {
     let mut kept = text.to_vec();
@@ -133,8 +133,9 @@ impl Reader<'_> {
             Some(Err(fault)) => Err(format!("in the macro {}, {fault}", quoted(name))),
             None => apertures::standard(name, &values, unit),
         });
+        self.aperture_work += form.as_ref().ok().and_then(Form::edges).unwrap_or(0);
         if self.aperture_work > limits::APERTURE_WORK {
-            return Err(format!("aperture macros take more than {} steps", limits::APERTURE_WORK));
+            return Err(format!("apertures take more than {} steps", limits::APERTURE_WORK));
         }
         if let Err(fault) = &form {
             self.warn(format!("aperture D{number} cannot be used: {fault}"));

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use crate::attributes::Dictionary;
 use crate::error::{Fault, warn};
+use crate::image::too_many;
 use crate::text::{MM_PER_INCH, Point, is_blank};
 use crate::{Error, Figure, Image, Kind, Linear, Object, Remark, Xy};
 use arcs::Quadrants;
@@ -90,6 +91,8 @@ struct Reader<'a> {
     /// Where the statement being read starts.
     statement: usize,
     ended: bool,
+    /// Where the last `D` is: nothing is drawn after it.
+    last_code: usize,
     image: Image,
 
     mm_per_unit: Option<f64>,
@@ -126,6 +129,7 @@ impl<'a> Reader<'a> {
             at: 0,
             statement: 0,
             ended: false,
+            last_code: memchr::memrchr(b'D', data).unwrap_or(0),
             image: Image::new(Kind::Gerber),
             mm_per_unit: None,
             format: None,
@@ -156,6 +160,9 @@ impl<'a> Reader<'a> {
                 continue;
             }
             self.statement = self.at;
+            if self.image.is_full() {
+                return Err(too_many());
+            }
             if byte == b'%' { self.extended()? } else { self.word()? }
         }
         Ok(())

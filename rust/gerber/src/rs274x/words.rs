@@ -5,7 +5,7 @@ use super::{Interpolation, Operation, Reader};
 use crate::attributes::in_comment;
 use crate::error::{Fault, quoted};
 use crate::text::{Digits, MM_PER_INCH, Point, is_blank};
-use crate::{Edge, Figure, Form, Object, Xy};
+use crate::{Edge, Figure, Object, Xy, limits};
 
 /// D codes below this are operations.
 const FIRST_APERTURE: i64 = 10;
@@ -21,6 +21,7 @@ impl Reader<'_> {
                 }
                 return Err("the file ends in the middle of a statement".into());
             };
+            let letter_at = self.at;
             self.at += 1;
             match letter {
                 b'*' => break,
@@ -36,7 +37,9 @@ impl Reader<'_> {
                 b'D' | b'G' | b'M' | b'N' => {
                     let code = Digits::scan(self.data, &mut self.at)?;
                     match letter {
-                        _ if code.count == 0 || code.decimals.is_some() => return self.stray(acts),
+                        _ if code.count == 0 || code.decimals.is_some() => {
+                            return self.stray(letter_at, acts);
+                        }
                         b'D' => acts |= self.d_code(code.value),
                         b'G' => self.g_code(code.value),
                         b'M' => ends |= self.m_code(code.value),
@@ -45,7 +48,7 @@ impl Reader<'_> {
                 }
                 _ if is_blank(letter) => {}
                 _ if ends => break,
-                _ => return self.stray(acts),
+                _ => return self.stray(letter_at, acts),
             }
         }
         self.ended = ends;
@@ -105,14 +108,14 @@ impl Reader<'_> {
 
     /// Text that is no command is skipped, unless it spoils an operation.
     #[cold]
-    fn stray(&mut self, in_operation: bool) -> Result<(), Fault> {
-        let rest = &self.data[self.statement..];
-        let text = &rest[..memchr::memchr3(b'*', b'\n', b'\r', rest).unwrap_or(rest.len())];
-        let is_prose = text.get(1).is_some_and(u8::is_ascii_alphabetic);
+    fn stray(&mut self, letter_at: usize, in_operation: bool) -> Result<(), Fault> {
+        let (read, rest) = (&self.data[self.statement..letter_at], &self.data[letter_at..]);
+        self.at = letter_at + memchr::memchr3(b'*', b'\n', b'\r', rest).unwrap_or(rest.len());
+        let text = &self.data[self.statement..self.at];
+        let is_prose = read.iter().all(u8::is_ascii_alphabetic);
         if in_operation && !is_prose {
             return Err(format!("cannot read the operation {}", quoted(text)));
         }
-        self.at = self.statement + text.len();
         self.warn(format!("unknown statement {} skipped", quoted(text)));
         Ok(())
     }
@@ -155,11 +158,11 @@ impl Reader<'_> {
 
     /// Returns whether the code ends the file.
     fn m_code(&mut self, code: i64) -> bool {
-        let more_follows = || memchr::memchr(b'D', &self.data[self.at..]).is_some();
+        let more_follows = self.at <= self.last_code;
         match code {
-            0 => return !more_follows(),
+            0 => return !more_follows,
             1 => {}
-            2 | 30 if more_follows() => self.warn("what follows the end of the file is skipped"),
+            2 | 30 if more_follows => self.warn("what follows the end of the file is skipped"),
             2 | 30 => {}
             _ => self.warn(format!("unknown code M{code:02} skipped")),
         }
@@ -186,8 +189,11 @@ impl Reader<'_> {
             }
             (Operation::Plot, None) => {
                 let (aperture, edge) = (self.current_aperture()?, self.edge(from, to, offset));
-                if let Form::Block { .. } = self.image.aperture(aperture).form {
-                    return Err("a block aperture can be flashed, but not drawn with".into());
+                let pen = self.image.aperture(aperture);
+                if pen.diameter().is_none()
+                    && pen.form.edges().is_none_or(|n| n > limits::PEN_EDGES)
+                {
+                    return Err(format!("aperture D{} is too intricate to draw with", pen.number));
                 }
                 let curved = self.interpolation != Interpolation::Linear;
                 let edge = if curved { arcs::as_arc(from, edge) } else { edge };
