@@ -6,11 +6,14 @@ import subprocess
 
 import pytest
 
+from judges import kicad_drc
 from parts_server import errors, listing, one_part
+from sketch import sketch
 from soldermask.catalogue import easyeda, svg_path
 from soldermask.catalogue.symbol import read_symbol
 from soldermask.kicad.read import read_footprint
 from soldermask.resolve import Sources
+from soldermask.workspace import realise
 
 
 def live(service, recorded, code, pins="", ref="U1"):
@@ -79,3 +82,22 @@ def test_kicad_loads_them_all(recorded, tmp_path):
         subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
     assert len(list((tmp_path / "out.pretty").iterdir())) == 101
     assert (tmp_path / "out.kicad_sym").read_text("utf-8").count('\n\t(symbol "') == 101
+
+
+@pytest.mark.judge("kicad")
+def test_a_board_of_drawn_parts_passes_kicad_and_rebuilds_the_same_offline(
+    service, recorded, tmp_path
+):
+    service.rows = [listing("C165948", "DRAWN-USB", "SMD"), listing("C9972", "DRAWN-LDO", "SOT-23")]
+    service.drawings = recorded
+    design = sketch(
+        "J1=C165948; U1=C9972; R1=5.1k; R2=5.1k; C1=1uF; C2=1uF; J2=2",
+        "VBUS@5: J1.VBUS U1.VIN C1.1; +3V@3: U1.VOUT C2.1 J2.1; CC1: J1.CC1 R1.1; CC2: J1.CC2 R2.1;"
+        "GND@0: J1.GND J1.SHIELD U1.GND C1.2 C2.2 R1.2 R2.2 J2.2",
+    )
+    built = realise(design, tmp_path / "out", sources=Sources(online=True))
+    assert built.passed, errors(built.verdict.findings)
+    report = kicad_drc(tmp_path / "out/board.kicad_pcb", "--severity-error", "--schematic-parity")
+    assert report["violations"] == report["unconnected_items"] == report["schematic_parity"] == []
+    service.requests.clear()
+    assert (realise(design, tmp_path / "out").files, service.requests) == (built.files, [])

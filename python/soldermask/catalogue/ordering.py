@@ -27,7 +27,7 @@ _PACKAGE_CODES = {
 PACKAGE = "|".join(sorted(_PACKAGE_CODES, key=len, reverse=True))
 _OTHER_PACKAGES = (
     "KTT|KVU|KCS|[RD][A-Z]{2}|[AMPSX]U|SS[HNU][LMD]?|[MSTV]|M[ACDLN]|T[ABCEIPS]|A[EIP]|UA|D[12MP]"
-    "|D2T|DT|BQ|CP|BU|G[MS]"
+    "|D2T|DT|BQ|CP|BU|G[MS]|W[GIN]|F"
 )
 # Reels, lead-free marks and the like; then the one letter that some makers end with.
 PACKING = (

@@ -19,6 +19,7 @@ _SAME = (
     # A grade before the package letters, or a reel's X after them.
     (rf"([A-Z]+\d{{3,}})[AB]?[CIQ]((?:{PACKAGE}|DT).*)", (r"\1\2",)),
     (r"([A-Z]+\d{3,})[AB]?[CI]?(MP|DT|S|M\d?|MF)X?(-.*)", (r"\1\2\3",)),
+    (r"((?:LM|LP)\d{3,})A?[CI]?[TZ](-[\d.]+)(?:/NOPB)?", (r"\1\2",)),
     # Microchip: stem, T for tape, options, temperature grade, then the package after a slash.
     (
         r"(.+?)T?-((\w?)\w*?)[IEH]/(\w+)",

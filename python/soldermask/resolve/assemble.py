@@ -125,7 +125,7 @@ def _pins(
         others += ["EP"] if exposed in numbers else ["SHIELD"] if "SH" in numbers else []
         alternates = tuple(name for name in dict.fromkeys(others) if name not in ("", shown.name))
         # KiCad letters a changeover's pins A, B, C, where a person's C is the common one.
-        is_lettered = symbol.library == "Switch" and len(shown.name) == 1
+        is_lettered = symbol.library == "Switch" and shown.name in ("A", "B", "C")
         name = "" if is_lettered or shown.name == f"Pin_{shown.number}" else shown.name
         pins.append(Pin(name, numbers, shown.type, alternates, shown.unit * several_units))
     for spare in pads - {pin.number for pin in symbol.pins}:

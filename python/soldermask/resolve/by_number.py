@@ -197,7 +197,9 @@ def _choice(candidate: _Candidate, number: str, wanted: Wanted, library: Library
         choice = choice.remarking(Remark("resolve.substituted", "note", message))
     unsure = not symbol.footprint or (match.fit != Fit.EXACT and "Package_" in symbol.footprint)
     if unsure and not wanted.package.family:
-        choice = choice.assuming(f"no package is given; {short(candidate.footprint)} is assumed")
+        choice = choice.assuming(
+            f"no package is stated; it is taken in {short(candidate.footprint)}"
+        )
     return choice
 
 

@@ -159,7 +159,7 @@ class PinNames:
         key, low = _key(name)
         if hits := self._other_low_mark(name, key):
             return hits
-        for piece in _pieces(name) or [name]:
+        for piece in (name, *_pieces(name)):
             key, low = _key(piece)
             for group in self._synonyms(key):
                 hits = [pin for other in group for pin in self._keyed(other, low)]
@@ -191,6 +191,8 @@ class PinNames:
         if counted and not any(re.fullmatch(rf"{stem}\d", name) for name in names):
             pins = self._keyed(stem, False)
             return pins if sum(len(pin.pads) for pin in pins) >= max(int(key[-1]), 2) else []
+        if key in ("AVIN", "PVIN") and [name for name in names if "VIN" in name] == ["VIN"]:
+            return self._keyed("VIN", False)
         grounds = [name for name in names if re.search("GND|VSS", name)]
         if re.fullmatch(r"[ADP]GND|GND[AD]", key) and grounds in (["GND"], ["VSS"]):
             return self._keyed(grounds[0], False)

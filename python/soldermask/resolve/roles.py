@@ -84,12 +84,15 @@ def _gate(symbol: Symbol, pins: list[SymbolPin], strokes: list[Stroke]) -> Roles
 
 
 def _channels(symbol: Symbol, pins: list[SymbolPin]) -> Roles:
-    """Makers letter a multiplexer's eight channels, or a register's outputs, as they please."""
+    """Makers letter a multiplexer's eight channels, or a register's stages, as they please."""
     named = {pin.name: pin for pin in pins}
     for letter in "AXY" if re.search(r"(?i)analog.*(mux|multiplex)", symbol.description) else "":
         if named.keys() >= {letter, *(f"{letter}{n}" for n in range(8))}:
             yield named[letter], ("Z", "COM")
             yield from ((named[f"{letter}{n}"], (f"Y{n}", f"CH{n}")) for n in range(8))
+    if named.keys() >= {"DS", "Q7", *(f"D{n}" for n in range(8))}:
+        yield named["Q7"], ("QH",)
+        yield from ((named[f"D{n}"], (letter,)) for n, letter in enumerate("ABCDEFGH"))
     if named.keys() >= {f"Q{letter}" for letter in "ABCDEFGH"}:
         yield from ((named[f"Q{letter}"], (f"Q{n}",)) for n, letter in enumerate("ABCDEFGH"))
 

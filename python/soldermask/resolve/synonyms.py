@@ -79,11 +79,12 @@ _BY_KIND: dict[Kind, tuple[str, ...]] = {
 _BY_LIBRARY = {
     "Amplifier|Comparator": ("V+ VCC VDD VS", "V- VEE VSS GND"),
     "Regulator_|Power_Management|Reference_V": ("EN CE", "SW LX PH", "VIN IN VI INPUT VCC VDD"),
-    "Battery_|Converter_": ("VIN IN VI VCC VDD",),
+    "Battery_|Converter_": ("VIN IN VI +VIN VCC VDD", "OUT +VOUT +VO"),
     "Interface_UART|Interface_LineDriver": ("RO R", "DI D"),
     "Interface_CAN": ("TXD D", "RXD R"),
     "Power_Protection": ("VCC VBUS VP", "GND VN"),
     "74xx": ("SER DS", "SRCLK SHCP", "RCLK STCP", "SRCLR MR", "QH' Q7S Q7'", "DIR A->B", "OE CE"),
+    "74xx|4xxx": ("CLK CP", "PL SHLD", "CE CKEN CLKINH CLKEN", "CO COUT", "RESET CLR MR"),
     "MCU_Module": ("3V3 3V3OUT",),
     "Transistor_Array": ("GND E",),
     "Sensor|Analog_|Memory_|Timer_RTC|Potentiometer_D": _SERIAL_DEVICE,
@@ -132,5 +133,7 @@ def _reordered(key: str) -> Iterator[str]:
         yield f"IN{match[1] or match[4]}{match[2] or match[3]}"
     elif match := re.fullmatch(r"([A-D1-4])V?OUT|V?OUT(?:PUT)?([A-D1-4])", key):
         yield from (f"{stem}{match[1] or match[2]}" for stem in ("OUT", "VOUT"))
+    elif match := re.fullmatch(r"(?:V?OUT|VO)([+-])", key):
+        yield from (f"{stem}{match[1]}" for stem in ("OUT", "VOUT", "VO"))
     elif match := re.fullmatch(r"(?:SIO|IO|DQ)([0-3])", key):
         yield from (f"{stem}{match[1]}" for stem in ("SIO", "IO", "DQ"))
