@@ -42,6 +42,14 @@ class Plan:
     label: str
 
 
+def steps_wanted(*, drafting: bool, wire: bool | None, repair: int | None) -> tuple[bool, int]:
+    """Whether to take the wiring turn, and the rounds of repair, with the defaults filled in."""
+    rounds = (PROMPT_ROUNDS if drafting else 0) if repair is None else repair
+    if not 0 <= rounds <= MOST_ROUNDS:
+        raise InputError(f"repair: is {rounds}, and must be from 0 to {MOST_ROUNDS}")
+    return drafting if wire is None else wire, rounds
+
+
 def plan(
     *,
     drafting: bool,
@@ -53,10 +61,7 @@ def plan(
     output: Path | None,
 ) -> Plan | None:
     """None if no model is needed. Raises `InputError` if one is, and none is set up."""
-    wire = drafting if wire is None else wire
-    rounds = (PROMPT_ROUNDS if drafting else 0) if repair is None else repair
-    if not 0 <= rounds <= MOST_ROUNDS:
-        raise InputError(f"repair: is {rounds}, and must be from 0 to {MOST_ROUNDS}")
+    wire, rounds = steps_wanted(drafting=drafting, wire=wire, repair=repair)
     if not (drafting or wire or rounds):
         return None
     prompt = checked_prompt(prompt or "") if drafting or prompt else ""

@@ -61,7 +61,7 @@ class Build:
 
 
 def realise(
-    design: Design | Path | str | None = None,
+    design: Design | History | Path | str | None = None,
     output: Path | str | None = None,
     *,
     prompt: str | None = None,
@@ -81,13 +81,17 @@ def realise(
 
     A prompt is drafted by `backend`, then by default takes the wiring turn and two rounds of
     repair. A design takes neither unless asked, and a `prompt` beside it tells the model what it
-    is for. `label` starts the name of each request.
+    is for. `label` starts the name of each request. A `History` is a design that `revise` has
+    already taken through those steps.
 
     Bad input raises `InputError`, and nothing is written. Whatever else goes wrong is in the
     verdict. `progress` is called with each stage's name as it starts. Unless `sources` names a
     lock, the parts pinned in `output`, or else beside the design file, are used again. `keep` is a
     KiCad board whose outline, placement and sound tracks are to stand.
     """
+    history: History | None = None
+    if isinstance(design, History):
+        history, design = design, design.kept
     if isinstance(design, str) and prompt is None and model_steps.is_prompt(design):
         design, prompt = None, design
     sources = _with_lock(sources or Sources.of(), output, design)
@@ -111,10 +115,8 @@ def realise(
     if route and router == "freerouting":
         freerouting.command()
 
-    history = None
     if plan:
-        check = partial(_checked, sources=sources)
-        history = model_steps.consult(plan, design, check, sources, progress or (lambda _: None))
+        history = revise(plan, design, sources, progress)
         # The folder was found fit above. A hand-edited design.json that was revised is set aside.
         design, force = history.kept, force or history.kept != design
     assert design is not None
@@ -136,6 +138,17 @@ def realise(
 
     kept = () if output is None else write_folder(Path(output), design, files, force=force)
     return Build(circuit, board, verdict, files, stages.seconds, sources.lock, kept, history)
+
+
+def revise(
+    plan: model_steps.Plan,
+    design: Design | None,
+    sources: Sources,
+    progress: Progress | None = None,
+) -> History:
+    """The first half of `realise`, for a caller that asks the model here and builds elsewhere."""
+    check = partial(_checked, sources=sources)
+    return model_steps.consult(plan, design, check, sources, progress or (lambda _: None))
 
 
 def _valid(design: Design | Path | str) -> Design:

@@ -13,6 +13,9 @@ from soldermask_base.files import read_text, write_atomic
 from soldermask_base.llm.messages import Outcome, Reply, Request, Usage, finished_reply
 
 _POLL_SECONDS = 0.2
+# The pause grows with the wait, so that many unanswered requests cost next to no CPU.
+_SLOWEST_POLL_SECONDS = 2.0
+_POLL_GROWTH = 1.1
 # Some ten times the longest reply that any model writes.
 _REPLY_LIMIT = 8 << 20
 
@@ -52,6 +55,7 @@ class ByHand:
         """A reply counts once it has stopped changing. A faulty one can be saved again."""
         deadline = time.monotonic() + self.timeout
         previous = reported = None
+        pause = _POLL_SECONDS
         while True:
             reply = _read_reply(path, request)
             if reply and reply == previous:
@@ -62,8 +66,9 @@ class ByHand:
                     reported = reply
             if time.monotonic() > deadline:
                 return reported or Reply(Outcome.TIMEOUT, detail=f"no reply came in {path}")
-            previous = reply
-            time.sleep(_POLL_SECONDS)
+            slower = min(pause * _POLL_GROWTH, _SLOWEST_POLL_SECONDS)
+            previous, pause = reply, slower if reply == previous else _POLL_SECONDS
+            time.sleep(pause)
 
 
 def _read_reply(path: Path, request: Request) -> Reply | None:

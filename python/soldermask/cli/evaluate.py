@@ -1,0 +1,163 @@
+"""`soldermask evaluate`: pass@1 on the suite, and what can be done with stored runs."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from soldermask_base.command import command
+from soldermask_base.errors import InputError
+
+if TYPE_CHECKING:
+    from soldermask.evaluate import Row
+    from soldermask.evaluate.run import Progress
+
+app = command()
+
+
+@app.command(context_settings={"allow_extra_args": True})
+def evaluate(
+    context: typer.Context,
+    out: Annotated[
+        Path | None,
+        typer.Option("--out", "-o", metavar="DIR", help="A new folder, or a run to go on with."),
+    ] = None,
+    backends: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--backends",
+            "--backend",
+            metavar="B...",
+            help="gemini, anthropic, openai or local[:MODEL], or by-hand[:FOLDER].",
+        ),
+    ] = None,
+    n: Annotated[
+        int | None, typer.Option("--n", "-n", metavar="N", help="Only the first N prompts.")
+    ] = None,
+    tier: Annotated[
+        str | None, typer.Option(metavar="ABCD", help="Only these tiers, such as CD.")
+    ] = None,
+    designs: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Replay saved NNN-<board>.json designs.")
+    ] = None,
+    wire: Annotated[
+        bool | None, typer.Option("--wire/--no-wire", help="The wiring turn. On for prompts.")
+    ] = None,
+    repair: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Rounds of repair: 2 for prompts, 0 for saved designs."),
+    ] = None,
+    no_route: Annotated[
+        bool, typer.Option("--no-route", help="Skip the router, and leave it out of the rule.")
+    ] = False,
+    online: Annotated[
+        bool,
+        typer.Option("--online", help="Send part names to JLCPCB and EasyEDA, to find more parts."),
+    ] = False,
+    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="Of every layout.")] = 0,
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", help="Processes that build. One for each core.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Build on this Dask cluster instead.")
+    ] = None,
+    requests: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", help="Requests open at once for each backend: 4, or all by hand."
+        ),
+    ] = None,
+    rebuild: Annotated[
+        bool, typer.Option("--rebuild", help="Build DIR's run again, with its replies kept.")
+    ] = False,
+    rescore: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="DIR...", help="Read stored runs under today's rule; builds nothing."),
+    ] = None,
+    compare: Annotated[
+        tuple[Path, Path] | None,
+        typer.Option(metavar="DIR DIR", help="Compare two stored runs, board by board."),
+    ] = None,
+) -> None:
+    """Score a backend, or saved designs, on the sixty prompts.
+
+    Exits 0 whatever the score, and 2 on bad input. Run it again to go on after a kill.
+    """
+    from soldermask import evaluate as harness
+    from soldermask.evaluate.tables import summary_text
+    from soldermask.resolve import Sources
+
+    if context.args and not (rescore or backends):
+        raise InputError(f"{context.args[0]}: belongs to no option; see --help")
+    if rescore or compare:
+        _refuse_others(context, "rescore" if rescore else "compare")
+        stored = [*(rescore or ()), *map(Path, context.args)]
+        typer.echo(harness.compare(*compare) if compare else _rescored(stored))
+        return
+    named = (spec for each in (*(backends or ()), *context.args) for spec in each.split(","))
+    with _progress() as progress:
+        run = harness.evaluate(
+            out,
+            backends=[spec for spec in named if spec.strip()],
+            n=n,
+            tier=tier,
+            designs=designs,
+            wire=wire,
+            repair=repair,
+            route=not no_route,
+            seed=seed,
+            sources=Sources.of(online=online),
+            jobs=jobs,
+            scheduler=scheduler,
+            requests=requests,
+            rebuild=rebuild,
+            notice=lambda line: typer.echo(line, err=True),
+            progress=progress,
+        )
+    typer.echo(f"{summary_text(run.results)}\n")
+    typer.echo(f"Wrote {run.folder}: results.json, summary.json, report.html")
+
+
+def _refuse_others(context: typer.Context, mode: str) -> None:
+    for option in context.command.params:
+        source = context.get_parameter_source(option.name or "")
+        if option.name != mode and source and source.name == "COMMANDLINE":
+            raise InputError(f"--{mode} reads stored runs, and takes no {option.opts[0]}")
+
+
+def _rescored(folders: list[Path]) -> str:
+    from soldermask.evaluate import read_results, rescore
+    from soldermask.evaluate.tables import summary_text
+
+    for folder in folders:  # One that is no run must stop the command before any is rewritten.
+        read_results(folder)
+    return "\n\n".join(f"{folder}: {summary_text(rescore(folder))}" for folder in folders)
+
+
+@contextmanager
+def _progress() -> Iterator["Progress"]:
+    """A line for each board, above a bar if stderr is a terminal. It is redrawn only on news."""
+    from rich import progress as bars
+    from rich.console import Console
+
+    from soldermask.evaluate.tables import outcome
+
+    console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+    columns = bars.BarColumn(), bars.MofNCompleteColumn(), bars.TimeElapsedColumn()
+    with bars.Progress(
+        *columns,
+        console=console,
+        auto_refresh=False,
+        transient=True,
+        disable=not console.is_terminal,
+    ) as bar:
+        task = bar.add_task("", visible=False)
+
+        def show(finished: int, total: int, row: "Row | None") -> None:
+            if row:
+                console.print(f"[{finished}/{total}] {row.backend} {row.stem} {outcome(row)}")
+            bar.update(task, completed=finished, total=total, visible=True, refresh=True)
+
+        yield show
