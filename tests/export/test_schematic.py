@@ -26,7 +26,7 @@ from soldermask.model.footprint import Footprint, Pad, mm
 from soldermask.resolve import resolve
 
 DRAFTS = {path.name[:3]: path for path in sorted(Path(__file__).parents[2].glob("suite/designs/*"))}
-QUICK = ["001", "013", "029"]
+QUICK = ["013", "029"]
 EVERY = [pytest.param(n, marks=() if n in QUICK else pytest.mark.slow) for n in DRAFTS]
 
 
@@ -266,3 +266,12 @@ def test_the_same_circuit_gives_the_same_bytes(sampler):
     again = resolve(read_design(DRAFTS["029"]))[0]
 
     assert project_files(draft("029"), sampler) == project_files(again, sampler)
+
+
+def test_a_part_that_did_not_resolve_is_named():
+    circuit = draft("002")
+    lacking = replace(circuit.design, parts=(*circuit.design.parts, PartRequest("U9", "?")))
+
+    titles = [frame.title for frame in drawn(replace(circuit, design=lacking)).content.frames]
+
+    assert titles[-1] == "Not resolved, so not drawn: U9"

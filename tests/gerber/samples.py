@@ -1,4 +1,4 @@
-"""Small hand-written files that between them use every command."""
+"""Small files that between them use every command."""
 
 HEAD = "%FSLAX24Y24*%\n%MOMM*%\n%ADD10C,1*%\n%ADD11R,2X1*%\n"
 

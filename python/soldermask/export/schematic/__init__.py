@@ -50,6 +50,7 @@ def drawn(circuit: Circuit) -> Page:
     for net in circuit.nets:
         for node in net.nodes:
             nets[node.ref][node.pad] = net.name
+    missing = [part.ref for part in circuit.design.parts if part.ref not in netlist.parts]
     boxed: set[str] = set()
     while True:
         units = [e for p in circuit.parts for e in elements(p, nets[p.ref], boxed=p.ref in boxed)]
@@ -62,7 +63,7 @@ def drawn(circuit: Circuit) -> Page:
                 raise
             boxed.add(crowded.ref)
         else:
-            return paged(drawings, power_flags(_undriven(units, supplies)))
+            return paged(drawings, power_flags(_undriven(units, supplies)), missing)
 
 
 def _undriven(units: list[Element], supplies: Supplies) -> Iterator[Supply]:

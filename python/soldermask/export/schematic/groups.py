@@ -128,7 +128,7 @@ def _signals(elements: Iterable[Element], supplies: Supplies) -> list[str]:
 def _leads(element: Element, supplies: Supplies) -> bool:
     kind, pins = element.part.kind, len(element.wired) + len(element.unused)
     if kind == "connector":
-        return len(element.wired) > 3 or pins > 6 or not _signals([element], supplies)
+        return len(element.wired) > 3 or pins > 6 or len(_signals([element], supplies)) in (0, 3)
     return kind in CHIPS or (pins > 3 and kind not in ("crystal", "switch", "relay", *TRANSISTORS))
 
 
@@ -149,10 +149,13 @@ def _host(
         for e in cluster
     ) and kinds != {"switch"}
 
+    shows_a_chip = "led" in kinds and any(host.part.kind in CHIPS for host in near)
+    suits_connector = not (shows_a_chip or kinds & set(TRANSISTORS))
+
     def has_room(host: Element) -> bool:
         if host.part.symbol.startswith("Power_Protection") and len(near) > 1:
             return False
-        if host.part.kind == "connector" and kinds & set(TRANSISTORS):
+        if host.part.kind == "connector" and not suits_connector:
             return False
         if _is_busy(host, supplies):
             return (passive or pulls) and len(cluster) <= _FEW_PARTS

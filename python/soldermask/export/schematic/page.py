@@ -55,7 +55,9 @@ class Page:
     content: Block
 
 
-def paged(drawings: Iterable[tuple[Group, list[Block]]], flags: list[Block]) -> Page:
+def paged(
+    drawings: Iterable[tuple[Group, list[Block]]], flags: list[Block], missing: list[str]
+) -> Page:
     """Power comes first, then the chips from the largest, then what hangs on them."""
     families: dict[str, list[tuple[str, list[Block]]]] = defaultdict(list)
     for group, blocks in sorted(drawings, key=lambda drawing: _precedence(drawing[0])):
@@ -67,6 +69,11 @@ def paged(drawings: Iterable[tuple[Group, list[Block]]], flags: list[Block]) -> 
         for family in families.values()
         if (blocks := [block for _, own in family for block in own])
     ]
+    if missing:
+        note = f"Not resolved, so not drawn: {', '.join(missing)}"
+        frames.append(
+            _framed(textwrap.shorten(note, 2 * _LONGEST_TITLE, placeholder=" ..."), [Block()])
+        )
     if not frames:
         return Page("A4", PAPERS["A4"], Block())
     sizes = [_size(frame.bounds) for frame in frames]

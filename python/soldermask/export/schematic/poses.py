@@ -66,7 +66,8 @@ def poses(element: Element, supplies: Supplies, *, leading: bool) -> list[Pose]:
         for place_cost, first, second in _text_places(element, turn, own):
             boxes = text_box(texts[0], first), text_box(texts[1], second)
             if not any(any(map(box.grown(_TEXT_AIR).overlaps, (*own, *ways))) for box in boxes):
-                found.append(Pose(turn, first, second, own + boxes, cost + place_cost))
+                lettering = tuple(box.grown(_TEXT_AIR / 2) for box in boxes)
+                found.append(Pose(turn, first, second, own + lettering, cost + place_cost))
                 count += 1
                 if count == (1 if leading else 3):
                     break
@@ -166,8 +167,8 @@ def _text_places(
         row, gap = -GRID, _GAP / 2
         yield 14, (body.left - gap - widths[0] / 2, row), (body.right + gap + widths[1] / 2, row)
         yield 8, *block(x, 0, below)
-    small = len(element.glyph.legs) <= 4 or not ways & {LEFT, RIGHT}
-    if small and element.part.kind not in ("chip", "module", "connector"):
+    discrete = element.part.kind not in ("chip", "module", "connector")
+    if (discrete and len(element.wired) + len(element.unused) <= 4) or ways == {UP, DOWN}:
         yield from beside
     yield 0, *block(x, 0, above - _LINE)
     yield 1, *block(x, 0, above - _LINE - _GAP)

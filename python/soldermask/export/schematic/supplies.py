@@ -5,18 +5,15 @@ import re
 from soldermask.layout.netlist import CAPACITORS, CHIPS, Netlist
 
 _MANY_PARTS = 5
-_EARTH = re.compile("CHASSIS|SHIELD|EARTH|^VSS|RETURN", re.IGNORECASE)
+_RETURN = re.compile("GND|VSS|CHASSIS|SHIELD|EARTH|RETURN|-$", re.IGNORECASE)
 
 
 class Supplies:
     def __init__(self, netlist: Netlist) -> None:
         self._heights = dict.fromkeys(netlist.grounds, -1)
         for net in netlist.nets:
-            if net in netlist.rails and _EARTH.search(net):
-                self._heights[net] = -1
-            elif net in netlist.rails and _is_shared(netlist, net):
-                negative = (netlist.nets[net].volts or 0) < 0 or "-" in (net[0], net[-1])
-                self._heights[net] = -2 if negative else 1
+            if net in netlist.rails and _is_shared(netlist, net):
+                self._heights[net] = _height(netlist, net)
 
     def __contains__(self, net: str) -> bool:
         return net in self._heights
@@ -27,6 +24,14 @@ class Supplies:
 
     def is_ground(self, net: str) -> bool:
         return self.height(net) == -1
+
+
+def _height(netlist: Netlist, net: str) -> int:
+    volts = netlist.nets[net].volts or 0
+    if volts < 0 or net.startswith("-"):
+        return -2
+    on_ground_pin = any(_RETURN.search(netlist.pin(land).name) for land in netlist.on(net, *CHIPS))
+    return -1 if not volts and (on_ground_pin or _RETURN.search(net)) else 1
 
 
 def _is_shared(netlist: Netlist, net: str) -> bool:
