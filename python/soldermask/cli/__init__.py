@@ -9,6 +9,7 @@ COMMANDS: dict[str, str] = {
     "route": "route",
     "drc": "drc",
     "gerber": "gerber",
+    "mcp": "mcp",
 }
 
 app = command_line(__name__, "From a prompt to a circuit board that you can order.", COMMANDS)

@@ -1,0 +1,33 @@
+"""`soldermask mcp`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from soldermask.cli.parts import Libraries, Online
+from soldermask_base.command import command
+
+app = command()
+
+Folder = Annotated[
+    Path | None,
+    typer.Argument(help="Where builds are kept.  [default: builds, in SOLDERMASK_HOME]"),
+]
+
+
+@app.command()
+def mcp(folder: Folder = None, online: Online = False, library: Libraries = None) -> None:
+    """Let your own assistant design boards, with no key.
+
+    It speaks the Model Context Protocol on stdin and stdout, so the assistant starts it.
+
+    \b
+    Example, for an assistant's settings:
+      {"mcpServers": {"soldermask": {"command": "soldermask", "args": ["mcp"]}}}
+    """
+    from soldermask.mcp import server
+    from soldermask.resolve import Sources
+    from soldermask.workspace.builds import Builds
+
+    server(Builds.at(folder), Sources.of(online=online, libraries=library or ())).run()

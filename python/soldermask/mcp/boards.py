@@ -1,0 +1,106 @@
+"""Checking, building and routing, each told in a few lines that end with what to do next."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from soldermask import erc
+from soldermask.copper.drc import check_file
+from soldermask.copper.settings import RouteSettings
+from soldermask.mcp.parts import alternatives, pin_list
+from soldermask.model.circuit import Circuit
+from soldermask.model.design import Design
+from soldermask.model.finding import Finding
+from soldermask.resolve import Sources, resolve
+from soldermask.resolve.wanted import wants
+from soldermask.routing import route_file
+from soldermask.verdict import Verdict, circuit_shortfalls, circuit_verdict, summary
+from soldermask.wire.shown import finding_lines, row_text, shown_parts, unreachable
+from soldermask.workspace import realise
+
+MOST_SEARCHES = 8
+MOST_LINES = 12
+_MEND = "Next: mend these with edit_design. Replace what was refused; do not just delete it."
+_RETRY = "Next: a parts service could not be reached. The design is not at fault; try again."
+_LAYOUT_ADVICE = (
+    "Next: the circuit is sound but the layout is not. Build with another `seed`, or give it room "
+    'with edit_design: `board` {"layers": 4}, or a larger width_mm and height_mm.'
+)
+
+
+def check_text(design: Design, sources: Sources) -> str:
+    circuit, findings = resolve(design, sources=sources)
+    findings += erc.check(circuit)
+    verdict = circuit_verdict(circuit, findings)
+    faults = circuit_shortfalls(verdict)
+    counts = f"{len(design.parts)} parts, {len(design.nets)} nets"
+    lines = [
+        f"{design.name}: " + (f"NOT CLEAN ({'; '.join(faults)})" if faults else f"clean; {counts}"),
+        *_under("Errors", finding_lines(findings, "error")),
+        *_under("Real parts that might do instead", list(_instead(circuit, findings, sources))),
+        *_under("Pins of the parts with a refused connection", list(_refused_pins(circuit))),
+        *_under("Doubts, which do not fail it", finding_lines(findings, "warning")),
+        *_under("Assumed", [] if faults else _few(finding_lines(findings, "note"))),
+    ]
+    built = f'Next: mend any doubt that is real, then call build_board with "{design.name}".'
+    return "\n".join([*lines, _mending(verdict) if faults else built])
+
+
+def build_text(design: Design, output: Path, seed: int, sources: Sources) -> str:
+    built = realise(design, output, seed=seed, sources=sources)
+    if built.passed:
+        step = (
+            f'Next: look at it with show_board "{output.name}". Then give the user the folder '
+            "(report.html to review, fab/ to order), with what is doubtful and not checked."
+        )
+    else:
+        step = _mending(built.verdict) if circuit_shortfalls(built.verdict) else _LAYOUT_ADVICE
+    return f"{summary(built.verdict)}\n\nFolder: {output}\n{step}"
+
+
+def route_text(source: Path, target: Path, settings: RouteSettings) -> str:
+    report = route_file(source, target, settings)
+    outcome = report.outcome
+    errors = [f for f in check_file(target) if f.code != "drc.unconnected"]
+    broken = finding_lines(errors, "error")
+    lines = [
+        f"{outcome.status}: {len(outcome.open_nets)} open nets, {outcome.tracks} tracks "
+        f"({outcome.length_mm:.0f} mm), {outcome.vias} vias",
+        *_under("Open", _few([f"- {net}" for net in outcome.open_nets])),
+        *_under("Rules not honoured", _few([f"- {f.message}" for f in report.findings])),
+        *_under("DRC errors on the whole board, old ones too", _few(broken)),
+        f"Wrote {target}; the input is unchanged.",
+    ]
+    if not source.with_suffix(".kicad_pro").exists():
+        lines.append("There is no .kicad_pro beside the input, so KiCad's default rules applied.")
+    step = "look at it with show_board, and give the user the file."
+    if outcome.open_nets:
+        step = "try a longer `time_limit` or another `seed`, or have the user move parts apart."
+    return "\n".join([*lines, f"Next: {step}"])
+
+
+def _mending(verdict: Verdict) -> str:
+    return _RETRY if unreachable(verdict.findings) else _MEND
+
+
+def _instead(circuit: Circuit, findings: tuple[Finding, ...], sources: Sources) -> Iterator[str]:
+    settled = {part.ref for part in circuit.parts} | unreachable(findings)
+    missing = {w.request.search: w for w in wants(circuit.design) if w.request.ref not in settled}
+    for search, wanted in list(missing.items())[:MOST_SEARCHES]:
+        if rows := alternatives(wanted, sources):
+            yield from (f'- for "{search}":', *rows)
+
+
+def _refused_pins(circuit: Circuit) -> Iterator[str]:
+    refs = {dropped.pin.partition(".")[0] for dropped in circuit.dropped}
+    for ref, shown in shown_parts(circuit).items():
+        if ref in refs:
+            yield f"- {ref}, {row_text(shown.row)}: {pin_list(shown.row)}"
+
+
+def _under(heading: str, lines: list[str]) -> list[str]:
+    return [f"{heading}:", *lines] if lines else []
+
+
+def _few(lines: list[str]) -> list[str]:
+    more = len(lines) - MOST_LINES
+    return lines[:MOST_LINES] + ([f"- and {more} more"] if more > 0 else [])

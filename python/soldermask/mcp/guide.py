@@ -1,0 +1,35 @@
+"""What an assistant is told before it starts."""
+
+from soldermask.draft.guide import guide
+
+INSTRUCTIONS = """\
+soldermask turns a circuit that you design into a routed board with the files to order it.
+Call design_guide once. Then: search_parts for all the chips and connectors in one call, \
+check_design, edit_design until it is clean, build_board, show_board. Never write pin names from \
+memory: the replies list them. route_board routes a KiCad board that the user already has."""
+
+EXAMPLE = """\
+{"name": "lamp", "description": "An LED on a 5 V header.",
+ "parts": [
+  {"ref": "J1", "search": "1x2 pin header 2.54mm", "role": "5 V input"},
+  {"ref": "R1", "search": "1k resistor", "package": "0603"},
+  {"ref": "D1", "search": "red LED", "package": "0603"}],
+ "nets": [
+  {"name": "+5V", "pins": ["J1.1", "R1.1"], "volts": 5, "amps": 0.01},
+  {"name": "LED_A", "pins": ["R1.2", "D1.A"]},
+  {"name": "GND", "pins": ["J1.2", "D1.K"], "volts": 0}]}"""
+
+_LAYOUT = """\
+## Layout
+
+Placement, routing, pours and lettering are automatic, and the outline is fitted to the parts. \
+Only if the user asks, add `board` with `layers` (2 or 4), `width_mm` and `height_mm`, or \
+`outline_mm` ([[x, y], ...]) and `fab` (jlcpcb, pcbway or oshpark); and give a part `place` with \
+any of `edge` (left, right, top, bottom), `side` (front, back), `angle`, and `x_mm` with `y_mm` \
+from the top left corner."""
+
+
+def design_guide() -> str:
+    """Read this once before designing: the design format, and how to ask for parts."""
+    step = "Next: call search_parts with every chip, module and connector that you mean to use."
+    return "\n\n".join(["## A design", EXAMPLE, guide(), _LAYOUT, step])

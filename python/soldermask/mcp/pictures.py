@@ -1,0 +1,39 @@
+"""A board or a schematic as a PNG, which is what an assistant can see."""
+
+from pathlib import Path
+from typing import Literal
+
+from resvg_py import svg_to_bytes
+
+from soldermask.kicad.read import read_board
+from soldermask.model.codec import encode
+from soldermask.workspace.builds import Builds, slug
+from soldermask_base._native import artwork
+from soldermask_base.errors import InputError
+from soldermask_base.files import read_text
+
+View = Literal["front", "back", "schematic"]
+SCHEMATIC_PIXELS = 1800
+"""Wide enough to read pin names; assistants scale anything larger down."""
+MAX_SVG_BYTES = 64_000_000
+
+
+def board_file(builds: Builds, given: str) -> Path:
+    """A board file, a build, or the newest build of the design so named."""
+    if given.lower().endswith(".kicad_pcb"):
+        return builds.folder / Path(given).expanduser()
+    for build in builds.finished():
+        if given in (build.name, str(build)) or build.name.partition("-")[2] == slug(given):
+            return build / "board.kicad_pcb"
+    raise InputError(f"{given!r:.80} is no build and no .kicad_pcb file; call build_board first")
+
+
+def png(board: Path, view: View) -> bytes:
+    if view != "schematic":
+        front, back = artwork.pictures(encode(read_board(board)))
+        svg = (back if view == "back" else front).decode()
+        return svg_to_bytes(svg, background="#fff", skip_system_fonts=True)
+    if not (drawing := board.with_name("schematic.svg")).is_file():
+        raise InputError(f"{board}: only a board from build_board has a schematic to show")
+    size = SCHEMATIC_PIXELS
+    return svg_to_bytes(read_text(drawing, MAX_SVG_BYTES), width=size, height=size, dpi=96)

@@ -1,0 +1,202 @@
+"""The tools. Their docstrings are what the assistant reads."""
+
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial, wraps
+from importlib.metadata import PackageNotFoundError, version
+from inspect import getdoc
+from itertools import count
+from pathlib import Path
+from typing import Annotated, Any, ParamSpec, TypeVar
+
+import anyio
+from anyio import to_thread
+from mcp.server.mcpserver import Context, Image, MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+from pydantic import Field
+
+from soldermask.copper.settings import RouteSettings
+from soldermask.mcp.boards import build_text, check_text, route_text
+from soldermask.mcp.designs import Designs, edited
+from soldermask.mcp.guide import INSTRUCTIONS, design_guide
+from soldermask.mcp.parts import pins_text, search_text
+from soldermask.mcp.pictures import View, board_file, png
+from soldermask.model.design import Design
+from soldermask.resolve import Sources
+from soldermask.workspace.apart import run_apart
+from soldermask.workspace.builds import Builds
+from soldermask_base.errors import InputError
+from soldermask_base.executor.jobs import JobError
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Fields = dict[str, Any]
+Words = Annotated[str, Field(min_length=1, max_length=500)]
+Seed = Annotated[int, Field(ge=0, lt=2**32, description="Another seed gives another layout.")]
+DesignGiven = Annotated[
+    Fields | str,
+    Field(description="A design as in design_guide, the name of a kept one, or a .json path."),
+]
+HEARTBEAT_SECONDS = 2
+"""Progress this often keeps a client that extends its time limit on progress from giving up."""
+
+
+class Tools:
+    def __init__(self, builds: Builds, sources: Sources) -> None:
+        self._builds, self._sources, self._designs = builds, sources, Designs(builds)
+
+    async def search_parts(
+        self, queries: Annotated[list[Words], Field(min_length=1, max_length=60)]
+    ) -> str:
+        """Find real parts and their pin names. Give all your queries in one call.
+
+        Each is a part number ("AMS1117-3.3", "LM358 SOIC-8"), a description ("USB-C receptacle
+        16 pin") or keywords to browse by ("pressure sensor I2C"). Plain resistors, capacitors
+        and LEDs need no search.
+        """
+        found = await to_thread.run_sync(lambda: [search_text(q, self._sources) for q in queries])
+        step = "Next: put the words that gave a part, or a listed name, in `search`; check_design."
+        return "\n".join([*found, step])
+
+    async def show_pins(self, search: Words, package: str = "", function: str = "") -> str:
+        """One part's pins: name, pads, electrical type and other functions.
+
+        `function`, such as "I2C1" or "ADC", keeps only the pins with that in one of their names.
+        """
+        return await to_thread.run_sync(pins_text, search, package, function, self._sources)
+
+    async def check_design(self, design: DesignGiven) -> str:
+        """Find a design's parts and check its circuit, in a moment. Read design_guide first.
+
+        The design is kept under its name, so edit_design and build_board need only that.
+        """
+        return await self._checked(self._designs.get(design))
+
+    async def edit_design(
+        self,
+        name: str,
+        remove: list[str] | None = None,
+        parts: list[Fields] | None = None,
+        nets: list[Fields] | None = None,
+        connect: dict[str, str | None] | None = None,
+        board: Fields | None = None,
+    ) -> str:
+        """Change a kept design, and check it again. Give only what changes.
+
+        remove: refs and net names. A part takes its pins with it.
+        parts, nets: added, or merged field by field into the one of that `ref` or `name`. A new
+        `search` clears the part's old `value` and `package`.
+        connect: {"U1.VMA": "VMOT", "U1.VM": ""} moves each pin to a net, or with "" off its net.
+        board: such as {"layers": 4}.
+        """
+        design = edited(
+            self._designs.get(name),
+            remove=remove or (),
+            parts=parts or (),
+            nets=nets or (),
+            connect=connect or {},
+            board=board or {},
+        )
+        return await self._checked(design)
+
+    async def build_board(self, context: Context, design: DesignGiven, seed: Seed = 0) -> str:
+        """Place, route and check a design, and write it to a new folder. Takes seconds.
+
+        The folder has a KiCad project, a report and, if the board passes, the files to order it.
+        """
+        kept = self._designs.keep(self._designs.get(design))
+        with self._new_folder(kept.name) as output:
+            return await _patiently(context, partial(build_text, kept, output, seed, self._sources))
+
+    async def route_board(
+        self,
+        context: Context,
+        path: Annotated[str, Field(description="The full path of a .kicad_pcb, KiCad 6 to 10.")],
+        time_limit: Annotated[float, Field(description="Seconds.")] = 45,
+        nets: Annotated[list[str] | None, Field(description="Only these; * is wild.")] = None,
+        seed: Seed = 0,
+    ) -> str:
+        """Route the user's own placed KiCad board under its project's rules, into a new file."""
+        source = board_file(self._builds, path)
+        settings = RouteSettings(seed, time_limit=time_limit, nets=tuple(nets) if nets else None)
+        with self._new_folder(f"{source.stem} routed") as output:
+            work = partial(route_text, source, output / source.name, settings)
+            return await _patiently(context, work)
+
+    async def show_board(self, board: str, view: View = "front") -> Image:
+        """A picture of a build's folder, a design's newest build by its name, or a .kicad_pcb."""
+        data = await run_apart(partial(png, board_file(self._builds, board), view))
+        return Image(data=data, format="png")
+
+    async def _checked(self, design: Design) -> str:
+        return await to_thread.run_sync(check_text, self._designs.keep(design), self._sources)
+
+    @contextmanager
+    def _new_folder(self, name: str) -> Iterator[Path]:
+        folder = self._builds.reserve(name)
+        try:
+            yield folder
+        finally:
+            with suppress(OSError):  # It goes only if nothing was written.
+                folder.rmdir()
+
+
+def server(builds: Builds, sources: Sources) -> MCPServer:
+    made = MCPServer(
+        "soldermask", instructions=INSTRUCTIONS, version=_version(), log_level="WARNING"
+    )
+    tools = Tools(builds, sources)
+    reads = ToolAnnotations(read_only_hint=True, open_world_hint=sources.online)
+    writes = ToolAnnotations(destructive_hint=False, open_world_hint=sources.online)
+    made.add_tool(design_guide, annotations=reads, structured_output=False)
+    offered: list[tuple[Callable[..., Awaitable[object]], ToolAnnotations]] = [
+        (tools.search_parts, reads),
+        (tools.show_pins, reads),
+        (tools.check_design, writes),
+        (tools.edit_design, writes),
+        (tools.build_board, writes),
+        (tools.route_board, writes),
+        (tools.show_board, reads),
+    ]
+    for tool, hints in offered:
+        made.add_tool(
+            _explaining(tool), description=getdoc(tool), annotations=hints, structured_output=False
+        )
+    return made
+
+
+def _version() -> str:
+    try:
+        return version("soldermask")
+    except PackageNotFoundError:  # run from a checkout
+        return ""
+
+
+def _explaining(tool: Callable[P, Awaitable[T]]) -> Callable[P, Awaitable[T]]:
+    """The SDK hides the message of any error but its own."""
+
+    @wraps(tool)
+    async def explained(*args: P.args, **kwargs: P.kwargs) -> T:
+        try:
+            return await tool(*args, **kwargs)
+        except (InputError, JobError, OSError) as error:
+            raise ToolError(str(error)) from error
+
+    return explained
+
+
+async def _patiently(context: Context, work: Callable[[], str]) -> str:
+    async def beat() -> None:
+        for seconds in count(0, HEARTBEAT_SECONDS):
+            await context.report_progress(seconds, message=f"working for {seconds} s")
+            await anyio.sleep(HEARTBEAT_SECONDS)
+
+    try:
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(beat)
+            reply = await run_apart(work)
+            tasks.cancel_scope.cancel()
+    except ExceptionGroup as group:
+        raise group.exceptions[0] from None
+    return reply

@@ -1,0 +1,163 @@
+"""`soldermask mcp`, through the official client over stdio."""
+
+import io
+import json
+import os
+import re
+import sys
+from base64 import b64decode
+from pathlib import Path
+
+import pytest
+from anyio.from_thread import start_blocking_portal
+from mcp import Client, StdioServerParameters
+from PIL import Image
+
+from soldermask import realise
+from soldermask.copper.drc import check_file
+from soldermask.mcp.guide import EXAMPLE
+
+LONGEST_DESCRIPTION = 2000  # Some assistants cut off the rest.
+
+
+class Session:
+    def __init__(self, portal, client, folder):
+        self.portal, self.client, self.folder = portal, client, folder
+
+    def result(self, tool, **arguments):
+        return self.portal.call(self.client.call_tool, tool, arguments)
+
+    def text(self, tool, **arguments):
+        result = self.result(tool, **arguments)
+        assert not result.is_error, result.content
+        assert result.content[0].text.splitlines()[-1].startswith("Next: ")
+        return result.content[0].text
+
+    def refusal(self, tool, **arguments):
+        result = self.result(tool, **arguments)
+        assert result.is_error
+        return result.content[0].text
+
+    def kept(self, name):
+        return json.loads((self.folder / "designs" / f"{name}.json").read_bytes())
+
+
+@pytest.fixture(scope="module")
+def session(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("builds")
+    arguments = ["-m", "soldermask", "mcp", str(folder)]
+    start = StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))
+    with start_blocking_portal() as portal:
+        connecting = portal.wrap_async_context_manager(Client(start))
+        with connecting as client:
+            yield Session(portal, client, folder)
+
+
+def lamp(name):
+    return json.loads(EXAMPLE) | {"name": name}
+
+
+def test_the_tools_are_described_briefly_and_in_the_manual(session):
+    tools = session.portal.call(session.client.list_tools).tools
+    manual = (Path(__file__).parents[2] / "docs/mcp.md").read_text(encoding="utf-8")
+    assert {tool.name for tool in tools} == set(re.findall(r"^\| `(\w+)`", manual, re.MULTILINE))
+    for text in (session.client.instructions, *(tool.description for tool in tools)):
+        assert 0 < len(text) < LONGEST_DESCRIPTION
+    assert EXAMPLE in session.text("design_guide")
+
+
+def test_one_search_answers_numbers_keywords_and_misses(session):
+    text = session.text("search_parts", queries=["AMS1117-3.3", "pressure sensor I2C", "QZX9981"])
+    assert "VI (pad 3" in text
+    assert "BME280" in text
+    assert re.search(r'"QZX9981" is no one part .* Search by its job', text)
+
+
+def test_pins_are_found_by_function(session):
+    text = session.text("show_pins", search="STM32F103C8T6", function="i2c1_scl")
+    assert re.findall(r"^(P\w+) \|", text, re.MULTILINE) == ["PB6", "PB8"]
+
+
+def test_a_faulty_design_is_mended_built_and_seen(session):
+    design = lamp("Mended lamp")
+    design["nets"][1]["pins"][1] = "D1.PLUS_SIDE"
+    text = session.text("check_design", design=design)
+    assert "NOT CLEAN" in text
+    assert re.search(r"- D1, .*A \(pad 2", text)
+    assert "NOT PASSED" in session.text("build_board", design="Mended lamp")
+
+    moves = {"D1.PLUS_SIDE": "", "D1.A": "LED_A"}
+    assert ": clean" in session.text("edit_design", name="Mended lamp", connect=moves)
+    text = session.text("build_board", design="Mended lamp")
+    folder = Path(re.search("Folder: (.*)", text)[1])
+    assert json.loads((folder / "verdict.json").read_bytes())["passed"]
+    assert (folder / "fab/bom.csv").is_file()
+    assert len(list(session.folder.glob("*-mended-lamp"))) == 2
+
+    for board, view in ((folder.name, "front"), ("Mended lamp", "back"), (folder, "schematic")):
+        (content,) = session.result("show_board", board=str(board), view=view).content
+        picture = Image.open(io.BytesIO(b64decode(content.data)))
+        assert 1000 <= max(picture.size) <= 2000
+        assert len(picture.getcolors(2**24)) > 20
+
+
+def test_an_edit_changes_only_what_it_names(session):
+    session.text("check_design", design=json.dumps(lamp("edits")))
+    session.text(
+        "edit_design",
+        name="edits",
+        remove=["D1"],
+        parts=[{"ref": "R1", "search": "2k resistor"}, {"ref": "J1", "value": "IN"}],
+        nets=[{"name": "+5V", "amps": 0.5}],
+        connect={"R1.2": "GND"},
+        board={"layers": 4},
+    )
+    kept = session.kept("edits")
+    assert kept["parts"] == [
+        lamp("")["parts"][0] | {"value": "IN"},
+        {"ref": "R1", "search": "2k resistor"},
+    ]
+    assert kept["nets"] == [
+        {"name": "+5V", "pins": ["J1.1", "R1.1"], "volts": 5, "amps": 0.5},
+        {"name": "GND", "pins": ["J1.2", "R1.2"], "volts": 0},
+    ]
+    assert kept["board"] == {"layers": 4}
+
+    for change, cause in (
+        ({"remove": ["U9"]}, "U9"),
+        ({"connect": {"R1.7": ""}}, "R1.7 is on no net"),
+        ({"parts": [{"search": "LED"}]}, "`ref`"),
+        ({"nets": [{"name": "X", "pins": "R1.1"}], "connect": {"R1.1": "X"}}, "must be a list"),
+        ({"nets": [{"name": "GND", "ampz": 1}]}, "ampz"),
+    ):
+        assert cause in session.refusal("edit_design", name="edits", **change)
+    assert session.kept("edits") == kept
+
+
+def test_a_board_is_routed_into_a_new_file(session, tmp_path):
+    session.text("check_design", design=lamp("placed"))
+    realise(session.folder / "designs/placed.json", tmp_path, route=False)
+    source = tmp_path / "board.kicad_pcb"
+    before = source.read_bytes()
+    text = session.text("route_board", path=str(source))
+    routed = Path(re.search("Wrote (.*);", text)[1])
+    assert text.startswith("complete: 0 open nets")
+    assert routed.is_relative_to(session.folder)
+    assert not [finding for finding in check_file(routed) if finding.severity == "error"]
+    assert source.read_bytes() == before
+    assert session.result("show_board", board=str(routed)).content[0].type == "image"
+
+
+def test_bad_input_is_explained_and_leaves_nothing(session, tmp_path):
+    before = set(session.folder.glob("0*"))
+    (tmp_path / "not.kicad_pcb").write_text("hello")
+    assert "not.kicad_pcb" in session.refusal("route_board", path=str(tmp_path / "not.kicad_pcb"))
+    assert "parts: is required" in session.refusal("check_design", design={"name": "x"})
+    assert "no design is called" in session.refusal("build_board", design="nothing")
+    assert "no build" in session.refusal("show_board", board="nothing")
+    assert set(session.folder.glob("0*")) == before
+
+
+def test_a_name_is_never_a_path(session):
+    session.text("check_design", design=lamp("../../<script>"))
+    assert session.kept("script")["name"] == "../../<script>"
