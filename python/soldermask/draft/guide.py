@@ -47,7 +47,9 @@ STOCK = {
     "boost, buck-boost": "MT3608 TPS61040DBV TPS63001 TPS63060",
     "battery": "MCP73831-2-OT TP4056 BQ24074RGT DW01A",
     "interface": "USBLC6-2SC6 CH340C MAX3485 SN65HVD230 TJA1051T-3 PC817",
-    "analogue": "LM358 MCP6002 LM393 NE555 INA226 ADS1115",
+    "analogue": "LM358 MCP6002 LM393 NE555 INA226 INA180A1 INA240A1D ADS1115 MCP4725xxx-xCH",
+    "gate driver": "LM5109BMA IR2104 DRV8308",
+    "isolated 5 V supply": "MEE1S0505SC",
     "sensor, clock, memory": "BME280 SHT31-DIS MPU-6050 LIS3DH DS3231M W25Q32JVSS 24LC256",
     "logic, driver": "74HC595 74AHCT125 ULN2003A DRV8833PWP DRV8871DDA WS2812B",
     "microcontroller": "ESP32-C3-WROOM-02 ESP32-S3-WROOM-1 RP2040 STM32F103C8T6 ATmega328P-AU",
@@ -70,16 +72,13 @@ connects all pads of that name.
 every supply pin, ground pin and exposed pad."""
 
 
-def guide(*, stock: bool = True) -> str:
+def guide() -> str:
     described = "; ".join(
         f"{as_json(search)} in {as_json(package)}" if package else as_json(search)
         for search, package in DESCRIBED
     )
-    lines = [
-        _RULES,
-        f"- Other parts are found by description. Vary the figures in these: {described}.",
-    ]
-    if stock:
-        listed = "; ".join(f"{job}: {numbers}" for job, numbers in STOCK.items())
-        lines.append(f"- Some of the 22,000 numbers that it has. {listed}.")
-    return "\n".join(lines)
+    listed = "; ".join(f"{job}: {numbers}" for job, numbers in STOCK.items())
+    return (
+        f"{_RULES}\n- Other parts are found by description. Vary the figures in these: {described}."
+        f"\n- Some of the 22,000 numbers that it has. {listed}."
+    )

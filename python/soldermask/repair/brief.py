@@ -38,17 +38,18 @@ the same ref. Rewrite its `search`, `value` and `package`, rename its pins in th
 connect all that it needs. Rework the parts around it too: feedback divider, inductor, bootstrap, \
 catch diode, straps. If one of them is left with no job, give its ref to a part that the new \
 circuit can use.
-- Only if no real part can do the job, use a header for a ready-made module that does, and say \
-so in `description`.
+- If no one part will do, build its function from several. Only if that cannot be done either, \
+use a header for a ready-made module or a panel-mounted part, and say so in `description`.
 - Never delete a refused connection: that too counts as worse. Put the right pin on that net. If \
 that pin is there already under another name, write its pad number in place of the refused name. \
 `REF.?NAME` marks a connection that still needs a real pin.
+- Choose from the parts listed below wherever you can: a number from memory may not be there.
 - Change nothing else. Keep the net names, and their `volts` and `amps` unless those are wrong.
 - The rules skip whatever touches a missing part or pin, so check that wiring yourself."""
 _CANDIDATES = """\
 Found by number, keywords and pin names, so some will not suit: judge each. To use one, copy its \
 name into `search` and `value`, leave `package` "", and use the pin names shown."""
-_PINS = "Use these names for any pin that you add or change. Names not listed as faults work too."
+_PINS = "Use these names for any pin that you add or change. Names not at fault already work."
 _REPLY = """\
 ## Your reply
 
@@ -56,6 +57,7 @@ One JSON object in the form of the design above: `description`, `parts` and `net
 with everything that did not change."""
 # Beyond this, a brief would be mostly lists. The next round lists the rest.
 _MOST_SEARCHES = 16
+_ONLY_NEEDS_REWORDING = ("resolve.no_value", "resolve.numbered_pin")
 
 
 def faults(lineage: Sequence[Checked]) -> list[str]:
@@ -106,12 +108,14 @@ def repair_brief(
 
 def _offers(best: Checked, sources: Sources) -> Iterator[str]:
     settled = {part.ref for part in best.circuit.parts} | unreachable(best.verdict.findings)
+    advised = (error for error in best.verdict.errors() if error.code in _ONLY_NEEDS_REWORDING)
+    settled.update(ref for error in advised for ref in error.subjects)
     alike = defaultdict(list)
     for wanted in wants(best.design):
         if wanted.request.ref not in settled:
             alike[wanted.request.search, wanted.request.package].append(wanted)
     for group in list(alike.values())[:_MOST_SEARCHES]:
-        if rows := candidates(group[0], sources):
+        if rows := candidates(group[0], best.design, sources):
             yield _heading([wanted.request for wanted in group])
             yield from map(_offer, rows)
 
@@ -128,7 +132,7 @@ def _offer(row: PaletteRow) -> str:
         for pin in row.pins
         if pin.type != "no_connect"
     )
-    package = short(row.footprint).partition("_")[0]
+    package = "_".join(short(row.footprint).split("_")[:2])
     return f"- {as_json(short(row.symbol))} [{package}] {row.description}. Pins: {pins}"
 
 

@@ -9,17 +9,18 @@ from functools import lru_cache
 
 from soldermask.catalogue import numbers
 from soldermask.catalogue.library import Library
-from soldermask.model.design import OWED, PartRequest
+from soldermask.model.design import OWED, Design, PartRequest
 from soldermask.resolve import Sources
 from soldermask.resolve.choice import RefusedError, short
 from soldermask.resolve.finder import Finder
 from soldermask.resolve.palette import PaletteRow, palette
 from soldermask.resolve.pin_names import PinNames
 from soldermask.resolve.wanted import Wanted
+from soldermask.wire.ledger import ref_of
 
-MOST = 10
-_TRIED = 90
-_NEAREST = 12
+MOST = 12
+_TRIED = 120
+_NEAREST = 24
 _OF_ONE_FAMILY = 2
 _FAMILY_LETTERS = 6
 # Each of these is weighed against the keywords, whose best match counts 1.
@@ -27,7 +28,22 @@ _NUMBER_WEIGHT = 0.09
 """For each leading character of the part number that a name shares, from the fourth."""
 _PINS_WEIGHT = 0.8
 _KIN_WEIGHT = 0.5
+_BOARD_WEIGHT = 0.35
+_RAIL_WEIGHT = 0.2
 _UNDERRATED = 0.6
+_LIBRARIES = {
+    "Q": ("Transistor",),
+    "D": ("Diode", "LED", "Power_Protection"),
+    "LED": ("LED",),
+    "BR": ("Diode_Bridge",),
+    "L": ("Filter", "Transformer"),
+    "J": ("Connector",),
+    "K": ("Relay",),
+    "MK": ("Sensor_Audio",),
+    "PS": ("Converter", "Regulator"),
+    "SW": ("Switch",),
+}
+"""Where to look, by the letters of the reference. Any other may be anywhere."""
 _SAME_THING = (
     "buck stepdown bec",
     "boost stepup",
@@ -39,6 +55,7 @@ _SAME_THING = (
     "opamp operational",
     "isolated isolation",
     "choke commonmode",
+    "bldc brushless 3phase threephase",
 )
 _FILLER = frozenset(
     [
@@ -70,10 +87,10 @@ class _Index:
     """The symbols that have each word."""
 
 
-def candidates(wanted: Wanted, sources: Sources) -> list[PaletteRow]:
+def candidates(wanted: Wanted, design: Design, sources: Sources) -> list[PaletteRow]:
     """The likeliest first. Each resolves by its symbol's name, from the libraries alone."""
     finder = Finder(Sources(libraries=sources.libraries))
-    scores = _likeness(wanted, finder.library)
+    scores = _likeness(wanted, design, finder.library)
     ranked = sorted(scores, key=lambda name: (-scores[name], name))
     rows = {}
     for name in _varied(ranked, 2 * _OF_ONE_FAMILY, _TRIED):
@@ -86,23 +103,49 @@ def candidates(wanted: Wanted, sources: Sources) -> list[PaletteRow]:
             rows[name] = palette(part)
             scores[name] += _PINS_WEIGHT * _share_of_pins(wanted, PinNames.of(part), rows[name])
     ranked = sorted(rows, key=lambda name: (-scores[name], name))
-    return [rows[name] for name in _varied(ranked, _OF_ONE_FAMILY, MOST)]
+    distinct: dict[object, str] = {}
+    for name in ranked:
+        distinct.setdefault(_but_for_package(rows[name]), name)
+    return [rows[name] for name in _varied(distinct.values(), _OF_ONE_FAMILY, MOST)]
 
 
-def _likeness(wanted: Wanted, library: Library) -> dict[str, float]:
+def _but_for_package(row: PaletteRow) -> object:
+    ratings = re.findall(r"[\d.]+ ?[mk]?[VA]\b|(?i:adj)", row.description)
+    return short(row.symbol)[:_FAMILY_LETTERS], frozenset(pin.name for pin in row.pins), *ratings
+
+
+def _likeness(wanted: Wanted, design: Design, library: Library) -> dict[str, float]:
     index, request = _index(library), wanted.request
-    scores = _matches(f"{request.search} {request.value} {request.role}", index)
+    sort = "MOSFET" if wanted.wired & {"G", "GATE"} else ""
+    scores = _matches(f"{request.search} {request.value} {request.role} {sort}", index)
+    for weight, text in (
+        (_BOARD_WEIGHT, f"{design.name} {design.description}"),
+        (_RAIL_WEIGHT, _rails(request.ref, design)),
+    ):
+        for name, likeness in _matches(text, index).items():
+            scores[name] += weight * likeness
     key = numbers.squashed(wanted.numbers[0]).upper() if wanted.numbers else ""
     near = numbers.starting_like(key, library.symbol_shelves)
     if near:  # A part with nearly the same number tells what sort of part is wanted.
         kin = f"{near[0].partition(':')[0]} {index.about[near[0]]}"
         for name, likeness in _matches(kin, index).items():
             scores[name] += _KIN_WEIGHT * likeness
-    for name in near[: _NEAREST * _OF_ONE_FAMILY]:
+    for name in near[:_NEAREST]:
         scores[name] += _NUMBER_WEIGHT * (_shared_start(key, short(name)) - 2)
     for name in scores:
         scores[name] -= _UNDERRATED * _is_underrated(name, index.about[name], wanted.volts)
-    return scores
+    places = _LIBRARIES.get(wanted.prefix, ("",))
+    return {
+        name: score
+        for name, score in scores.items()
+        if name.startswith(places) or library.is_own(name)
+    }
+
+
+def _rails(ref: str, design: Design) -> str:
+    """The lowest supply that the part is on, which for a regulator is what it makes."""
+    on = (net.volts for net in design.nets if net.volts and ref in map(ref_of, net.pins))
+    return "".join(f"{volts:g}V" for volts in sorted(on, key=abs)[:1])
 
 
 def _matches(text: str, index: _Index) -> dict[str, float]:
@@ -121,7 +164,7 @@ def _words(text: str) -> set[str]:
     """`step-down` is also `step`, `down` and `stepdown`, and `3.3 V` is `3.3v`."""
     text = re.sub(r"(?<=\d) (?=[va]\b)", "", text.lower())
     single = re.findall(r"[a-z0-9]+(?:\.[0-9]+[a-z]*)?", text)
-    joined = [a + b for a, b in re.findall(r"(?=\b([a-z]+)[- ]([a-z]+))", text)]
+    joined = [a + b for a, b in re.findall(r"(?=\b([a-z]+|3)[- ]([a-z]+))", text)]
     return {word for word in (*single, *joined) if len(word) > 1} - _FILLER
 
 

@@ -7,9 +7,11 @@ from dataclasses import dataclass, replace
 from soldermask.model.circuit import Circuit, Part
 from soldermask.model.finding import Finding, Severity
 from soldermask.resolve.choice import short
+from soldermask.resolve.families.lands import EITHER_WAY
 from soldermask.resolve.palette import PalettePin, PaletteRow, palette
 
 OUTAGE = "resolve.unreachable"
+_FEW_NAMES = 3
 _MOST_FUNCTIONS = 6
 _MOST_FINDINGS = 60
 _FOR_PEOPLE = re.compile(r"; (to search further|import a table).*")
@@ -50,17 +52,18 @@ def _apart(pin: PalettePin, part: Part, on: dict[str, str]) -> Iterator[PaletteP
 def row_text(row: PaletteRow) -> str:
     """A described part is told by its value and footprint, and a numbered one in full."""
     if row.code == row.footprint:
-        return f"{row.value} {row.kind.replace('_', ' ')} [{short(row.footprint)}]"
+        return f"{row.kind.replace('_', ' ')} {row.value} [{short(row.footprint)}]"
     return f"{short(row.symbol)} ({row.description}) [{short(row.footprint)}]"
 
 
 def pin_text(pin: PalettePin, *, functions: bool = False) -> str:
     """The name, then in brackets whatever else tells the pin from the others."""
     pads = ",".join(pin.pads)
-    also = [name for name in pin.also if name not in pin.name]
-    remarks = [] if pin.name in (pads, f"Pin_{pads}") else [f"pad {pads}"]
+    plain = pin.also in EITHER_WAY.values()
+    also = [] if plain else [name for name in pin.also if name not in pin.name]
+    remarks = [] if pin.name == pads else [f"pad {pads}"]
     remarks += [_TYPES[pin.type]] if pin.type in _TYPES else []
-    remarks += also[: _MOST_FUNCTIONS if functions else 0] if len(also) > 2 else also
+    remarks += also[: _MOST_FUNCTIONS if functions else 0] if len(also) > _FEW_NAMES else also
     return f"{pin.name} ({'; '.join(remarks)})" if remarks else pin.name
 
 

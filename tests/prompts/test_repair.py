@@ -1,0 +1,200 @@
+"""Repair, through `realise()`, and its score."""
+
+import json
+import random
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from scripted_model import Scripted
+from sketch import sketch
+from soldermask import Sources, erc, read_design, realise
+from soldermask.catalogue.distributor import UnreachableError
+from soldermask.model.design import BoardRequest, PlaceRequest
+from soldermask.repair import score
+from soldermask.repair.candidates import candidates
+from soldermask.resolve import resolve
+from soldermask.resolve.finder import Finder
+from soldermask.resolve.search import search
+from soldermask.resolve.wanted import wants
+from soldermask.verdict import circuit_verdict, summary
+from soldermask.wire import Checked
+from soldermask.workspace import sequence
+from soldermask_base.llm import Outcome, Usage
+
+SUITE = sorted((Path(__file__).parents[2] / "suite" / "designs").glob("*.json"))
+PARTS = "J1=2; U1=ATtiny85-20SU; C1=100nF|0603; R1=1k|0603; D1=red LED|0603"
+NETS = "+5V@5: J1.1 U1.VCC C1.1; GND@0: J1.2 U1.GND C1.2 D1.K; LED: U1.{} R1.1; LED_A: R1.2 D1.A"
+SOUND, MISNAMED = (sketch(PARTS, NETS.format(pin)) for pin in ("PB3", "IO20"))
+
+
+def with_sensor(search, pin="PB3"):
+    return sketch(f"{PARTS}; U2={search}", f"{NETS.format(pin)}; +5V: U2.VDD; GND: U2.GND")
+
+
+def repaired(design, *replies, rounds=2):
+    model = Scripted(*replies)
+    build = realise(design, repair=rounds, backend=model, route=False, sources=Sources())
+    assert not model.replies
+    return build, model
+
+
+def checked(design):
+    circuit, findings = resolve(design, sources=Sources())
+    return Checked(circuit, circuit_verdict(circuit, findings + erc.check(circuit)))
+
+
+def without(design, gone, ref=None):
+    nets = (replace(n, pins=tuple(p for p in n.pins if not gone(n.name, p))) for n in design.nets)
+    parts = tuple(part for part in design.parts if part.ref != ref)
+    return replace(design, parts=parts, nets=tuple(net for net in nets if net.pins))
+
+
+def test_a_clean_design_asks_nothing():
+    assert repaired(SOUND)[0].history.calls == ()
+
+
+def test_it_stops_once_clean_and_lays_out_only_the_kept_design(monkeypatch):
+    laid, lay_out = [], sequence.lay_out
+    monkeypatch.setattr(sequence, "lay_out", lambda c, **k: laid.append(c) or lay_out(c, **k))
+    build, model = repaired(MISNAMED, SOUND, rounds=5)
+    assert build.passed
+    assert [circuit.design for circuit in laid] == [SOUND]
+    assert "U1.IO20" in model.requests[0].prompt
+    assert "XTAL1/PB3 (pad 2" in model.requests[0].prompt
+    record = json.loads(build.files["repair.json"])
+    assert (record["version"], record["kept_round"], record["parts_lost"]) == (1, 1, [])
+    assert record["gain"] == record["rounds"][0]["score"] > 0
+    assert record["usage"] == {"input_tokens": 100, "output_tokens": 10}
+    assert record["kept"] == json.loads(build.files["design.json"]) != record["draft"]
+
+
+def test_each_round_revises_the_best_design():
+    build, model = repaired(MISNAMED, with_sensor("ZQX99001", "IO20"), SOUND)
+    setback, _, design = model.requests[1].prompt.partition("## The design")
+    assert "ZQX99001" in setback
+    assert "ZQX99001" not in design
+    assert (build.history.kept_round, build.history.usage) == (2, Usage(200, 20))
+
+
+def test_a_tie_goes_to_the_earlier_round():
+    build, _ = repaired(MISNAMED, sketch(PARTS, NETS.format("IO21")), rounds=1)
+    assert build.history.rounds[0].score == build.history.rounds[1].score
+    assert build.circuit.design == MISNAMED
+
+
+def test_deleting_the_part_at_fault_is_not_kept():
+    build, model = repaired(with_sensor("ZQX99001"), SOUND, SOUND)
+    assert not build.passed
+    assert "U2 (ZQX99001) was deleted" in model.requests[1].prompt
+
+
+@pytest.mark.parametrize("path", SUITE, ids=lambda path: path.name[:3])
+def test_deleting_a_defect_scores_strictly_worse(path):
+    chance, design = random.Random(path.name), read_design(path)
+    part, net = chance.choice(design.parts), chance.choice(design.nets)
+    spoilt = replace(net, pins=(net.pins[0].partition(".")[0] + ".NOSUCH", *net.pins[1:]))
+    unknown = replace(part, search="ZQX99001", value="", package="ZQ-99")
+    base = checked(
+        replace(
+            design,
+            parts=tuple(unknown if each is part else each for each in design.parts),
+            nets=tuple(spoilt if each is net else each for each in design.nets),
+        )
+    )
+    assert score(base, [base]) == score(base)
+    for ref in {p.ref for p in design.parts} - {p.ref for p in base.circuit.parts}:
+        fewer = without(base.design, lambda _, pin, ref=ref: pin.startswith(f"{ref}."), ref)
+        assert score(checked(fewer), [base]) > score(base)
+    for lost in chance.sample(base.circuit.dropped, min(2, len(base.circuit.dropped))):
+        fewer = without(base.design, lambda *at, lost=lost: at == (lost.net, lost.pin))
+        assert score(checked(fewer), [base]) > score(base)
+
+
+def test_a_connection_refused_in_one_round_cannot_be_deleted_in_the_next():
+    swapped = sketch(
+        f"{PARTS}; U2=MCP9700AT-E/TT", f"{NETS.format('PB3')}; +5V: U2.VDD; GND: U2.X9"
+    )
+    fewer = without(swapped, lambda _, pin: pin == "U2.X9")
+    build, _ = repaired(with_sensor("ZQX99001"), swapped, fewer)
+    assert build.circuit.design == swapped
+
+
+def test_lost_parts_are_recorded_and_said():
+    spares = "; U2=ZQX99001; U3=ZQX99002; U4=ZQX99003"
+    design = sketch(f"{PARTS}; C9=1uF|0603{spares}", f"{NETS.format('PB3')}; +5V: C9.1; GND: C9.2")
+    revised = sketch(PARTS + "; U2=test point; U3=test point; U4=test point", NETS.format("PB3"))
+    build, _ = repaired(design, revised, rounds=1)
+    assert build.verdict.parts_lost == ("C9",)
+    assert json.loads(build.files["repair.json"])["parts_lost"] == ["C9"]
+    assert (
+        "repair: 1 part(s) present in the first design are gone from this one"
+        " — check they were not needed"
+    ) in summary(build.verdict)
+
+
+def test_a_swap_under_one_ref_is_a_substitution():
+    build, _ = repaired(with_sensor("ZQX99001"), with_sensor("MCP9700AT-E/TT"))
+    assert (build.verdict.substituted, build.verdict.parts_lost) == (("U2",), ())
+    assert "U2 was ZQX99001 and is now MCP9700AT-E/TT" in summary(build.verdict)
+
+
+def test_a_revision_cannot_unsay_a_voltage_the_board_or_a_placement():
+    fixed = replace(MISNAMED.parts[0], place=PlaceRequest(edge="left"))
+    design = replace(MISNAMED, parts=(fixed, *MISNAMED.parts[1:]), board=BoardRequest(4, 30, 30))
+    silent = replace(SOUND, nets=tuple(replace(net, volts=None) for net in SOUND.nets))
+    assert repaired(design, silent)[0].circuit.design == replace(design, nets=SOUND.nets)
+
+
+@pytest.fixture
+def outage(monkeypatch):
+    working = Finder._search
+
+    def failing(finder, wanted):
+        if wanted.request.search == "ZQX99001":
+            raise UnreachableError("the service timed out")
+        return working(finder, wanted)
+
+    monkeypatch.setattr(Finder, "_search", failing)
+
+
+def test_an_outage_alone_asks_nothing(outage):
+    build, _ = repaired(with_sensor("ZQX99001"))
+    assert build.verdict.stage("resolve").status == "fault"
+
+
+@pytest.mark.parametrize("reply", [SOUND, with_sensor("MCP9700AT-E/TT")])
+def test_an_outage_is_not_shown_and_costs_no_part(outage, reply):
+    build, model = repaired(with_sensor("ZQX99001", "IO20"), reply)
+    brief = model.requests[0].prompt.partition("## The design")[0]
+    assert "timed out" not in brief
+    assert "ZQX99001" not in brief
+    assert build.circuit.design == with_sensor("ZQX99001")
+
+
+def test_a_bad_reply_costs_one_round_and_a_model_outage_ends_them():
+    build, model = repaired(MISNAMED, {"parts": [], "nets": []}, SOUND)
+    assert "parts: is empty" in model.requests[1].prompt
+    assert build.passed
+    build, _ = repaired(MISNAMED, Outcome.RATE_LIMITED)
+    assert build.history.outage
+    assert build.circuit.design == MISNAMED
+
+
+@pytest.mark.parametrize(
+    ("part", "pins", "expected"),
+    [
+        ("U1=ZQX99001||ambient light sensor", "SDA SCL", "Sensor_Optical:"),
+        ("U1=ZQX99001||CAN transceiver", "TXD CANH", "Interface_CAN_LIN:"),
+        ("Q1=ZQX99001||pump switch", "G D", "Transistor_FET:"),
+        ("U1=TPS565299||", "SW VBST", "Regulator_Switching:TPS565"),
+    ],
+)
+def test_candidates_suit_the_role_and_resolve_by_name(part, pins, expected):
+    design = sketch(part, "; ".join(f"{pin}: {part[:2]}.{pin}" for pin in pins.split()))
+    rows = candidates(next(wants(design)), design, Sources())
+    assert rows[0].symbol.startswith(expected)
+    name = rows[0].symbol.partition(":")[2]
+    assert search(name, limit=0, sources=Sources()).chosen.symbol == rows[0].symbol
+    assert f'- "{name}"' in repaired(design, Outcome.REFUSED, rounds=1)[1].requests[0].prompt

@@ -1,0 +1,157 @@
+"""The wiring turn, through `realise()`."""
+
+import random
+
+import pytest
+
+from scripted_model import Scripted, as_shown
+from sketch import sketch
+from soldermask import Sources, parse_design, realise
+from soldermask.resolve import resolve
+from soldermask.resolve.palette import palette
+from soldermask.verdict import shortfalls
+from soldermask_base.llm import Outcome
+
+PARTS = "J1=2; U1=ATtiny85-20SU; C1=100nF|0603; R1=1k|0603; D1=red LED|0603"
+NETS = "+5V@5: J1.1 U1.VCC C1.1; GND@0: J1.2 U1.GND C1.2 D1.K; LED: U1.{} R1.1; LED_A: R1.2 D1.A"
+SOUND, MISNAMED = (sketch(PARTS, NETS.format(pin)) for pin in ("PB3", "IO20"))
+PB3 = "U1.XTAL1/PB3"
+
+
+def wired(design, *replies):
+    model = Scripted(*replies)
+    build = realise(design, wire=True, backend=model, route=False, sources=Sources())
+    assert not model.replies
+    again = realise(parse_design(build.files["design.json"].decode()), route=False)
+    assert shortfalls(again.verdict) == shortfalls(build.verdict)
+    assert again.circuit == build.circuit
+    return build, model
+
+
+def dropped(build):
+    return {(lost.pin.partition(".")[0], lost.net) for lost in build.circuit.dropped}
+
+
+def flat(design, swaps):
+    nets = [{"name": n.name, "pins": [swaps.get(p, p) for p in n.pins]} for n in design.nets]
+    return {"nets": nets, "rejected": [], "unsupported": []}
+
+
+def rejecting(ref, search):
+    entry = {"ref": ref, "reason": "wrong", "search": search, "value": "", "package": ""}
+    return as_shown(rejected=[entry])
+
+
+def test_a_misnamed_pin_is_wired_from_the_palette():
+    build, model = wired(MISNAMED, as_shown({PB3: "LED"}))
+    assert build.passed
+    assert build.history.draft_verdict.dropped_connections == 1
+    assert 'UNPLACED: the draft has "IO20" on net LED' in model.requests[0].prompt
+    parts = model.requests[0].schema["properties"]["pins"]
+    assert parts["additionalProperties"] is False
+    for part in resolve(MISNAMED)[0].parts:
+        schema = parts["properties"][part.ref]
+        assert schema["required"] == [pin.name for pin in palette(part).pins]
+        assert schema["additionalProperties"] is False
+    assert parts["properties"]["R1"]["required"] == ["1", "2"]
+
+
+def test_an_unchanged_wiring_leaves_the_design_as_it_was():
+    assert wired(SOUND, as_shown())[0].circuit.design == SOUND
+
+
+@pytest.mark.parametrize(
+    ("design", "changes", "lost"),
+    [
+        (MISNAMED, {}, {("U1", "LED")}),
+        (MISNAMED, {"R1.1": ""}, {("U1", "LED"), ("R1", "LED")}),
+        (MISNAMED, {"R1.1": "OTHER"}, {("U1", "LED")}),
+        (SOUND, {PB3: ""}, {("U1", "LED")}),
+        (SOUND, {PB3: "GND"}, {("U1", "LED")}),
+        (SOUND, {PB3: "LED_A", "R1.1": "LED_A"}, {("U1", "LED"), ("R1", "LED")}),
+    ],
+)
+def test_a_connection_left_out_stays_dropped(design, changes, lost):
+    build, _ = wired(design, as_shown(changes))
+    assert dropped(build) == lost
+    assert not build.passed
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_no_answer_hides_a_connection(seed):
+    chance = random.Random(seed)
+    pins = [f"{p.ref}.{pin.name}" for p in resolve(SOUND)[0].parts for pin in palette(p).pins]
+    choices = ["", "NEW", "led", *(net.name for net in SOUND.nets)]
+    build, _ = wired(
+        MISNAMED, as_shown({p: chance.choice(choices) for p in chance.sample(pins, 6)})
+    )
+    made = {(node.ref, net.name) for net in build.circuit.nets for node in net.nodes}
+    asked = {(pin.partition(".")[0], net.name) for net in MISNAMED.nets for pin in net.pins}
+    assert dropped(build) == asked - made
+
+
+def test_a_renamed_net_is_the_same_net_and_keeps_its_voltage():
+    build, _ = wired(SOUND, as_shown(dict.fromkeys(("J1.1", "U1.VCC", "C1.1"), "SUPPLY")))
+    assert build.circuit.design == SOUND
+
+
+def test_a_one_pin_net_is_kept_and_counted():
+    build, _ = wired(SOUND, as_shown({"U1.PB2": "SPARE"}))
+    assert [error.subjects[0] for error in build.verdict.errors("erc.one_pin_net")] == ["SPARE"]
+    assert not build.passed
+
+
+def test_an_unresolved_part_keeps_its_connections():
+    design = sketch(PARTS + "; U2=ZQX99001", NETS.format("PB3") + "; LED: U2.IN; X: U2.A U2.B")
+    build, _ = wired(design, as_shown())
+    assert build.circuit.design == design
+
+
+def test_the_flat_list_stands_in_for_a_schema_too_big():
+    build, model = wired(MISNAMED, Outcome.SCHEMA_TOO_BIG, flat(MISNAMED, {"U1.IO20": PB3}))
+    assert "nets" in model.requests[1].schema["properties"]
+    assert build.passed
+    assert not build.history.failed
+
+
+def test_the_flat_list_refuses_a_pin_that_the_part_lacks():
+    build, _ = wired(SOUND, Outcome.SCHEMA_TOO_BIG, flat(SOUND, {"U1.PB3": "U1.IO20"}))
+    assert dropped(build) == {("U1", "LED")}
+    assert "U1.IO20" in build.history.wiring.unsupported[0]
+    assert "U1.IO20" in build.files["repair.json"].decode()
+
+
+def test_a_rejected_part_is_searched_again_without_its_code():
+    design = sketch(PARTS.replace("ATtiny85-20SU", "ATtiny45-20SU"), NETS.format("PB3"))
+    rewire = as_shown({"U1.VCC": "+5V", "U1.GND": "GND", PB3: "LED"})
+    build, model = wired(design, rejecting("U1", "ATtiny85-20SU"), rewire)
+    assert build.passed
+    assert [request.label for request in model.requests] == ["sketch-wire-1", "sketch-wire-2"]
+    assert build.verdict.substituted == ("U1",)
+    code = build.history.wiring.rejected[0].code
+    assert "ATtiny45" in code
+    assert build.circuit.design.parts[1].exclude == (code,)
+
+
+def test_a_rejected_part_cannot_come_back():
+    design = sketch(PARTS + "; U2=SHT31-DIS", NETS.format("PB3"))
+    build, _ = wired(design, rejecting("U2", "SHT31-DIS"))
+    assert "U2" not in {part.ref for part in build.circuit.parts}
+
+
+def test_two_turns_are_the_bound():
+    build, _ = wired(SOUND, rejecting("U1", "ATtiny45-20SU"), rejecting("U1", "ATtiny25-20SU"))
+    assert build.history.wiring.turns == 2
+    assert not build.passed
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [Outcome.TIMEOUT, Outcome.CUT_OFF, [], {"pins": {}}, {"pins": 3}, as_shown({PB3: "a\nb"})],
+)
+def test_a_failed_call_leaves_the_drafts_wiring(reply):
+    build, _ = wired(SOUND, reply)
+    assert build.circuit.design == SOUND
+    assert build.passed
+    assert len(build.history.failed) == 1
+    assert build.history.outage == (reply is Outcome.TIMEOUT)
