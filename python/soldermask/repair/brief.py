@@ -57,7 +57,7 @@ One JSON object in the form of the design above: `description`, `parts` and `net
 with everything that did not change."""
 # Beyond this, a brief would be mostly lists. The next round lists the rest.
 _MOST_SEARCHES = 16
-_ONLY_NEEDS_REWORDING = ("resolve.no_value", "resolve.numbered_pin")
+_ONLY_NEEDS_REWORDING = ("resolve.no_value", "resolve.no_footprint", "resolve.numbered_pin")
 
 
 def faults(lineage: Sequence[Checked]) -> list[str]:

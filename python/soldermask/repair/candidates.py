@@ -27,6 +27,7 @@ _FAMILY_LETTERS = 6
 _NUMBER_WEIGHT = 0.09
 """For each leading character of the part number that a name shares, from the fourth."""
 _PINS_WEIGHT = 0.8
+_FIGURES_WEIGHT = 0.7
 _KIN_WEIGHT = 0.5
 _BOARD_WEIGHT = 0.35
 _RAIL_WEIGHT = 0.2
@@ -132,7 +133,9 @@ def _likeness(wanted: Wanted, design: Design, library: Library) -> dict[str, flo
             scores[name] += _KIN_WEIGHT * likeness
     for name in near[:_NEAREST]:
         scores[name] += _NUMBER_WEIGHT * (_shared_start(key, short(name)) - 2)
+    figures = re.findall(r"\d{4,}", key)  # Makers share them: a B0505S is like an MEE1S0505SC.
     for name in scores:
+        scores[name] += _FIGURES_WEIGHT * any(figure in name for figure in figures)
         scores[name] -= _UNDERRATED * _is_underrated(name, index.about[name], wanted.volts)
     places = _LIBRARIES.get(wanted.prefix, ("",))
     return {

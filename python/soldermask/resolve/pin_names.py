@@ -7,7 +7,6 @@ from functools import lru_cache
 
 from soldermask.model.circuit import Kind, Part, Pin
 from soldermask.resolve.choice import RefusedError
-from soldermask.resolve.families.lands import EITHER_WAY
 from soldermask.resolve.synonyms import synonyms
 
 # Pins that share one of these names are not one node: two cathodes, two spare pins.
@@ -128,8 +127,7 @@ class PinNames:
         return list(dict.fromkeys(self.name_of(pin) for pin in self._pins))
 
     def name_of(self, pin: Pin) -> str:
-        either_way = not pin.name and pin.alternates[:2] in EITHER_WAY.values()
-        for name in () if either_way else (plain(pin.name), *map(plain, pin.alternates[:8])):
+        for name in (plain(pin.name), *map(plain, pin.alternates[:8])):
             hits = self._named(name) if name else []
             if pin in hits and _one_node(hits) and self._pads.get(name.upper(), pin) in hits:
                 return name

@@ -18,9 +18,9 @@ names of its pins. Give the net of every pin.
 
 - Keep the draft's wiring wherever it is right, and keep its net names exactly.
 - For each UNPLACED connection, put on that net the real pin that does the job. It may go by \
-another name here, such as its port name: go by the pad numbers in the datasheet. If that pin is \
-there already, nothing more is needed. If the part has no such pin, never pick a wrong one: say so \
-in `unsupported`.
+another name here, such as its port name or only its pad number. If that pin is there already, \
+nothing more is needed. If the part has no such pin, or you are not sure which it is, never guess: \
+say so in `unsupported`.
 - Every part must keep at least one pin on every net that the draft has it on, or the board \
 fails. You may exchange a part's pins, and connect supply, ground and other pins that the draft \
 forgot.

@@ -59,7 +59,7 @@ def row_text(row: PaletteRow) -> str:
 def pin_text(pin: PalettePin, *, functions: bool = False) -> str:
     """The name, then in brackets whatever else tells the pin from the others."""
     pads = ",".join(pin.pads)
-    plain = pin.also in EITHER_WAY.values()
+    plain = (pin.name, *pin.also) in EITHER_WAY.values()
     also = [] if plain else [name for name in pin.also if name not in pin.name]
     remarks = [] if pin.name == pads else [f"pad {pads}"]
     remarks += [_TYPES[pin.type]] if pin.type in _TYPES else []

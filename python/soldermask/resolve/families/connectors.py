@@ -222,7 +222,9 @@ def _header(wanted: Wanted, library: Library) -> str:
         raise RefusedError(
             "numbered_pin",
             "a Pmod counts its pins along each row, but a header counts across the rows;"
-            " ask for a plain header, and number its pins that way",
+            " take the word Pmod out of its search and value, and renumber its pins:"
+            " a Pmod's 1 to 6 are the header's 1, 3, 5, 7, 9 and 11, and its 7 to 12 are 2 to 12,"
+            " the even ones; check that pin 1 is where the Pmod expects it",
         )
     sort = "PinSocket" if wanted.says(r"female|socket|receptacle") else "PinHeader"
     pitch = wanted.pitch or (1.27 if wanted.says("cortex") else 2.54)
