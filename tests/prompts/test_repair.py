@@ -193,7 +193,7 @@ def test_a_bad_reply_costs_one_round_and_a_model_outage_ends_them():
 )
 def test_candidates_suit_the_role_and_resolve_by_name(part, pins, expected):
     design = sketch(part, "; ".join(f"{pin}: {part[:2]}.{pin}" for pin in pins.split()))
-    rows = candidates(next(wants(design)), design, Sources())
+    rows = candidates(next(wants(design)), Sources(), design)
     assert rows[0].symbol.startswith(expected)
     name = rows[0].symbol.partition(":")[2]
     assert search(name, limit=0, sources=Sources()).chosen.symbol == rows[0].symbol

@@ -115,7 +115,7 @@ def _offers(best: Checked, sources: Sources) -> Iterator[str]:
         if wanted.request.ref not in settled:
             alike[wanted.request.search, wanted.request.package].append(wanted)
     for group in list(alike.values())[:_MOST_SEARCHES]:
-        if rows := candidates(group[0], best.design, sources):
+        if rows := candidates(group[0], sources, best.design):
             yield _heading([wanted.request for wanted in group])
             yield from map(_offer, rows)
 
