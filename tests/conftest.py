@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import settings
@@ -38,6 +39,14 @@ def _private_home(tmp_path_factory):
         for name in [name for name in os.environ if name.startswith("SOLDERMASK_")]:
             patch.delenv(name)
         patch.setenv("SOLDERMASK_HOME", str(home))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _own_corpus(_private_home):
+    """No board starts from one that another test built."""
+    with TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SOLDERMASK_CORPUS", folder)
         yield
 
 

@@ -18,7 +18,6 @@ from soldermask.evaluate.cases import file_name
 from soldermask.evaluate.jobs import Job, faulted
 from soldermask.evaluate.results import Settings
 from soldermask.evaluate.rows import with_history
-from soldermask.model.design import Design
 from soldermask.workspace.model_steps import Plan
 from soldermask_base import llm
 from soldermask_base.errors import InputError
@@ -106,9 +105,8 @@ def revised(
 def _revised(job: Job, backend: _Turns, settings: Settings) -> Job:
     row, history, started = replace(job.row, model=backend.name), None, time.perf_counter()
     plan = Plan(backend, row.prompt, settings.wire, settings.repair, f"{row.index:03}")
-    saved = job.design if isinstance(job.design, Design) else None
     try:
-        history = workspace.revise(plan, saved, job.sources)
+        history = workspace.revise(plan, job.given, job.sources)
         row = with_history(row, history, repaired=settings.repair > 0)
     except DraftError as error:
         row = replace(row, detail=str(error), usage=error.usage, calls=len(error.calls))
@@ -116,4 +114,5 @@ def _revised(job: Job, backend: _Turns, settings: Settings) -> Job:
     except BaseException as error:  # A thread that ended unheard would hang the run.
         row, history = faulted(row, error), None
     seconds = round(time.perf_counter() - started - backend.queued, 3)
-    return replace(job, row=replace(row, model_seconds=seconds, seconds=seconds), design=history)
+    row = replace(row, model_seconds=seconds, seconds=seconds)
+    return replace(job, row=row, given=None, history=history)

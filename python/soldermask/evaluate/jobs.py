@@ -1,39 +1,79 @@
 """One board's build. It may run on another machine, so all that it needs and makes is carried."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from soldermask import workspace
+from soldermask.corpus import Entry, entry_of
 from soldermask.evaluate.rows import Row, with_build
 from soldermask.model.design import Design
 from soldermask.repair import History
-from soldermask.resolve import Sources
+from soldermask.resolve import Sources, lock, resolve
 
 
 @dataclass(frozen=True, slots=True)
 class Job:
     row: Row
     """As far as it is known before the build."""
-    design: Design | History | None
-    """None if a model was to draft it and has not."""
     seed: int
     sources: Sources
+    given: Design | None
+    """The saved design, if there is one."""
+    history: History | None = None
+    parts: bytes | None = field(default=None, repr=False)
+    """A parts lock, in place of the libraries and table that only this machine has."""
+
+    @property
+    def design(self) -> Design | None:
+        return self.history.kept if self.history else self.given
 
 
 @dataclass(frozen=True, slots=True)
 class Built:
     row: Row
-    design: Design | None = None
+    entry: Entry
     files: Mapping[str, bytes] = field(default_factory=dict, repr=False)
 
 
+def packed(job: Job) -> Job:
+    """The job for a worker that may not see this machine's files."""
+    portable = Sources(online=job.sources.online)
+    if job.sources == portable or job.design is None:
+        return job
+    parts = lock.lock_json(*resolve(job.design, sources=job.sources))
+    return replace(job, sources=portable, parts=parts)
+
+
 def build(job: Job) -> Built:
-    started = time.perf_counter()
-    made = workspace.realise(job.design, route=job.row.route, seed=job.seed, sources=job.sources)
-    seconds = round(job.row.model_seconds + time.perf_counter() - started, 3)
-    row = with_build(replace(job.row, seconds=seconds), made)
-    return Built(row, made.circuit.design, made.files)
+    started, row = time.perf_counter(), job.row
+    with _sources(job) as sources:
+        made = workspace.realise(
+            job.history or job.given, route=row.route, seed=job.seed, sources=sources
+        )
+    seconds = round(row.model_seconds + time.perf_counter() - started, 3)
+    entry = entry_of(row.prompt, made.circuit, made.board, made.verdict)
+    return Built(with_build(replace(row, seconds=seconds), made), entry, made.files)
+
+
+@contextmanager
+def _sources(job: Job) -> Iterator[Sources]:
+    if job.parts is None:
+        yield job.sources
+        return
+    with TemporaryDirectory() as folder:
+        path = Path(folder, lock.FILE_NAME)
+        path.write_bytes(job.parts)
+        yield replace(job.sources, lock=path)
+
+
+def unbuilt(job: Job, error: BaseException | None = None) -> Built:
+    """What stands for a board that was never made, for want of a design or by `error`."""
+    row = faulted(job.row, error) if error else job.row
+    return Built(row, Entry(row.prompt, (row.detail,), job.design, row.route, job.seed))
 
 
 def faulted(row: Row, error: BaseException) -> Row:

@@ -54,6 +54,8 @@ class Results:
     version: int = FORMAT_VERSION
     rule: int
     settings: Settings
+    corpus_horizon: int = 0
+    """The corpus's last entry when the run began. No board of the run sees a later one."""
     complete: bool = False
     """Whether every board that was asked for has a row that counts."""
     rescored: Rescored | None = None

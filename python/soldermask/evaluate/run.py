@@ -1,34 +1,27 @@
 """`evaluate()`: choose the boards, ask the models, build, and save each row as it comes."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from hashlib import sha256
+from itertools import chain
 from pathlib import Path
 
+from soldermask.corpus import Corpus, Frozen
 from soldermask.evaluate import asking, folder
+from soldermask.evaluate.builder import Builder
 from soldermask.evaluate.cases import Notice, chosen, saved_designs
-from soldermask.evaluate.jobs import Built, Job, build, faulted
-from soldermask.evaluate.report import build_path
+from soldermask.evaluate.identity import code_digest, designs_digest, sources_named
+from soldermask.evaluate.jobs import Job
 from soldermask.evaluate.results import Results, Settings
 from soldermask.evaluate.rows import Row, blank_row
-from soldermask.model.codec import encode
-from soldermask.model.design import Design
-from soldermask.model.design_file import design_json
-from soldermask.repair import History
 from soldermask.resolve import Sources
 from soldermask.verdict import RULE_VERSION
-from soldermask.workspace.folder import write_folder
 from soldermask.workspace.model_steps import steps_wanted
-from soldermask_base import _native
 from soldermask_base.errors import InputError
-from soldermask_base.executor import Executor, executor
-from soldermask_base.files import write_atomic
+from soldermask_base.executor import executor
 
 REPLAY = "replay"
 """Stands for the backend in a run that asks no model."""
-_DIGEST_CHARACTERS = 12
 
 Progress = Callable[[int, int, Row | None], None]
 """Takes the boards finished, the boards asked for, and the latest row if there is one."""
@@ -64,7 +57,8 @@ def evaluate(
     cases = chosen(n, tier, saved, notice)
     wire, repair = steps_wanted(drafting=saved is None, wire=wire, repair=repair)
     sources = sources or Sources.of()
-    settings = Settings(wire, repair, route, seed, _digest(saved), _named(sources), _release())
+    origins = designs_digest(saved), sources_named(sources), code_digest()
+    settings = Settings(wire, repair, route, seed, *origins)
     out = folder.default_folder(settings) if out is None else Path(out)
     if designs is not None and Path(designs).resolve().parent.parent == out.resolve():
         raise InputError(f"{designs}: this run would write over them; choose another --out")
@@ -74,26 +68,29 @@ def evaluate(
     if backends and not models:
         notice("No backend is asked: saved designs are replayed, without --wire or --repair.")
     asked = [
-        Job(blank_row(name, case, route=route), case.design, seed, sources)
+        Job(blank_row(name, case, route=route), seed, sources, case.design)
         for name in models or [REPLAY]
         for case in cases
     ]
     jobs = min(os.cpu_count() or 1, len(asked)) if jobs is None else jobs
     with executor(jobs, scheduler) as pool, folder.locked(out):
-        new = Results(rule=RULE_VERSION, settings=settings)
+        new = Results(
+            rule=RULE_VERSION, settings=settings, corpus_horizon=Corpus().frozen().horizon
+        )
         results = folder.resumed(out, new, rebuild=rebuild)
         _check_models(out, results, {name: model.name for name, model in models.items()})
         todo = _unfinished(out, results, asked, notice)
         folder.write_results(out, results := replace(results, complete=False))
         progress(len(asked) - len(todo), len(asked), None)
         batches = asking.revised(todo, models, settings, requests) if models else iter([todo])
+        builder = Builder(out, pool, bool(scheduler), Frozen(Corpus(), results.corpus_horizon))
         rows: list[Row] = []
         try:
-            for row in _finished(out, batches, pool):
+            for row in chain.from_iterable(map(builder.rows, batches)):
                 rows.append(row)
                 progress(len(asked) - len(todo) + len(rows), len(asked), row)
         finally:
-            results = folder.with_rows(results, *rows)
+            results = folder.stored_results(out)
             counted = all(row.status == "scored" for row in results.rows)
             results = replace(results, complete=counted and len(rows) == len(todo))
             folder.write_results(out, results)
@@ -114,50 +111,3 @@ def _unfinished(out: Path, results: Results, asked: Sequence[Job], notice: Notic
     if finished:
         notice(f"{out} has {len(finished)} finished board(s), which stay in its results.")
     return todo
-
-
-def _finished(out: Path, batches: Iterable[list[Job]], pool: Executor) -> Iterator[Row]:
-    """Each job's row, once it and the job's files are on disk."""
-    for batch in batches:
-        yield from (_saved(out, job, Built(job.row)) for job in batch if job.design is None)
-        designed = [job for job in batch if job.design is not None]
-        with closing(pool.run(build, designed)) as builds:
-            for done in builds:
-                job = designed[done.index]
-                built = Built(faulted(job.row, done.error)) if done.error else done.result()
-                yield _saved(out, job, built)
-
-
-def _saved(out: Path, job: Job, built: Built) -> Row:
-    row = built.row
-    designs = {"designs": job.design}
-    if isinstance(job.design, History):
-        designs = {"designs": job.design.kept, "drafts": job.design.draft}
-    for kind, design in designs.items():
-        if isinstance(design, Design):
-            write_atomic(out / row.backend / kind / f"{row.stem}.json", design_json(design))
-    if built.design:
-        write_folder(out / build_path(row), built.design, built.files, force=True)
-    folder.save_row(out, row)
-    return row
-
-
-def _digest(designs: Mapping[int, Design] | None) -> str | None:
-    if designs is None:
-        return None
-    return sha256(encode(list(designs.items()))).hexdigest()[:_DIGEST_CHARACTERS]
-
-
-def _named(sources: Sources) -> str:
-    others = [path.name for path in (*sources.libraries, sources.table, sources.lock) if path]
-    return ", ".join(["embedded", *others, *["online"] * sources.online])
-
-
-def _release() -> str:
-    """Rows that other code built must not pass for this code's, even within one version."""
-    package = Path(__file__).parents[1]
-    paths = (path for path in package.rglob("*.*") if path.suffix != ".pyc" and path.is_file())
-    digest = sha256()
-    for path in (*sorted(paths), Path(_native.__file__)):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()[:_DIGEST_CHARACTERS]

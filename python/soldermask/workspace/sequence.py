@@ -8,6 +8,8 @@ from pathlib import Path
 from soldermask import erc
 from soldermask.copper import freerouting
 from soldermask.copper.settings import Router
+from soldermask.corpus import Corpus, Entry, entry_of
+from soldermask.draft import DraftError
 from soldermask.export import fab_files, project_files, report_page
 from soldermask.export.readback import read_back
 from soldermask.kicad.read import read_board
@@ -115,8 +117,14 @@ def realise(
     if route and router == "freerouting":
         freerouting.command()
 
+    corpus = None if output is None else Corpus().frozen()
     if plan:
-        history = revise(plan, design, sources, progress)
+        try:
+            history = revise(plan, design, sources, progress)
+        except DraftError as error:
+            if corpus:
+                corpus.add(Entry(plan.prompt, (str(error),)))
+            raise
         # The folder was found fit above. A hand-edited design.json that was revised is set aside.
         design, force = history.kept, force or history.kept != design
     assert design is not None
@@ -137,6 +145,8 @@ def realise(
         files[HISTORY] = history_json(history)
 
     kept = () if output is None else write_folder(Path(output), design, files, force=force)
+    if corpus:
+        corpus.add(entry_of(history.prompt if history else prompt or "", circuit, board, verdict))
     return Build(circuit, board, verdict, files, stages.seconds, sources.lock, kept, history)
 
 

@@ -1,0 +1,47 @@
+"""Sends jobs to the workers, and saves what comes back. Only this process writes."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from soldermask.corpus import Frozen
+from soldermask.evaluate.folder import save_row
+from soldermask.evaluate.jobs import Built, Job, build, packed, unbuilt
+from soldermask.evaluate.report import build_path
+from soldermask.evaluate.rows import Row
+from soldermask.model.design_file import design_json
+from soldermask.workspace.folder import write_folder
+from soldermask_base.executor import Executor
+from soldermask_base.files import write_atomic
+
+
+@dataclass(frozen=True, slots=True)
+class Builder:
+    out: Path
+    pool: Executor
+    remote: bool
+    """Whether the workers may be on other machines."""
+    corpus: Frozen
+
+    def rows(self, jobs: Sequence[Job]) -> Iterator[Row]:
+        """Each job's row, as soon as it and the job's files are on disk."""
+        yield from (self._saved(job, unbuilt(job)) for job in jobs if job.design is None)
+        sent = [packed(job) if self.remote else job for job in jobs if job.design is not None]
+        with closing(self.pool.run(build, sent)) as builds:
+            for done in builds:
+                job = sent[done.index]
+                yield self._saved(job, unbuilt(job, done.error) if done.error else done.result())
+
+    def _saved(self, job: Job, built: Built) -> Row:
+        row = built.row
+        draft = job.history.draft if job.history else None
+        for kind, design in (("designs", job.design), ("drafts", draft)):
+            if design:
+                path = self.out / row.backend / kind / f"{row.stem}.json"
+                write_atomic(path, design_json(design))
+        if job.design and built.files:
+            write_folder(self.out / build_path(row), job.design, built.files, force=True)
+        self.corpus.add(built.entry)
+        save_row(self.out, row)
+        return row
