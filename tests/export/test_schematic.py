@@ -275,3 +275,21 @@ def test_a_part_that_did_not_resolve_is_named():
     titles = [frame.title for frame in drawn(replace(circuit, design=lacking)).content.frames]
 
     assert titles[-1] == "Not resolved, so not drawn: U9"
+
+
+def test_more_capacitors_than_fit_round_a_chip_are_all_drawn():
+    refs = [f"C{number}" for number in range(60)]
+    ends = (" ".join(f"{ref}.{pin}" for ref in refs) for pin in (1, 2))
+    nets = {"+3V3": f"U1.2 {next(ends)}", "GND": f"U1.1 {next(ends)}"}
+    circuit = circuit_of({"U1": "AMS1117-3.3"} | dict.fromkeys(refs, "100nF capacitor"), nets)
+
+    names = [symbol.element.name for symbol in drawn(circuit).content.symbols]
+
+    assert sorted(names) == sorted(["U1", *refs])
+
+
+def test_a_very_long_value_does_not_take_the_sheet():
+    circuit = draft("002")
+    parts = tuple(replace(part, value="word " * 800) for part in circuit.parts)
+
+    assert drawn(replace(circuit, parts=parts)).paper in ("A4", "A3")

@@ -28,6 +28,10 @@ from soldermask_base._native import schematic_drafter
 _LINK_SIZE = 1.143
 """The largest lettering whose labels stay apart at the pitch of a chip's pins."""
 _NAME_SIZE = 0.889
+_MOST_TRIED = 36
+"""More parts than this never fit round one symbol, and each one that fails costs a search."""
+_BATCH = 6
+"""Those left over are drawn in sets of this many."""
 # Costs are in tenths of a grid step of wire.
 _UPRIGHT_LINK = 18
 _UPRIGHT_NAME = 70
@@ -47,11 +51,12 @@ def drafted(group: Group, supplies: Supplies, pins_on: Mapping[str, int]) -> Ite
     """The group's drawing, then those of any companions that found no room in it."""
     groups = [group]
     for group in groups:
-        block = _draft(group, supplies, pins_on)
+        block = _draft(replace(group, companions=group.companions[:_MOST_TRIED]), supplies, pins_on)
         yield block
         placed = {symbol.element for symbol in block.symbols}
         left_out = [member for member in group.companions if member not in placed]
-        groups += map(led_by_the_best, linked(left_out, supplies))
+        for first in range(0, len(left_out), _BATCH):
+            groups += map(led_by_the_best, linked(left_out[first : first + _BATCH], supplies))
 
 
 def _draft(group: Group, supplies: Supplies, pins_on: Mapping[str, int]) -> Block:

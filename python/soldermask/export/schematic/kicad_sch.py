@@ -59,9 +59,9 @@ def _effects(size: float = TEXT, more: str = "", font: str = "") -> str:
     return f"(effects (font (size {size} {size}){font}){more})"
 
 
-def _field(name: str, value: str, at: XY, angle: int | None) -> str:
+def _field(name: str, value: str, at: XY, angle: int | None, size: float = TEXT) -> str:
     """Hidden if it has no angle."""
-    effects = _effects(more=" (hide yes)" if angle is None else "")
+    effects = _effects(size, " (hide yes)" if angle is None else "")
     return f"(property {quoted(name)} {quoted(value)} (at {_xy(at)} {angle or 0}) {effects})"
 
 
@@ -119,7 +119,13 @@ class _Writer:
             f"(in_bom {in_bom}) (on_board yes) (dnp {unfitted})",
             f"(uuid {quoted(symbol_id(part.ref, unit))})",
             _field("Reference", reference, moved(pose.reference_at, placed.at), level),
-            _field("Value", literal(part.value), moved(pose.value_at, placed.at), level),
+            _field(
+                "Value",
+                literal(part.value),
+                moved(pose.value_at, placed.at),
+                level,
+                element.value_size,
+            ),
             *(_field(name, literal(value), placed.at, None) for name, value in hidden.items()),
         ]
         yield self._symbol(element.symbol_text, placed.at, pose.turn, reference, unit, body)

@@ -97,7 +97,7 @@ def _symbol(placed: Placed) -> Iterator[str]:
             left, top, right, bottom = around([placed.point(terminal.end)]).grown(GRID / 2)
             yield _path([[(left, top), (right, bottom)], [(left, bottom), (right, top)]], "unused")
     yield _text(Lettering(element.name, moved(pose.reference_at, placed.at)))
-    yield _text(Lettering(element.part.value, moved(pose.value_at, placed.at)))
+    yield _text(Lettering(element.part.value, moved(pose.value_at, placed.at), element.value_size))
 
 
 def _pin_marks(leg: Leg, glyph: Glyph, placed: Placed) -> Iterator[str]:

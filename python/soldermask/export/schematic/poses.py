@@ -57,14 +57,16 @@ def poses(element: Element, supplies: Supplies, *, leading: bool) -> list[Pose]:
     """`leading` is for the symbol that a drawing starts from."""
     found = []
     body, legs = _body(element), _leg_boxes(element)
-    texts = element.name, element.part.value
     for turn, turn_cost in _turns(element, leading).items():
         own = (turn.box(body), *map(turn.box, legs))
         ways = [_way_out(terminal, turn) for terminal in element.wired]
         cost = turn_cost + _misdirection(element, turn, supplies)
         count = 0
         for place_cost, first, second in _text_places(element, turn, own):
-            boxes = text_box(texts[0], first), text_box(texts[1], second)
+            boxes = (
+                text_box(element.name, first),
+                text_box(element.part.value, second, element.value_size),
+            )
             if not any(any(map(box.grown(_TEXT_AIR).overlaps, (*own, *ways))) for box in boxes):
                 lettering = tuple(box.grown(_TEXT_AIR / 2) for box in boxes)
                 found.append(Pose(turn, first, second, own + lettering, cost + place_cost))
@@ -148,7 +150,10 @@ def _text_places(
 ) -> Iterator[tuple[int, XY, XY]]:
     """Costs, with the middles of the reference and the value, from the best place to the worst."""
     body, whole = own[0], enclosing(own)
-    (x, y), widths = body.centre, (text_width(element.name), text_width(element.part.value))
+    (x, y), widths = (
+        body.centre,
+        (text_width(element.name), text_width(element.part.value, element.value_size)),
+    )
     ways = {turn.heading(leg.outward) for leg in element.glyph.legs if not leg.hidden}
 
     def block(edge: float, side: int, first_row: float) -> tuple[XY, XY]:

@@ -7,11 +7,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from soldermask.export.schematic.glyph import Glyph, Leg, glyphs
-from soldermask.export.schematic.plane import GRID, XY, Heading, ahead, steps, text_width
+from soldermask.export.schematic.plane import GRID, TEXT, XY, Heading, ahead, steps, text_width
 from soldermask.kicad.write_values import number, quoted
 from soldermask.model.circuit import Part
 
 _PITCH = 2 * GRID
+_WIDEST_VALUE = 60.0
 _STRING = r'"(?:[^"\\]|\\.)*+"'
 _HIDE = re.compile(r"\(hide\s+yes\)|\bhide\b")
 
@@ -61,6 +62,11 @@ class Element:
     @property
     def name(self) -> str:
         return self.part.ref + self.unit_letter
+
+    @property
+    def value_size(self) -> float:
+        """A value as long as a sentence is set smaller, so that it does not take the sheet."""
+        return round(TEXT * min(1.0, _WIDEST_VALUE / text_width(self.part.value)), 3)
 
     @property
     def nets(self) -> list[str]:
