@@ -7,5 +7,6 @@ pub mod search;
 mod solution;
 
 pub use board::{Board, BoardError, Direction, MAX_CELLS};
+pub use frame::Frame;
 pub use generate::{Generated, generate, generate_until};
 pub use solution::{Fault, Solution, Walk, validate};

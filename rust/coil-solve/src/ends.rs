@@ -1,0 +1,114 @@
+//! Where the path's two ends are: what is proved, and what is guessed.
+//!
+//! The rules bite only where a cell is known not to be an end, so every cell is taken to be none
+//! until that leads to a contradiction. Deductions near a true end are then worthless, and are
+//! wiped. How far that goes is a guess, and so is the place of an end that cannot be proved. Each
+//! failure widens the guesses. A failure counts as proof only once there are none left.
+
+use crate::area::Area;
+use crate::facts::Facts;
+use crate::probe::hides_an_end;
+
+/// How far round a contradiction a core is looked for, nearest first.
+const CORE_MARGINS: [usize; 4] = [3, 7, 14, 28];
+/// False deductions seldom reach further than this from the cells where ends are allowed.
+const TAINT: usize = 12;
+/// The margin of the first guess.
+const FIRST_GUESS: usize = 4;
+
+/// The board has no solution.
+pub struct Refuted;
+
+#[derive(Default)]
+pub struct Ends {
+    /// Each is proved to hold an end that the ones before it do not, so two hold both.
+    cores: Vec<Area>,
+    guesses: Vec<Area>,
+    /// The areas widened so far. A failure in one of them is met with a wider one.
+    widened: Vec<Area>,
+    /// Whether the facts rest on no guess.
+    certain: bool,
+}
+
+impl Ends {
+    pub fn are_located(&self) -> bool {
+        self.cores.len() == 2
+    }
+
+    /// Answers a contradiction at `place`, and returns the areas that it has wiped.
+    pub fn explain(&mut self, facts: &mut Facts, place: Area) -> Result<Vec<Area>, Refuted> {
+        if self.certain {
+            return Err(Refuted);
+        }
+        let Some(core) = find_core(facts, place) else {
+            return Ok(vec![self.widen_at(facts, place)]);
+        };
+        if self.are_located() {
+            return Err(Refuted);
+        }
+        self.cores.push(core);
+        let mut changed = vec![core];
+        if self.are_located() {
+            changed.append(&mut self.guesses);
+            facts.may_end.fill(false);
+        }
+        self.cores.iter().for_each(|&core| facts.allow_ends(core));
+        Ok(changed.into_iter().map(|area| self.wipe(facts, area, TAINT)).collect())
+    }
+
+    /// Answers a contradiction that has no known place, and returns the areas that it has wiped.
+    pub fn widen(&mut self, facts: &mut Facts) -> Result<Vec<Area>, Refuted> {
+        if self.certain {
+            return Err(Refuted);
+        }
+        let mut places: Vec<Area> = Vec::new();
+        for &place in self.cores.iter().chain(&self.guesses) {
+            if !places.iter().any(|other| other.meets(place)) {
+                places.push(place);
+            }
+        }
+        if places.is_empty() {
+            places.push(facts.whole);
+        }
+        Ok(places.into_iter().map(|place| self.widen_at(facts, place)).collect())
+    }
+
+    fn widen_at(&mut self, facts: &mut Facts, place: Area) -> Area {
+        let failures = self.widened.iter().filter(|area| area.meets(place)).count();
+        let margin = FIRST_GUESS << failures.min(facts.whole.span().ilog2() as usize);
+        if self.are_located() {
+            let wiped = self.wipe(facts, place, TAINT + 4 * margin);
+            self.widened.push(wiped);
+            return wiped;
+        }
+        let guess = place.grown(margin, facts.whole);
+        facts.allow_ends(guess);
+        self.guesses.push(guess);
+        self.widened.push(guess);
+        self.wipe(facts, guess, TAINT + margin)
+    }
+
+    fn wipe(&mut self, facts: &mut Facts, place: Area, margin: usize) -> Area {
+        let area = place.grown(margin, facts.whole);
+        facts.wipe(area);
+        let no_guess = self.are_located() || self.guesses.contains(&facts.whole);
+        self.certain |= no_guess && area == facts.whole;
+        area
+    }
+}
+
+/// A small area near `place` that is proved to hold an end where none is allowed yet.
+fn find_core(facts: &Facts, place: Area) -> Option<Area> {
+    let windows = CORE_MARGINS.into_iter().map(|margin| place.grown(margin, facts.whole));
+    let mut core = windows.into_iter().find(|&window| hides_an_end(facts, window))?;
+    let mut strip = core.span() / 2;
+    while strip > 0 {
+        for side in 0..4 {
+            while let Some(less) = core.trimmed(side, strip).filter(|&it| hides_an_end(facts, it)) {
+                core = less;
+            }
+        }
+        strip = strip.min(core.span()) / 2;
+    }
+    Some(core)
+}
