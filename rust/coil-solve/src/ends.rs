@@ -10,7 +10,9 @@ use crate::facts::Facts;
 use crate::probe::hides_an_end;
 
 /// How far round a contradiction a core is looked for, nearest first.
-const CORE_MARGINS: [usize; 4] = [3, 7, 14, 28];
+const CORE_MARGINS: [usize; 4] = [3, 8, 18, 36];
+/// A core may be larger than it need be by about one part in this many.
+const SLACK: usize = 8;
 /// False deductions seldom reach further than this from the cells where ends are allowed.
 const TAINT: usize = 12;
 /// The margin of the first guess.
@@ -57,13 +59,19 @@ impl Ends {
     }
 
     /// Answers a contradiction that has no known place, and returns the areas that it has wiped.
-    pub fn widen(&mut self, facts: &mut Facts) -> Result<Vec<Area>, Refuted> {
+    ///
+    /// It widens round all that is known of the ends, or else round what `last_resort` suggests.
+    pub fn widen(&mut self, facts: &mut Facts, last_resort: impl FnOnce(&Facts) -> Vec<Area>) -> Result<Vec<Area>, Refuted> {
         if self.certain {
             return Err(Refuted);
         }
+        let mut leads = [self.cores.as_slice(), &self.guesses].concat();
+        if leads.is_empty() {
+            leads = last_resort(facts);
+        }
         let mut places: Vec<Area> = Vec::new();
-        for &place in self.cores.iter().chain(&self.guesses) {
-            if !places.iter().any(|other| other.meets(place)) {
+        for place in leads {
+            if !places.iter().any(|other| other.grown(FIRST_GUESS, facts.whole).meets(place)) {
                 places.push(place);
             }
         }
@@ -102,7 +110,7 @@ fn find_core(facts: &Facts, place: Area) -> Option<Area> {
     let windows = CORE_MARGINS.into_iter().map(|margin| place.grown(margin, facts.whole));
     let mut core = windows.into_iter().find(|&window| hides_an_end(facts, window))?;
     let mut strip = core.span() / 2;
-    while strip > 0 {
+    while strip > core.span() / SLACK {
         for side in 0..4 {
             while let Some(less) = core.trimmed(side, strip).filter(|&it| hides_an_end(facts, it)) {
                 core = less;

@@ -65,6 +65,11 @@ impl Facts {
         self.sides[other.cell()].set(other.side(), mirrored(values));
     }
 
+    pub fn point(&self, cell: usize) -> Area {
+        let (x, y) = self.frame.coordinates(cell);
+        Area::point(x, y)
+    }
+
     pub fn row(&self, area: Area, y: usize) -> std::ops::Range<usize> {
         self.frame.cell(area.left, y)..self.frame.cell(area.right, y)
     }

@@ -11,6 +11,8 @@ use crate::sides::{AFTER, ANY, BEFORE, EARLIER, Edge, IN, LATER, OUT, Values};
 
 /// Up to this many literals, "at most one" is smallest as a clause for each pair.
 const PAIRWISE: usize = 5;
+/// The conflicts that `glance` allows.
+const GLANCE: u64 = 2_000;
 
 struct Budget<'a> {
     conflicts: u64,
@@ -55,6 +57,8 @@ pub struct Formula<'a> {
     edges: FxHashMap<Edge, Literals>,
     /// The cells that may be ends, and whether each is the start, and the end.
     ends: Vec<(usize, [Lit; 2])>,
+    /// That a large face has a run of each kind. These clauses wait for `complete`.
+    far_reaching: Vec<Vec<Lit>>,
     clause: Vec<Lit>,
 }
 
@@ -66,7 +70,7 @@ impl<'a> Formula<'a> {
         solver.add_clause_reuse(&mut vec![truth]);
         let edges = FxHashMap::default();
         let mut formula =
-            Self { facts, solver, truth, edges, ends: Vec::new(), clause: Vec::new() };
+            Self { facts, solver, truth, edges, ends: Vec::new(), far_reaching: Vec::new(), clause: Vec::new() };
         let (mut traced, mut rim) = (FxHashSet::default(), Vec::new());
         for &cell in cells.iter().take_while(|_| !watch.is_over()) {
             formula.add_cell(cell);
@@ -74,18 +78,22 @@ impl<'a> Formula<'a> {
                 if !traced.contains(&Edge::new(cell, side)) {
                     let first = Edge::new(cell, side);
                     face::trace(&facts.frame, |cell| facts.sides[cell], first, &mut rim);
+                    let is_large = rim.len() > face::SMALL;
                     face::condense(|edge| facts.values(edge), &mut rim);
                     traced.extend(rim.iter().copied());
-                    formula.add_face(&rim);
+                    formula.add_face(&rim, is_large);
                 }
             }
         }
         formula
     }
 
+    /// Adds the rules that are not local, to a formula that has all the undecided cells.
+    ///
     /// There is one start and one end. Steps alternate in colour, so with as many cells of each
-    /// colour the two differ. Only for a formula that has all the cells which may be ends.
-    pub fn require_ends(&mut self) {
+    /// colour the two differ.
+    pub fn complete(&mut self) {
+        std::mem::take(&mut self.far_reaching).into_iter().for_each(|clause| self.add(clause));
         let start_is_dark = self.variable();
         for role in 0..2 {
             let candidates: Vec<_> = self.ends.iter().map(|(_, roles)| roles[role]).collect();
@@ -106,6 +114,11 @@ impl<'a> Formula<'a> {
         let answer = self.solver.solve_limited(&[]);
         *conflicts = self.solver.cb().conflicts;
         (answer != lbool::UNDEF).then_some(answer == lbool::TRUE)
+    }
+
+    /// `solve`, for a question that is only worth asking if it is easy.
+    pub fn glance(&mut self) -> Option<bool> {
+        self.solve(&mut { GLANCE })
     }
 
     /// The start in the last answer.
@@ -217,7 +230,7 @@ impl<'a> Formula<'a> {
     }
 
     /// The rules of `rules::face`, once for the rising run and once for the falling one.
-    fn add_face(&mut self, rim: &[Edge]) {
+    fn add_face(&mut self, rim: &[Edge], is_large: bool) {
         let edges: Vec<_> = rim.iter().map(|&edge| self.literals(edge)).collect();
         for (run, step) in [(BEFORE, OUT), (AFTER, IN)] {
             let in_run = |place: usize| edges[place % edges.len()].among(run);
@@ -227,8 +240,12 @@ impl<'a> Formula<'a> {
                 self.add([!edges[place % edges.len()].among(step), previous, in_run(place + 1)]);
                 beginnings.extend(self.both(!previous, this));
             }
-            self.add(beginnings.iter().copied());
             self.at_most_one(&beginnings);
+            if is_large {
+                self.far_reaching.push(beginnings);
+            } else {
+                self.add(beginnings);
+            }
         }
     }
 

@@ -1,10 +1,12 @@
 //! Settles what probing has left undecided, with a SAT solver.
 
 mod formula;
+mod ring;
 mod route;
 
 use coil::Solution;
 use formula::Formula;
+pub use ring::joints;
 use route::Route;
 use rustc_hash::FxHashMap;
 
@@ -14,8 +16,6 @@ use crate::facts::Facts;
 
 /// Undecided cells belong to one patch if they are in touching blocks of this size.
 const BLOCK: usize = 4;
-/// A patch that takes more conflicts than this to refute is taken to be sound.
-const PATCH_CONFLICTS: u64 = 2_000;
 /// Following an answer costs about as much as one conflict for this many cells.
 const CELLS_PER_CONFLICT: usize = 2_000;
 
@@ -35,7 +35,7 @@ pub struct Finish<'a> {
 impl<'a> Finish<'a> {
     pub fn new(facts: &'a Facts, residue: &[usize], watch: &'a Watch<'a>) -> Self {
         let mut formula = Formula::new(facts, residue, watch);
-        formula.require_ends();
+        formula.complete();
         let cost_of_following = (1 + facts.open_cells / CELLS_PER_CONFLICT) as u64;
         Self { formula, route: Route::new(facts), cost_of_following }
     }
@@ -48,7 +48,7 @@ impl<'a> Finish<'a> {
                 Some(false) => return Answer::Impossible,
                 Some(true) => {}
             }
-            self.formula.choices().for_each(|(edge, value)| self.route.choose(edge, value));
+            self.route.adopt(&self.formula);
             match self.route.follow(self.formula.start()) {
                 Ok(solution) => return Answer::Solved(solution),
                 Err(cycles) => cycles.iter().for_each(|cycle| self.formula.forbid_cycle(cycle)),
@@ -62,12 +62,8 @@ impl<'a> Finish<'a> {
 pub fn impossible_patch(facts: &Facts, residue: &[usize], watch: &Watch) -> Option<Area> {
     let patches = patches(facts, residue).into_iter();
     let patch =
-        patches.filter(|patch| patch.iter().all(|&cell| !facts.may_end[cell])).find(|patch| {
-            let mut conflicts = PATCH_CONFLICTS;
-            Formula::new(facts, patch, watch).solve(&mut conflicts) == Some(false)
-        })?;
-    let points = patch.into_iter().map(|cell| facts.frame.coordinates(cell));
-    points.map(|(x, y)| Area::point(x, y)).reduce(Area::join)
+        patches.filter(|patch| patch.iter().all(|&cell| !facts.may_end[cell])).find(|patch| Formula::new(facts, patch, watch).glance() == Some(false))?;
+    patch.into_iter().map(|cell| facts.point(cell)).reduce(Area::join)
 }
 
 fn patches(facts: &Facts, residue: &[usize]) -> Vec<Vec<usize>> {

@@ -8,8 +8,9 @@ use std::collections::VecDeque;
 
 use coil::{Direction, Solution};
 
+use super::formula::Formula;
 use crate::facts::Facts;
-use crate::sides::{AFTER, BEFORE, Edge, OUT, Sides, Values, mirrored};
+use crate::sides::{AFTER, BEFORE, Edge, OUT, Sides, mirrored};
 
 /// Bad turns come in nests, and the innermost few stand for the rest.
 const CYCLES_AT_ONCE: usize = 4;
@@ -18,7 +19,7 @@ const NEVER: u32 = u32::MAX;
 pub struct Route<'a> {
     facts: &'a Facts,
     /// The facts, with each undecided edge as the answer has it.
-    sides: Vec<Sides>,
+    pub sides: Vec<Sides>,
     time: Vec<u32>,
     steps: Vec<Edge>,
 }
@@ -29,10 +30,12 @@ impl<'a> Route<'a> {
         Self { facts, sides: facts.sides.clone(), time, steps: Vec::new() }
     }
 
-    pub fn choose(&mut self, edge: Edge, value: Values) {
-        let other = self.facts.reversed(edge);
-        self.sides[edge.cell()].set(edge.side(), value);
-        self.sides[other.cell()].set(other.side(), mirrored(value));
+    pub fn adopt(&mut self, formula: &Formula) {
+        for (edge, value) in formula.choices() {
+            let other = self.facts.reversed(edge);
+            self.sides[edge.cell()].set(edge.side(), value);
+            self.sides[other.cell()].set(other.side(), mirrored(value));
+        }
     }
 
     /// The solution from `start`, or else cycles in the order of the edges.

@@ -12,10 +12,9 @@ use crate::rules::cell::{TABLES, Table};
 use crate::rules::face::{self, Excluded};
 use crate::sides::{ANY, Edge, Sides, Values, mirrored, opposite};
 
-/// A longer face is cut into stretches, since the face rules work on 64 bits.
-const PLACES: usize = 64;
 /// A stretch has a place with no edge beyond each of its ends.
 const BEYOND: usize = 2;
+const PLACES: usize = face::SMALL + BEYOND;
 
 /// The rules cannot be kept. This is the cell of the window at which that showed.
 pub struct Conflict(pub usize);
@@ -138,9 +137,9 @@ impl Window {
     }
 
     fn add_face(&mut self, rim: &mut Vec<Edge>, whole: bool) {
+        let closed = whole && rim.len() <= face::SMALL;
         face::condense(|edge| self.values(edge), rim);
-        let closed = whole && rim.len() <= PLACES - BEYOND;
-        for edges in rim.chunks(PLACES - BEYOND) {
+        for edges in rim.chunks(face::SMALL) {
             let mut now = [0; 4];
             for (place, &edge) in edges.iter().enumerate() {
                 exclude(&mut now, ANY ^ self.values(edge), place);
