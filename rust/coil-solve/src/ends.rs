@@ -8,9 +8,13 @@
 use crate::area::Area;
 use crate::facts::Facts;
 use crate::probe::hides_an_end;
+use crate::rules::face;
 
-/// How far round a contradiction a core is looked for, nearest first.
-const CORE_MARGINS: [usize; 4] = [3, 8, 18, 36];
+/// How far round a contradiction a core is looked for: at first, and if need be.
+const NEAR: [usize; 2] = [3, 9];
+const FAR: [usize; 2] = [16, 28];
+/// A circle round a face of up to this many edges makes a core within `NEAR`.
+const SMALL_FACE: usize = 20;
 /// A core may be larger than it need be by about one part in this many.
 const SLACK: usize = 8;
 /// False deductions seldom reach further than this from the cells where ends are allowed.
@@ -42,7 +46,15 @@ impl Ends {
         if self.certain {
             return Err(Refuted);
         }
-        let Some(core) = find_core(facts, place) else {
+        let near = find_core(facts, place, NEAR);
+        let has_leads = !self.cores.is_empty() || !self.guesses.is_empty();
+        if near.is_none() && !has_leads && facts.large_face > SMALL_FACE {
+            // Perhaps a ring, which `finish::joints` locates well if it is left to close.
+            facts.large_face = SMALL_FACE;
+            return Ok(vec![self.wipe(facts, place, 2 * TAINT)]);
+        }
+        facts.large_face = face::LONGEST;
+        let Some(core) = near.or_else(|| find_core(facts, place, FAR)) else {
             return Ok(vec![self.widen_at(facts, place)]);
         };
         if self.are_located() {
@@ -69,6 +81,7 @@ impl Ends {
         if leads.is_empty() {
             leads = last_resort(facts);
         }
+        facts.large_face = face::LONGEST;
         let mut places: Vec<Area> = Vec::new();
         for place in leads {
             if !places.iter().any(|other| other.grown(FIRST_GUESS, facts.whole).meets(place)) {
@@ -106,8 +119,8 @@ impl Ends {
 }
 
 /// A small area near `place` that is proved to hold an end where none is allowed yet.
-fn find_core(facts: &Facts, place: Area) -> Option<Area> {
-    let windows = CORE_MARGINS.into_iter().map(|margin| place.grown(margin, facts.whole));
+fn find_core(facts: &Facts, place: Area, margins: [usize; 2]) -> Option<Area> {
+    let windows = margins.into_iter().map(|margin| place.grown(margin, facts.whole));
     let mut core = windows.into_iter().find(|&window| hides_an_end(facts, window))?;
     let mut strip = core.span() / 2;
     while strip > core.span() / SLACK {

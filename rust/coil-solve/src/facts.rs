@@ -3,6 +3,7 @@
 use coil::{Board, Frame};
 
 use crate::area::Area;
+use crate::rules::face;
 use crate::sides::{ANY, Edge, Sides, Values, mirrored, opposite};
 
 pub struct Facts {
@@ -14,6 +15,8 @@ pub struct Facts {
     pub sides: Vec<Sides>,
     /// Whether the path is allowed to start or end at each cell.
     pub may_end: Vec<bool>,
+    /// Time may run in a circle round a face of more edges than this, until the last stage.
+    pub large_face: usize,
 }
 
 impl Facts {
@@ -43,6 +46,7 @@ impl Facts {
             surplus: colours[0] as isize - colours[1] as isize,
             sides,
             may_end: vec![false; frame.size()],
+            large_face: face::LONGEST,
         }
     }
 

@@ -8,6 +8,9 @@ use coil::{Board, Fault};
 
 use crate::{Verdict, Watch};
 
+/// The pruning rules look at every cell for each node, and at this many in the time of a conflict.
+const CELLS_PER_CONFLICT: u64 = 2_000;
+
 /// Plain sliding from the first cell: enough for a spiral, at no cost worth counting.
 pub fn glance(board: &Board, watch: &Watch) -> Result<Option<Verdict>, Fault> {
     let nodes = 4 * (board.width() + board.height()) as u64;
@@ -24,7 +27,11 @@ pub fn turn(board: &Board, conflicts: u64, watch: &Watch) -> Result<Option<Verdi
         restarts: 1000,
         ..Settings::default()
     };
-    walk(board, &settings, conflicts * 10, watch)
+    let nodes = conflicts.saturating_mul(CELLS_PER_CONFLICT) / board.open().len() as u64;
+    if nodes < board.width().min(board.height()) as u64 {
+        return Ok(None);
+    }
+    walk(board, &settings, nodes, watch)
 }
 
 fn walk(

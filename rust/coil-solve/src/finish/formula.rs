@@ -78,7 +78,7 @@ impl<'a> Formula<'a> {
                 if !traced.contains(&Edge::new(cell, side)) {
                     let first = Edge::new(cell, side);
                     face::trace(&facts.frame, |cell| facts.sides[cell], first, &mut rim);
-                    let is_large = rim.len() > face::SMALL;
+                    let is_large = rim.len() > facts.large_face;
                     face::condense(|edge| facts.values(edge), &mut rim);
                     traced.extend(rim.iter().copied());
                     formula.add_face(&rim, is_large);

@@ -14,7 +14,7 @@ use crate::sides::{ANY, Edge, Sides, Values, mirrored, opposite};
 
 /// A stretch has a place with no edge beyond each of its ends.
 const BEYOND: usize = 2;
-const PLACES: usize = face::SMALL + BEYOND;
+const PLACES: usize = face::LONGEST + BEYOND;
 
 /// The rules cannot be kept. This is the cell of the window at which that showed.
 pub struct Conflict(pub usize);
@@ -87,7 +87,7 @@ impl Window {
             outside.now = Sides::only(other.side(), values);
             outside.kept = outside.now;
         }
-        window.trace_faces();
+        window.trace_faces(facts.large_face);
         window
     }
 
@@ -110,7 +110,7 @@ impl Window {
 
     /// Finds the faces that have an undecided edge. A cell outside has one edge, so the walk turns
     /// back there, and what lies between two such turns is a stretch of a real face.
-    fn trace_faces(&mut self) {
+    fn trace_faces(&mut self, large_face: usize) {
         let (mut rim, mut stretch) = (Vec::new(), Vec::new());
         for index in 0..self.cell_queue.len() {
             let cell = self.cell_queue[index] as usize;
@@ -121,7 +121,8 @@ impl Window {
                 let first = Edge::new(cell, side);
                 face::trace(&self.frame, |cell| self.cells[cell].now, first, &mut rim);
                 let Some(entry) = rim.iter().position(|it| !self.cells[it.cell()].inside) else {
-                    self.add_face(&mut rim, true);
+                    let closed = rim.len() <= large_face;
+self.add_face(&mut rim, closed);
                     continue;
                 };
                 rim.rotate_left(entry);
@@ -136,10 +137,9 @@ impl Window {
         }
     }
 
-    fn add_face(&mut self, rim: &mut Vec<Edge>, whole: bool) {
-        let closed = whole && rim.len() <= face::SMALL;
+    fn add_face(&mut self, rim: &mut Vec<Edge>, closed: bool) {
         face::condense(|edge| self.values(edge), rim);
-        for edges in rim.chunks(face::SMALL) {
+        for edges in rim.chunks(face::LONGEST) {
             let mut now = [0; 4];
             for (place, &edge) in edges.iter().enumerate() {
                 exclude(&mut now, ANY ^ self.values(edge), place);

@@ -15,7 +15,7 @@ use coil::Frame;
 
 /// Probing takes a face of more edges than this in stretches: with a place beyond each end, that
 /// is 64 bits.
-pub const SMALL: usize = 62;
+pub const LONGEST: usize = 62;
 
 /// Fills `rim` with the edges of the face to the right of `first`, in order from it.
 pub fn trace(frame: &Frame, sides: impl Fn(usize) -> Sides, first: Edge, rim: &mut Vec<Edge>) {
