@@ -49,17 +49,17 @@ impl Ends {
         let near = find_core(facts, place, NEAR);
         let has_leads = !self.cores.is_empty() || !self.guesses.is_empty();
         if near.is_none() && !has_leads && facts.large_face > SMALL_FACE {
-            // Perhaps a ring, which `finish::joints` locates well if it is left to close.
+            // Perhaps a ring, which `finish::joint` locates well if it is left to close.
             facts.large_face = SMALL_FACE;
             return Ok(vec![self.wipe(facts, place, 2 * TAINT)]);
         }
-        facts.large_face = face::LONGEST;
         let Some(core) = near.or_else(|| find_core(facts, place, FAR)) else {
             return Ok(vec![self.widen_at(facts, place)]);
         };
         if self.are_located() {
             return Err(Refuted);
         }
+        facts.large_face = face::LONGEST;
         self.cores.push(core);
         let mut changed = vec![core];
         if self.are_located() {
@@ -73,23 +73,20 @@ impl Ends {
     /// Answers a contradiction that has no known place, and returns the areas that it has wiped.
     ///
     /// It widens round all that is known of the ends, or else round what `last_resort` suggests.
-    pub fn widen(&mut self, facts: &mut Facts, last_resort: impl FnOnce(&Facts) -> Vec<Area>) -> Result<Vec<Area>, Refuted> {
+    pub fn widen(&mut self, facts: &mut Facts, last_resort: impl FnOnce(&Facts) -> Option<Area>) -> Result<Vec<Area>, Refuted> {
         if self.certain {
             return Err(Refuted);
         }
         let mut leads = [self.cores.as_slice(), &self.guesses].concat();
         if leads.is_empty() {
-            leads = last_resort(facts);
+            leads.push(last_resort(facts).unwrap_or(facts.whole));
         }
         facts.large_face = face::LONGEST;
         let mut places: Vec<Area> = Vec::new();
         for place in leads {
-            if !places.iter().any(|other| other.grown(FIRST_GUESS, facts.whole).meets(place)) {
+            if !places.iter().any(|other| other.meets(place)) {
                 places.push(place);
             }
-        }
-        if places.is_empty() {
-            places.push(facts.whole);
         }
         Ok(places.into_iter().map(|place| self.widen_at(facts, place)).collect())
     }

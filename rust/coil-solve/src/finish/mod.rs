@@ -6,7 +6,7 @@ mod route;
 
 use coil::Solution;
 use formula::Formula;
-pub use ring::joints;
+pub use ring::joint;
 use route::Route;
 use rustc_hash::FxHashMap;
 

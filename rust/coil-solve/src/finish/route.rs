@@ -19,7 +19,7 @@ const NEVER: u32 = u32::MAX;
 pub struct Route<'a> {
     facts: &'a Facts,
     /// The facts, with each undecided edge as the answer has it.
-    pub sides: Vec<Sides>,
+    sides: Vec<Sides>,
     time: Vec<u32>,
     steps: Vec<Edge>,
 }
@@ -48,8 +48,7 @@ impl<'a> Route<'a> {
             self.walk((0..self.sides.len()).find(missed).expect("a cell was missed"));
             return Err(vec![self.steps.clone()]);
         }
-        let turns = self.steps.windows(2).map(|pair| Edge::new(pair[1].cell(), pair[0].side()));
-        let mut bad: Vec<_> = turns.filter(|&ahead| self.is_misdated(ahead)).collect();
+        let mut bad: Vec<_> = self.edges_ahead().filter(|&ahead| self.is_misdated(ahead)).collect();
         if bad.is_empty() {
             let (x, y) = self.facts.frame.coordinates(start);
             let steps = self.steps.iter().map(|step| Direction::ALL[step.side()]);
@@ -57,6 +56,33 @@ impl<'a> Route<'a> {
         }
         bad.sort_by_key(|&edge| self.time[self.facts.across(edge)] - self.time[edge.cell()]);
         Err(bad.iter().take(CYCLES_AT_ONCE).map(|&edge| self.cycle(edge)).collect())
+    }
+
+    /// Walks the longest loop of an answer that has no ends, and returns its steps.
+    pub fn longest_loop(&mut self) -> Vec<Edge> {
+        let mut longest = Vec::new();
+        for cell in 0..self.sides.len() {
+            self.walk(cell);
+            if self.steps.len() > longest.len() {
+                longest = self.steps.clone();
+            }
+        }
+        self.time.fill(NEVER);
+        longest.first().into_iter().for_each(|first| self.walk(first.cell()));
+        longest
+    }
+
+    /// For each turn of the last walk that faces a cell on it, the times of the two.
+    pub fn turns(&self) -> impl Iterator<Item = (usize, usize)> {
+        let unused = |edge: &Edge| self.sides[edge.cell()].get(edge.side()) != OUT;
+        let times = |edge: Edge| (self.time[edge.cell()], self.time[self.facts.across(edge)]);
+        let on_walk = self.edges_ahead().filter(unused).map(times).filter(|it| it.1 != NEVER);
+        on_walk.map(|(turn, faced)| (turn as usize, faced as usize))
+    }
+
+    /// The side that the last walk faces on entering each cell.
+    fn edges_ahead(&self) -> impl Iterator<Item = Edge> {
+        self.steps.windows(2).map(|pair| Edge::new(pair[1].cell(), pair[0].side()))
     }
 
     fn walk(&mut self, mut cell: usize) {
