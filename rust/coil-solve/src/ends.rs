@@ -8,7 +8,6 @@
 use crate::area::Area;
 use crate::facts::Facts;
 use crate::probe::hides_an_end;
-use crate::rules::face;
 
 /// How far round a contradiction a core is looked for: at first, and if need be.
 const NEAR: [usize; 2] = [3, 9];
@@ -30,6 +29,8 @@ pub struct Ends {
     /// Each is proved to hold an end that the ones before it do not, so two hold both.
     cores: Vec<Area>,
     guesses: Vec<Area>,
+    /// A first contradiction that had no core near it, and was put down to a ring.
+    unexplained: Option<Area>,
     /// The areas widened so far. A failure in one of them is met with a wider one.
     widened: Vec<Area>,
     /// Whether the facts rest on no guess.
@@ -48,9 +49,10 @@ impl Ends {
         }
         let near = find_core(facts, place, NEAR);
         let has_leads = !self.cores.is_empty() || !self.guesses.is_empty();
-        if near.is_none() && !has_leads && facts.large_face > SMALL_FACE {
-            // Perhaps a ring, which `finish::joint` locates well if it is left to close.
+        if near.is_none() && !has_leads && self.unexplained.is_none() {
+            // Perhaps a ring, which `finish::joints` locates well if it is left to close.
             facts.large_face = SMALL_FACE;
+            self.unexplained = Some(place);
             return Ok(vec![self.wipe(facts, place, 2 * TAINT)]);
         }
         let Some(core) = near.or_else(|| find_core(facts, place, FAR)) else {
@@ -59,7 +61,6 @@ impl Ends {
         if self.are_located() {
             return Err(Refuted);
         }
-        facts.large_face = face::LONGEST;
         self.cores.push(core);
         let mut changed = vec![core];
         if self.are_located() {
@@ -73,18 +74,25 @@ impl Ends {
     /// Answers a contradiction that has no known place, and returns the areas that it has wiped.
     ///
     /// It widens round all that is known of the ends, or else round what `last_resort` suggests.
-    pub fn widen(&mut self, facts: &mut Facts, last_resort: impl FnOnce(&Facts) -> Option<Area>) -> Result<Vec<Area>, Refuted> {
+    pub fn widen(
+        &mut self,
+        facts: &mut Facts,
+        last_resort: impl FnOnce(&Facts) -> Vec<Area>,
+    ) -> Result<Vec<Area>, Refuted> {
         if self.certain {
             return Err(Refuted);
         }
         let mut leads = [self.cores.as_slice(), &self.guesses].concat();
         if leads.is_empty() {
-            leads.push(last_resort(facts).unwrap_or(facts.whole));
+            leads = last_resort(facts);
+            leads.extend(self.unexplained);
         }
-        facts.large_face = face::LONGEST;
+        if leads.is_empty() {
+            leads.push(facts.whole);
+        }
         let mut places: Vec<Area> = Vec::new();
         for place in leads {
-            if !places.iter().any(|other| other.meets(place)) {
+            if !places.iter().any(|other| other.grown(FIRST_GUESS, facts.whole).meets(place)) {
                 places.push(place);
             }
         }

@@ -22,7 +22,7 @@ use std::time::{Duration, Instant};
 use coil::{Board, Fault, Solution, validate};
 use ends::{Ends, Refuted};
 use facts::Facts;
-use finish::{Answer, Finish, impossible_patch, joint};
+use finish::{Answer, Finish, impossible_patch, joints};
 use thiserror::Error;
 use watch::Watch;
 pub use watch::{Progress, Stage};
@@ -121,7 +121,7 @@ impl Solver<'_> {
             }
             wiped = match impossible_patch(facts, &residue, self.watch) {
                 Some(place) => ends.explain(facts, place),
-                None => ends.widen(facts, |facts| joint(facts, &residue, self.watch)),
+                None => ends.widen(facts, |facts| joints(facts, &residue, self.watch)),
             };
         }
     }

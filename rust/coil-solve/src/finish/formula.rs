@@ -69,8 +69,15 @@ impl<'a> Formula<'a> {
         let truth = Lit::new(solver.new_var_default(), true);
         solver.add_clause_reuse(&mut vec![truth]);
         let edges = FxHashMap::default();
-        let mut formula =
-            Self { facts, solver, truth, edges, ends: Vec::new(), far_reaching: Vec::new(), clause: Vec::new() };
+        let mut formula = Self {
+            facts,
+            solver,
+            truth,
+            edges,
+            ends: Vec::new(),
+            far_reaching: Vec::new(),
+            clause: Vec::new(),
+        };
         let (mut traced, mut rim) = (FxHashSet::default(), Vec::new());
         for &cell in cells.iter().take_while(|_| !watch.is_over()) {
             formula.add_cell(cell);

@@ -6,7 +6,7 @@ mod route;
 
 use coil::Solution;
 use formula::Formula;
-pub use ring::joint;
+pub use ring::joints;
 use route::Route;
 use rustc_hash::FxHashMap;
 
@@ -61,8 +61,9 @@ impl<'a> Finish<'a> {
 /// A patch of undecided cells that cannot be settled, although no end is allowed in it.
 pub fn impossible_patch(facts: &Facts, residue: &[usize], watch: &Watch) -> Option<Area> {
     let patches = patches(facts, residue).into_iter();
-    let patch =
-        patches.filter(|patch| patch.iter().all(|&cell| !facts.may_end[cell])).find(|patch| Formula::new(facts, patch, watch).glance() == Some(false))?;
+    let patch = patches
+        .filter(|patch| patch.iter().all(|&cell| !facts.may_end[cell]))
+        .find(|patch| Formula::new(facts, patch, watch).glance() == Some(false))?;
     patch.into_iter().map(|cell| facts.point(cell)).reduce(Area::join)
 }
 

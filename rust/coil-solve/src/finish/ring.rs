@@ -2,32 +2,50 @@
 //!
 //! If the end is near the start, the path may close into a ring, and that breaks no rule but one:
 //! time runs in a circle round a face on each side of it. Probing sees this on a small face. If
-//! both are large it finds no end at all. But each turn of the ring faces a cell that must be
-//! earlier, which says on which part of the ring the ends lie.
+//! both are large it finds no end at all, but the ring itself suggests where they are.
 
 use super::formula::Formula;
 use super::route::Route;
 use crate::Watch;
 use crate::area::Area;
 use crate::facts::Facts;
+use crate::rules::face;
+use crate::sides::{BEFORE, Edge, Sides};
 
-/// Where a ring through the cells is best opened. No end must be allowed in `facts`.
-pub fn joint(facts: &Facts, residue: &[usize], watch: &Watch) -> Option<Area> {
+/// Places at which a ring might be opened. No end must be allowed in `facts`.
+pub fn joints(facts: &Facts, residue: &[usize], watch: &Watch) -> Vec<Area> {
     let mut formula = Formula::new(facts, residue, watch);
-    formula.glance().filter(|&satisfiable| satisfiable)?;
+    if formula.glance() != Some(true) {
+        return Vec::new();
+    }
     let mut route = Route::new(facts);
     route.adopt(&formula);
-    let ring = route.longest_loop();
-    // How many more turns are legal with the start at each place than at the one before.
-    let mut gains = vec![0i32; ring.len() + 1];
-    for (turn, faced) in route.turns() {
-        gains[turn + 1] += 1;
-        gains[faced + 1] -= 1;
+    let mut joints = closest_approach(&circles(facts, &route.sides));
+    joints.extend(route.best_opening().map(|cell| facts.point(cell)));
+    joints
+}
+
+/// The cells of each face whose edges all run one way round.
+fn circles(facts: &Facts, sides: &[Sides]) -> Vec<Vec<Area>> {
+    let mut untraced = sides.to_vec();
+    let (mut rim, mut circles) = (Vec::new(), Vec::new());
+    for cell in 0..sides.len() {
+        while let Some(side) = untraced[cell].iter().next() {
+            face::trace(&facts.frame, |cell| sides[cell], Edge::new(cell, side), &mut rim);
+            rim.iter().for_each(|edge| untraced[edge.cell()].set(edge.side(), 0));
+            let rises = |edge: &Edge| sides[edge.cell()].get(edge.side()) & BEFORE != 0;
+            if rim.iter().all(|edge| rises(edge) == rises(&rim[0])) {
+                circles.push(rim.iter().map(|edge| facts.point(edge.cell())).collect());
+            }
+        }
     }
-    let legal = gains.iter().scan(0, |sum, gain| {
-        *sum += gain;
-        Some(*sum)
-    });
-    let (best, _) = ring.iter().zip(legal).max_by_key(|&(_, legal)| legal)?;
-    Some(facts.point(best.cell()))
+    circles
+}
+
+fn closest_approach(circles: &[Vec<Area>]) -> Vec<Area> {
+    let [one, other] = circles else { return Vec::new() };
+    let gap = |a: &Area| other.iter().map(|b| a.join(*b).span()).min();
+    let gaps: Vec<_> = one.iter().map(gap).collect();
+    let least = gaps.iter().min();
+    one.iter().zip(&gaps).filter(|&(_, gap)| Some(gap) == least).map(|(&cell, _)| cell).collect()
 }

@@ -19,7 +19,7 @@ const NEVER: u32 = u32::MAX;
 pub struct Route<'a> {
     facts: &'a Facts,
     /// The facts, with each undecided edge as the answer has it.
-    sides: Vec<Sides>,
+    pub sides: Vec<Sides>,
     time: Vec<u32>,
     steps: Vec<Edge>,
 }
@@ -58,26 +58,25 @@ impl<'a> Route<'a> {
         Err(bad.iter().take(CYCLES_AT_ONCE).map(|&edge| self.cycle(edge)).collect())
     }
 
-    /// Walks the longest loop of an answer that has no ends, and returns its steps.
-    pub fn longest_loop(&mut self) -> Vec<Edge> {
-        let mut longest = Vec::new();
-        for cell in 0..self.sides.len() {
-            self.walk(cell);
-            if self.steps.len() > longest.len() {
-                longest = self.steps.clone();
+    /// If the answer is one ring through every cell, the start that makes most of its turns legal.
+    /// A turn is legal if the start lies after it, and no later than the cell that it faces.
+    pub fn best_opening(&mut self) -> Option<usize> {
+        self.walk(self.sides.iter().position(|sides| sides.0 != 0)?);
+        if self.steps.len() != self.facts.open_cells {
+            return None;
+        }
+        let mut gains = vec![0i32; self.steps.len() + 1];
+        for ahead in self.edges_ahead() {
+            if self.sides[ahead.cell()].get(ahead.side()) & AFTER != 0 {
+                gains[self.time[ahead.cell()] as usize + 1] += 1;
+                gains[self.time[self.facts.across(ahead)] as usize + 1] -= 1;
             }
         }
-        self.time.fill(NEVER);
-        longest.first().into_iter().for_each(|first| self.walk(first.cell()));
-        longest
-    }
-
-    /// For each turn of the last walk that faces a cell on it, the times of the two.
-    pub fn turns(&self) -> impl Iterator<Item = (usize, usize)> {
-        let unused = |edge: &Edge| self.sides[edge.cell()].get(edge.side()) != OUT;
-        let times = |edge: Edge| (self.time[edge.cell()], self.time[self.facts.across(edge)]);
-        let on_walk = self.edges_ahead().filter(unused).map(times).filter(|it| it.1 != NEVER);
-        on_walk.map(|(turn, faced)| (turn as usize, faced as usize))
+        let legal = gains.iter().scan(0, |sum, gain| {
+            *sum += gain;
+            Some(*sum)
+        });
+        self.steps.iter().zip(legal).max_by_key(|&(_, legal)| legal).map(|(step, _)| step.cell())
     }
 
     /// The side that the last walk faces on entering each cell.

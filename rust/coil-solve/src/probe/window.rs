@@ -122,7 +122,7 @@ impl Window {
                 face::trace(&self.frame, |cell| self.cells[cell].now, first, &mut rim);
                 let Some(entry) = rim.iter().position(|it| !self.cells[it.cell()].inside) else {
                     let closed = rim.len() <= large_face;
-self.add_face(&mut rim, closed);
+                    self.add_face(&mut rim, closed);
                     continue;
                 };
                 rim.rotate_left(entry);
