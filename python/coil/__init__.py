@@ -7,7 +7,9 @@ from typing import Any
 _EXPORTS = {
     "board": ("BoardTooLarge", "CoilBoard", "load_board"),
     "bridge": ("BridgeError", "CoilBridge"),
+    "checking": ("Played", "check"),
     "compare": ("Comparator", "EvalResult", "search_score"),
+    "drawing": ("draw_svg", "draw_text"),
     "generator": ("generate",),
     "meta.evaluator": ("Evaluator", "Tier"),
     "meta.history": ("Attempt", "History"),
@@ -28,6 +30,7 @@ _EXPORTS = {
     "referee": ("replay",),
     "search": ("evaluate",),
     "settings": ("Limits", "SearchConfig"),
+    "solver": ("SolveResult", "solve"),
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 

@@ -3,6 +3,9 @@
 from soldermask_base.command import command_line
 
 COMMANDS: dict[str, str] = {
+    "solve": "solve",
+    "check": "check",
+    "draw": "draw",
     "evaluate": "evaluate",
     "bench": "bench",
     "meta": "meta",

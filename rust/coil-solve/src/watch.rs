@@ -10,6 +10,12 @@ pub enum Stage {
     Searching,
 }
 
+impl Stage {
+    pub fn name(self) -> &'static str {
+        ["probing", "mending", "searching"][self as usize]
+    }
+}
+
 /// Another thread may read this while the solver works.
 #[derive(Default)]
 pub struct Progress {

@@ -9,4 +9,4 @@ mod solution;
 pub use board::{Board, BoardError, Direction, MAX_CELLS};
 pub use frame::Frame;
 pub use generate::{Generated, generate, generate_until};
-pub use solution::{Fault, Solution, Walk, validate};
+pub use solution::{Fault, Solution, play, validate};

@@ -42,45 +42,40 @@ pub enum Fault {
 }
 
 /// A game in play.
-pub struct Walk<'a> {
+struct Walk<'a> {
     board: &'a Board,
     free: Vec<bool>,
     head: (usize, usize),
-    slides: usize,
 }
 
 impl<'a> Walk<'a> {
-    pub fn start(board: &'a Board, x: usize, y: usize) -> Result<Self, Fault> {
+    fn start(board: &'a Board, x: usize, y: usize) -> Result<Self, Fault> {
         if !board.is_open(x, y) {
             return Err(Fault::Start { x, y });
         }
-        let mut walk = Self { board, free: board.open().to_vec(), head: (x, y), slides: 0 };
+        let mut walk = Self { board, free: board.open().to_vec(), head: (x, y) };
         walk.visit((x, y));
         Ok(walk)
     }
 
-    pub fn head(&self) -> (usize, usize) {
-        self.head
+    /// The direction of the next slide, if there is just one.
+    fn forced(&self) -> Option<Direction> {
+        let mut open = Direction::ALL.into_iter().filter(|&it| self.ahead(it).is_some());
+        open.next().filter(|_| open.next().is_none())
     }
 
-    pub fn can_slide(&self, direction: Direction) -> bool {
-        self.ahead(direction).is_some()
-    }
-
-    pub fn slide(&mut self, direction: Direction) -> Result<(), Fault> {
-        self.slides += 1;
-        if !self.can_slide(direction) {
-            let (x, y) = self.head;
-            return Err(Fault::Blocked { slide: self.slides, direction, x, y });
-        }
+    /// Returns the number of cells entered.
+    fn slide(&mut self, direction: Direction) -> usize {
+        let mut cells = 0;
         while let Some(next) = self.ahead(direction) {
             self.visit(next);
+            cells += 1;
         }
-        Ok(())
+        cells
     }
 
     /// Succeeds if every open cell has been visited.
-    pub fn finish(&self) -> Result<(), Fault> {
+    fn finish(&self) -> Result<(), Fault> {
         let Some(first) = self.free.iter().position(|&free| free) else { return Ok(()) };
         let count = self.free.iter().filter(|&&free| free).count();
         Err(Fault::Unvisited {
@@ -103,7 +98,30 @@ impl<'a> Walk<'a> {
 }
 
 pub fn validate(board: &Board, solution: &Solution) -> Result<(), Fault> {
-    let mut walk = Walk::start(board, solution.x, solution.y)?;
-    solution.slides.iter().try_for_each(|&direction| walk.slide(direction))?;
+    play(board, (solution.x, solution.y), &solution.slides, false, |_, _| {})
+}
+
+/// Validates `slides`, and tells `made` the direction and length of each slide on the way.
+///
+/// With `skips_forced` they are coilbench's `qpath`: after each, the slides that have no
+/// alternative are made unasked. A fault counts only the slides that are written.
+pub fn play(
+    board: &Board,
+    (x, y): (usize, usize),
+    slides: &[Direction],
+    skips_forced: bool,
+    mut made: impl FnMut(Direction, usize),
+) -> Result<(), Fault> {
+    let mut walk = Walk::start(board, x, y)?;
+    for (slide, &direction) in (1..).zip(slides) {
+        let (x, y) = walk.head;
+        match walk.slide(direction) {
+            0 => return Err(Fault::Blocked { slide, direction, x, y }),
+            cells => made(direction, cells),
+        }
+        while skips_forced && let Some(direction) = walk.forced() {
+            made(direction, walk.slide(direction));
+        }
+    }
     walk.finish()
 }

@@ -1,5 +1,5 @@
 use soldermask_coil::Direction::{Down, Left, Right};
-use soldermask_coil::{Board, BoardError, Direction, Fault, Solution, Walk, generate, validate};
+use soldermask_coil::{Board, BoardError, Direction, Fault, Solution, generate, play, validate};
 
 #[test]
 fn the_validator_says_where_a_solution_goes_wrong() {
@@ -39,8 +39,11 @@ fn generated_boards_are_as_open_as_real_levels_and_have_their_span() {
         let share = made.board.open_cells() as f64 / 3600.0;
         assert!((0.64..0.70).contains(&share), "{share}");
         let Solution { x, y, slides } = made.solution;
-        let mut walk = Walk::start(&made.board, x, y).unwrap();
-        slides.into_iter().try_for_each(|slide| walk.slide(slide)).unwrap();
-        assert_eq!(walk.head().0.abs_diff(x) + walk.head().1.abs_diff(y), span);
+        let (mut across, mut down) = (0, 0);
+        let played = play(&made.board, (x, y), &slides, false, |direction, cells| {
+            across += direction.offset().0 * cells as isize;
+            down += direction.offset().1 * cells as isize;
+        });
+        assert_eq!((played, across.unsigned_abs() + down.unsigned_abs()), (Ok(()), span));
     }
 }

@@ -1,0 +1,136 @@
+"""Times `coil solve` against its targets, beside the C++ experiment that it is modelled on.
+
+    python benches/coil_solve.py [--saved times.json] [real] [large] [generated] [open]
+
+Needs ../shared/coil and g++. The baseline's times are CPU seconds on its one thread. With
+`--saved` they are kept by each board's hash and reused. Exits 1 if a target is missed.
+"""
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from pathlib import Path
+
+from coil import CoilBoard, generate, load_board, solve
+from coil.board import find_boards
+from coil.solver import MAX_CELLS
+from soldermask_base import _native
+
+DATA = Path(__file__).resolve().parents[2] / "shared/coil"
+REAL = ("coilbench", "hacker-org", "seed-hard")
+SHAPES = ((200, 150), (400, 400), (1500, 100), (40, 3000), (800, 600))
+PARTS = ("real", "large", "generated", "open")
+
+REAL_SECONDS = 0.1
+SPEED_UP = 6
+LARGEST_SECONDS, LARGEST_MEGABYTES = 15, 500
+OPEN_SECONDS = 1
+# The baseline is stopped after this long, and a second for every 20,000 cells.
+PATIENCE = 30
+
+
+def run(words, text, seconds):
+    """The wall seconds, CPU seconds and peak megabytes of a process."""
+    with tempfile.TemporaryFile() as given:
+        given.write(text.encode())
+        given.seek(0)
+        began = time.perf_counter()
+        quiet = subprocess.DEVNULL
+        process = subprocess.Popen(words, stdin=given, stdout=quiet, stderr=quiet)
+        (alarm := threading.Timer(seconds, process.kill)).start()
+        _, status, usage = os.wait4(process.pid, 0)
+        alarm.cancel()
+    assert os.waitstatus_to_exitcode(status) <= 0, f"{words} failed"
+    return time.perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+
+
+class Bench:
+    def __init__(self, options, program):
+        self.options, self.program, self.misses = options, program, []
+        saved = options.saved
+        self.times = json.loads(saved.read_text()) if saved and saved.exists() else {}
+
+    def baseline(self, board):
+        if board.sha256 not in self.times:
+            if not self.program.exists():
+                source = DATA / "baseline.cpp"
+                subprocess.run(["g++", "-O2", "-o", self.program, source], check=True)
+            patience = PATIENCE + len(board.cells) / 20_000
+            self.times[board.sha256] = run([self.program], board.text, patience)[1]
+            if self.options.saved:
+                self.options.saved.write_text(json.dumps(self.times))
+        return self.times[board.sha256]
+
+    def ours(self, board):
+        """The solver's seconds: the best of a few, since other work only ever adds to them."""
+        results = [solve(board, threads=self.options.threads) for _ in range(self.options.rounds)]
+        assert all(result.solved for result in results)
+        return min(result.seconds for result in results)
+
+    def expect(self, met, line):
+        print(line, "" if met else "MISSED", flush=True)
+        if not met:
+            self.misses.append(line)
+
+    def compare(self, name, board):
+        theirs, ours = self.baseline(board), self.ours(board)
+        rate = f"{1e6 * ours / len(board.cells):.2f} µs a cell"
+        line = f"{name:44} {ours:7.3f} s  {rate}  baseline {theirs:6.2f} s  {theirs / ours:5.1f}x"
+        self.expect(theirs / ours >= SPEED_UP, line)
+
+    def real(self):
+        paths = [path for folder in REAL for path in find_boards(DATA / folder)]
+        boards = [load_board(path, MAX_CELLS) for path in paths]
+        for name, measure in (("baseline", self.baseline), ("ours", self.ours)):
+            times = list(map(measure, boards))
+            line = f"total {sum(times):.2f} s, median {statistics.median(times):.4f} s"
+            line = f"{len(boards)} real levels, {name}: {line}, worst {max(times):.4f} s"
+            self.expect(name == "baseline" or max(times) <= REAL_SECONDS, line)
+
+    def large(self):
+        boards = {path.name: load_board(path, MAX_CELLS) for path in find_boards(DATA / "large")}
+        for name, board in sorted(boards.items(), key=lambda item: len(item[1].cells)):
+            self.compare(name.removesuffix(".board.gz"), board)
+        self.whole_command("the largest", board)
+
+    def generated(self):
+        for seed, (width, height) in enumerate(SHAPES, self.options.seed):
+            self.compare(f"{width}x{height}, seed {seed}", generate(width, height, seed).board)
+        self.whole_command("a generated 2000x2000", generate(2000, 2000, self.options.seed).board)
+
+    def open(self):
+        for side in (60, 1000):
+            seconds = self.ours(CoilBoard(side, side, "." * side**2))
+            self.expect(seconds < OPEN_SECONDS, f"an empty {side}x{side}: {seconds:.4f} s")
+
+    def whole_command(self, name, board):
+        words = [sys.executable, "-m", "coil", "solve", "--threads", str(self.options.threads)]
+        wall, cpu, megabytes = run(words, board.text, 10 * LARGEST_SECONDS)
+        line = f"`coil solve` on {name}: {wall:.2f} s ({cpu:.2f} s of CPU), {megabytes:.0f} MB"
+        self.expect(wall <= LARGEST_SECONDS and megabytes < LARGEST_MEGABYTES, line)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("parts", nargs="*", help=f"some of {', '.join(PARTS)}; by default all")
+    parser.add_argument("--saved", type=Path, help="a file that keeps the baseline's times")
+    parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--seed", type=int, default=1000, help="of the first generated board")
+    options = parser.parse_args()
+    assert not _native.DEBUG_BUILD, "time a release build"
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(options, Path(folder) / "baseline")
+        for part in options.parts or PARTS:
+            getattr(bench, part)()
+    sys.exit(bool(bench.misses))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,122 @@
+"""`coil solve`."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Annotated, Any
+
+import orjson
+import typer
+
+from coil.board import SUFFIXES, find_boards
+from coil.cli.given import STDIN, read_board
+from coil.search import SCHEMA_VERSION, result_head
+from coil.solver import DEFAULT_TIME_LIMIT, MAX_THREADS, Report, solve
+from soldermask_base.command import command
+from soldermask_base.errors import InputError
+
+app = command()
+
+# With several boards, the first of these that any of them has is the exit code.
+_EXIT_CODES = {"error": 2, "time_limit": 3, "unsolvable": 1, "solved": 0}
+
+
+@app.command()
+def main(
+    boards: Annotated[
+        list[str] | None,
+        typer.Argument(help="Board files, or folders of them. By default, standard input."),
+    ] = None,
+    time_limit: Annotated[
+        float,
+        typer.Option("--time-limit", "--timeout", help="The most seconds for each board, or inf."),
+    ] = DEFAULT_TIME_LIMIT,
+    threads: Annotated[
+        int | None, typer.Option(min=1, max=MAX_THREADS, help="By default, one for each core.")
+    ] = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print a line of JSON for each board.")
+    ] = False,
+) -> None:
+    """Solve boards of any size.
+
+    For one board, prints its solution alone. For several or a folder, prints a line for each: the
+    file, a tab, and the solution or status.
+
+    Exits 0 if all are solved, 1 for a board proved unsolvable, 2 for bad input and 3 at the time
+    limit.
+    """
+    if not time_limit > 0:
+        raise InputError(f"--time-limit must be more than 0 seconds, not {time_limit}")
+    named = boards or [STDIN]
+    sources = [source for name in named for source in _sources(name)]
+    is_lone = len(named) == 1 and sources == named
+    statuses = set()
+    for source in sources:
+        result = _solve(source, time_limit, threads)
+        statuses.add(result["status"])
+        if as_json:
+            typer.echo(orjson.dumps(result))
+        elif not is_lone:
+            typer.echo(f"{result['file']}\t{result['solution'] or result['status']}")
+        elif result["status"] != "error":
+            typer.echo(result["solution"] or result["status"], err=not result["solution"])
+    raise typer.Exit(next(code for status, code in _EXIT_CODES.items() if status in statuses))
+
+
+def _sources(name: str) -> list[str]:
+    if name == STDIN or not Path(name).is_dir():
+        return [name]
+    if not (found := find_boards(Path(name))):
+        raise InputError(f"{name}: the folder has no {', '.join(SUFFIXES)} files")
+    return list(map(str, found))
+
+
+def _solve(source: str, time_limit: float, threads: int | None) -> dict[str, Any]:
+    """A bad file is reported, and does not cost the boards after it."""
+    name = os.fsencode(source).decode(errors="replace")
+    try:
+        board = read_board(source)
+    except InputError as error:
+        typer.echo(f"error: {error}", err=True)
+        head = {"schemaVersion": SCHEMA_VERSION, "status": "error"}
+        return {**head, "file": name, "solution": None, "error": str(error).replace(source, name)}
+    with _progress("" if source == STDIN else Path(name).name) as report:
+        result = solve(board, time_limit=time_limit, threads=threads, progress=report)
+    head = result_head(board, result.status)
+    return {**head, "file": name, "solution": result.solution, "elapsedSeconds": result.seconds}
+
+
+@contextmanager
+def _progress(name: str) -> Iterator[Report | None]:
+    """A bar on a terminal. It appears with the first report, so a quick board never pays for it."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    with ExitStack() as stack:
+        shown: list[Report] = []
+
+        def report(stage: str, done: int, total: int) -> None:
+            if not shown:
+                shown.append(_show_bar(stack))
+            shown[0](f"{name} {stage}".strip(), done, total)
+
+        yield report
+
+
+def _show_bar(stack: ExitStack) -> Report:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
+    bar = stack.enter_context(Progress(*columns, console=Console(stderr=True), transient=True))
+    task = bar.add_task("", total=None)
+
+    def update(description: str, done: int, total: int) -> None:
+        # `update` takes a total of None for no change, and a finished task stops its clock.
+        bar.tasks[0].total = total + 1 if total else None
+        bar.update(task, description=description, completed=done)
+
+    return update
