@@ -83,4 +83,9 @@ class Box(NamedTuple):
         return Box(*map(min, self, other))
 
     def placed(self, at: Point, degrees: float = 0) -> "Box":
-        return Box.around(plus(at, turned(corner, degrees)) for corner in self.corners)
+        turns, rest = divmod(-degrees, 90)
+        if rest:
+            return Box.around(plus(at, turned(corner, degrees)) for corner in self.corners)
+        first = int(turns) % 4
+        right, top, left, bottom = self[first:] + self[:first]
+        return Box(right + at[0], top - at[1], left - at[0], bottom + at[1])

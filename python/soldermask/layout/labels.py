@@ -1,12 +1,14 @@
 """The words that go on the silkscreen."""
 
 import re
+from functools import lru_cache
 
+from soldermask.kicad.lettering import text_extent
 from soldermask.layout import mouth
 from soldermask.layout.netlist import Netlist
 from soldermask.layout.rows import is_key
 from soldermask.model.circuit import Part
-from soldermask.model.footprint import Footprint, Nm, Pad, mm
+from soldermask.model.footprint import Footprint, Nm, Pad, Point, Text, mm
 
 HEIGHT = mm(1)
 WIDTH = mm(0.8)
@@ -25,9 +27,19 @@ _NO_PURPOSE = re.compile(
 )
 
 
-def length(text: str) -> Nm:
-    """About the room that a text takes; the silkscreen itself goes by the real letters."""
-    return round(len(text) * WIDTH * 0.95) + mm(0.3)
+def text(words: str, layer: str, at: Point = (0, 0)) -> Text:
+    # KiCad would take `${..}`, `~{..}` and their kin as markup.
+    plain = words.replace("{", "(").replace("}", ")")
+    return Text(
+        plain, at, layer, size=(WIDTH, HEIGHT), thickness=PEN, mirrored=layer.startswith("B.")
+    )
+
+
+@lru_cache(maxsize=4096)
+def length(words: str) -> Nm:
+    """The room that a text takes, with its gaps."""
+    left, _, right, _ = text_extent(text(words, "F.SilkS"))
+    return right - left + mm(0.5)
 
 
 def is_jumper(part: Part) -> bool:

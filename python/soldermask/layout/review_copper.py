@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
 from soldermask.layout import ipc, land
@@ -15,11 +15,12 @@ from soldermask.layout.zones import exposed_pads, terminals
 from soldermask.model.board import Board
 from soldermask.model.codec import decode, encode
 from soldermask.model.finding import Finding
-from soldermask.model.footprint import Nm, Point, to_mm
+from soldermask.model.footprint import Nm, Point, mm, to_mm
 from soldermask.model.review import Check
 from soldermask_base._native import placer
 
 DANGEROUS_RISE = 20
+DRILL_AN_AMP = mm(0.3)
 LOW_VOLTS = 30
 """Up to this, IPC-2221 asks for less than any fab's narrowest gap."""
 
@@ -31,8 +32,11 @@ class _Bottleneck:
     at: Point
 
 
-def review_copper(netlist: Netlist, intent: Intent, board: Board) -> Iterator[Check]:
-    yield from _currents(netlist, board)
+def review_copper(
+    netlist: Netlist, intent: Intent, board: Board, unrouted: Container[str]
+) -> Iterator[Check]:
+    yield from _currents(netlist, board, unrouted)
+    yield from _power_vias(netlist, board)
     yield from _thermal_vias(netlist, board)
     lengths: dict[str, float] = defaultdict(float)
     for track in board.tracks:
@@ -55,13 +59,13 @@ def review_copper(netlist: Netlist, intent: Intent, board: Board) -> Iterator[Ch
         )
 
 
-def _currents(netlist: Netlist, board: Board) -> Iterator[Check]:
+def _currents(netlist: Netlist, board: Board, unrouted: Container[str]) -> Iterator[Check]:
     """For each current that a net's parts may take, the narrowest copper between those parts."""
     index = {footprint.reference: n for n, footprint in enumerate(board.footprints)}
     flows = [
         (net, amps, [index[ref] for ref, share in shares.items() if share >= amps])
         for net in netlist.nets
-        if netlist.amps(net) and (shares := terminals(netlist, net))
+        if netlist.amps(net) and net not in unrouted and (shares := terminals(netlist, net))
         for amps in sorted(set(shares.values()))
         if ipc.track_width(amps, DANGEROUS_RISE) > board.rules.min_track_width
     ]
@@ -84,6 +88,17 @@ def _currents(netlist: Netlist, board: Board) -> Iterator[Check]:
         else:
             what = f"copper for {amps:g} A at a {DANGEROUS_RISE} °C rise, at least"
             yield at_least("current", what, least, (least, least), "mm", [net])
+
+
+def _power_vias(netlist: Netlist, board: Board) -> Iterator[Check]:
+    """Taken together, since which of a net's vias its current takes is not worked out."""
+    carried: dict[str, float] = defaultdict(float)
+    for via in board.vias:
+        carried[via.net] += via.drill / DRILL_AN_AMP
+    for net, amps in carried.items():
+        if (wanted := netlist.amps(net)) > 1:
+            what = "current that a net's vias can carry"
+            yield at_least("power_vias", what, amps, (wanted, wanted / 2), "A", [net])
 
 
 def _thermal_vias(netlist: Netlist, board: Board) -> Iterator[Check]:

@@ -138,7 +138,7 @@ def attempt(
 def _checked(plan: Plan, layout: Layout) -> Layout:
     found = drc.check(layout.board)
     unrouted = tuple(dict.fromkeys(f.subjects[0] for f in found if f.code == "drc.unconnected"))
-    review = tuple(review_copper(plan.netlist, plan.intent, layout.board))
+    review = tuple(review_copper(plan.netlist, plan.intent, layout.board, unrouted))
     return replace(
         layout,
         findings=(*found, *layout.findings, *findings_of(review)),

@@ -58,12 +58,10 @@ def without_inked_vias(board: Board, planned: Board) -> Board | None:
     needed = {end for track in board.tracks for end in (track.start, track.end)}
     needed |= {via.at for via in planned.vias}
     poured = {zone.net for zone in board.zones}
-    vias = tuple(
-        via
-        for via in board.vias
-        if via.net not in poured or via.at in needed or not any(box.holds(via.at) for box in inked)
-    )
-    return replace(board, vias=vias) if len(vias) < len(board.vias) else None
+    spare = (via for via in board.vias if via.net in poured and via.at not in needed)
+    under = {via.at for via in spare if any(box.holds(via.at) for box in inked)}
+    vias = tuple(via for via in board.vias if via.at not in under)
+    return replace(board, vias=vias) if under else None
 
 
 def _text(words: str, layer: str, at: Point = (0, 0)) -> Text:

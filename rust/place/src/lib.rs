@@ -16,6 +16,7 @@ mod moves;
 mod pose;
 mod problem;
 mod salvage;
+mod sheet;
 mod silk;
 mod wires;
 
