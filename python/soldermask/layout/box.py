@@ -82,6 +82,9 @@ class Box(NamedTuple):
     def shared(self, other: "Box") -> "Box":
         return Box(*map(min, self, other))
 
+    def gap(self, other: "Box") -> float:
+        return math.hypot(*(min(side, 0) for side in self.shared(other).size))
+
     def placed(self, at: Point, degrees: float = 0) -> "Box":
         turns, rest = divmod(-degrees, 90)
         if rest:

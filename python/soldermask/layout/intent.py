@@ -27,7 +27,8 @@ WEIGHTS: dict[Reason, float] = {
 """The cost of a millimetre, where a signal's is 1."""
 
 _SWITCH_PIN = re.compile(r"(SW|LX|PH|L)[_A-B\d]?|OUT(PUT)?|SWITCH", re.IGNORECASE)
-_FEEDBACK_PIN = re.compile(r"V?FB|VSENSE|ADJ|FEEDBACK|COMP|BOOT|BST|CB|BS|VBST", re.IGNORECASE)
+_SENSE_PIN = re.compile(r"V?FB|VSENSE|ADJ|FEEDBACK", re.IGNORECASE)
+_FEEDBACK_PIN = re.compile(rf"{_SENSE_PIN.pattern}|COMP|BOOT|V?BST|CB|BS", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +46,7 @@ class Switcher:
     inductor: str
     node: str
     """The net that switches."""
+    feedback: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,7 +108,11 @@ def _switchers(netlist: Netlist) -> Iterator[Switcher]:
                 p for p in netlist.on(net, "chip") if _SWITCH_PIN.fullmatch(netlist.pin(p).name)
             ]
             if pins and not smoothed:
-                yield Switcher(pins[0].ref, inductor.ref, net)
+                own = netlist.nets_of[pins[0].ref].items()
+                sensed = (n for n, pads in own if _SENSE_PIN.fullmatch(netlist.pin(pads[0]).name))
+                yield Switcher(
+                    pins[0].ref, inductor.ref, net, next(filter(netlist.is_signal, sensed), None)
+                )
 
 
 def _switcher_ties(netlist: Netlist, each: Switcher, capacitors: list[Decoupler]) -> Iterator[Tie]:

@@ -19,7 +19,9 @@ LONGEST_LABEL = 12
 MOST_ALIKE = 2
 """A role that more parts than this share tells none of them apart."""
 
-_STANDARD_PLUG = re.compile("USB|TYPE-C|HDMI|RJ\\d\\d|Card|SD_|Coaxial|Dsub|FFC|FPC|Tag-Connect")
+_STANDARD_PLUG = re.compile(
+    "USB|TYPE-C|HDMI|RJ\\d\\d|Card|SD_|Coaxial|Dsub|FFC|FPC|Tag-Connect|Jack"
+)
 _NO_PURPOSE = re.compile(
     r"\b(LED|indicator|light|lamp|button|switch|tactile|push|momentary|header|connector|terminal"
     r"|to|the|of|left|right|screw|block|socket|jack|pin|red|green|blue|yellow|white|orange|amber)s?\b|\w*\d\w*x\d+\w*",
@@ -55,8 +57,6 @@ def pin_labels(netlist: Netlist, footprint: Footprint) -> list[tuple[Pad, str]]:
     if part.kind != "connector" or is_jumper(part) or _STANDARD_PLUG.search(footprint.name):
         return []
     pads = {pad.number: pad for pad in reversed(mouth.contacts(footprint)) if pad.net}
-    if "Jack" in footprint.name:
-        return []
     with_volts = len(pads) <= 3
     return [(pad, _signal(netlist, pad.net, with_volts)) for pad in reversed(pads.values())]
 
@@ -86,11 +86,11 @@ def purpose(netlist: Netlist, ref: str) -> str:
     value, role = part.request.value, part.request.role
     lists_pins = part.kind == "connector" and role.count(",") > 1
     named = value.replace(" ", "").isalpha() and value.isupper() and part.kind != "led"
-    for text in (
+    for source in (
         value if named else "",
         "" if lists_pins else re.split(r"[,;(]| on | for ", role)[0],
     ):
-        words = " ".join(_NO_PURPOSE.sub("", text).split()).upper()
+        words = " ".join(_NO_PURPOSE.sub("", source).split()).upper()
         # Beside a connector, a net's name would be taken for a pin's.
         misleads = part.kind == "connector" and words in netlist.nets
         if 1 < len(words) <= LONGEST_LABEL and not misleads:

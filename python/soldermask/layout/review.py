@@ -109,8 +109,7 @@ def _distances(netlist: Netlist, intent: Intent, board: Board) -> Iterator[Check
     for tie in intent.ties:
         if tie.reason in _DISTANCES:
             a, b = box(tie.pad), box(tie.to)
-            gap = math.hypot(*(min(side, 0) for side in a.shared(b).size))
-            length = gap if tie.reason in _BETWEEN_EDGES else math.dist(a.centre, b.centre)
+            length = a.gap(b) if tie.reason in _BETWEEN_EDGES else math.dist(a.centre, b.centre)
             found[tie.reason].append((length / 1e6, (tie.pad.ref, netlist.name(tie.to))))
     for reason, lengths in found.items():
         what, *limits = _DISTANCES[reason]

@@ -6,6 +6,7 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
 from soldermask.layout import ipc, land
+from soldermask.layout.box import Box, minus, plus
 from soldermask.layout.intent import Intent
 from soldermask.layout.isolation import barrier
 from soldermask.layout.netlist import Netlist
@@ -20,7 +21,8 @@ from soldermask.model.review import Check
 from soldermask_base._native import placer
 
 DANGEROUS_RISE = 20
-DRILL_AN_AMP = mm(0.3)
+DRILL_AN_AMP = mm(0.15)
+"""The least: a 0.3 mm via is good for one amp, and too hot over two."""
 LOW_VOLTS = 30
 """Up to this, IPC-2221 asks for less than any fab's narrowest gap."""
 
@@ -36,7 +38,7 @@ def review_copper(
     netlist: Netlist, intent: Intent, board: Board, unrouted: Container[str]
 ) -> Iterator[Check]:
     yield from _currents(netlist, board, unrouted)
-    yield from _power_vias(netlist, board)
+    yield from _feedback(netlist, intent, board)
     yield from _thermal_vias(netlist, board)
     lengths: dict[str, float] = defaultdict(float)
     for track in board.tracks:
@@ -71,34 +73,50 @@ def _currents(netlist: Netlist, board: Board, unrouted: Container[str]) -> Itera
     ]
     flows = [flow for flow in flows if len(flow[2]) > 1]
     loads = [
-        {"net": net, "terminals": parts, "width": ipc.track_width(amps, DANGEROUS_RISE)}
+        {"net": net, "terminals": parts, "width": width, "drill": drill}
         for net, amps, parts in flows
+        for width, drill in ((ipc.track_width(amps, DANGEROUS_RISE), 0), (0, _drills(amps)))
     ]
-    if not loads:
-        return
-    found = decode(tuple[_Bottleneck | None, ...], placer.bottlenecks(encode(board), encode(loads)))
-    for (net, amps, _), neck in zip(flows, found, strict=True):
+    answer = placer.bottlenecks(encode(board), encode(loads)) if loads else b"[]"
+    found = decode(tuple[_Bottleneck | None, ...], answer)
+    for (net, amps, _), neck, lone_via in zip(flows, found[::2], found[1::2], strict=True):
         least = round(to_mm(ipc.track_width(amps, DANGEROUS_RISE)), 3)
+        what = f"copper for {amps:g} A at a {DANGEROUS_RISE} °C rise"
         if neck:
             subjects = [net, board.footprints[neck.terminal].reference]
-            what = f"narrowest copper for {amps:g} A, at a {DANGEROUS_RISE} °C rise"
+            width, limits = to_mm(neck.width), (least, least)
             yield at_least(
-                "current", what, to_mm(neck.width), (least, least), "mm", subjects, "dangerous"
+                "current", f"narrowest {what}", width, limits, "mm", subjects, "dangerous"
             )
         else:
-            what = f"copper for {amps:g} A at a {DANGEROUS_RISE} °C rise, at least"
-            yield at_least("current", what, least, (least, least), "mm", [net])
+            yield at_least("current", f"{what}, at least", least, (least, least), "mm", [net])
+        if lone_via:
+            drill = min((via.drill for via in board.vias if via.net == net), default=0)
+            what, limits = f"via that {amps:g} A has to pass", (to_mm(_drills(amps)), math.inf)
+            yield at_least("power_vias", what, to_mm(drill), limits, "mm", [net])
 
 
-def _power_vias(netlist: Netlist, board: Board) -> Iterator[Check]:
-    """Taken together, since which of a net's vias its current takes is not worked out."""
-    carried: dict[str, float] = defaultdict(float)
-    for via in board.vias:
-        carried[via.net] += via.drill / DRILL_AN_AMP
-    for net, amps in carried.items():
-        if (wanted := netlist.amps(net)) > 1:
-            what = "current that a net's vias can carry"
-            yield at_least("power_vias", what, amps, (wanted, wanted / 2), "A", [net])
+def _drills(amps: float) -> Nm:
+    return round(amps * DRILL_AN_AMP)
+
+
+def _feedback(netlist: Netlist, intent: Intent, board: Board) -> Iterator[Check]:
+    """How close a switcher's feedback comes to its inductor, on the inductor's side."""
+    placed = {footprint.reference: footprint for footprint in board.footprints}
+    for switcher in intent.switchers:
+        inductor = placed[switcher.inductor]
+        box = land.body(inductor).placed(inductor.at, inductor.angle)
+        points = [
+            plus(track.start, (dx * step // 16, dy * step // 16))
+            for track in board.tracks
+            if track.net == switcher.feedback and track.layer == land.face(inductor, "Cu")
+            for dx, dy in [minus(track.end, track.start)]
+            for step in range(17)
+        ]
+        if points:
+            gap = min(box.gap(Box.around([point])) for point in points) / 1e6
+            what = "feedback track to the switcher's inductor"
+            yield at_least("feedback", what, gap, (1, 0.001), "mm", [switcher.chip])
 
 
 def _thermal_vias(netlist: Netlist, board: Board) -> Iterator[Check]:

@@ -64,13 +64,6 @@ def without_inked_vias(board: Board, planned: Board) -> Board | None:
     return replace(board, vias=vias) if under else None
 
 
-def _text(words: str, layer: str, at: Point = (0, 0)) -> Text:
-    # KiCad would take `${..}`, `~{..}` and their kin as markup.
-    plain = words.replace("{", "(").replace("}", ")")
-    size = (labels.WIDTH, labels.HEIGHT)
-    return Text(plain, at, layer, size=size, thickness=labels.PEN, mirrored=layer.startswith("B."))
-
-
 def _rect(box: Box) -> dict[str, Point]:
     return {"min": box.corners[0], "max": box.corners[2]}
 
@@ -112,7 +105,7 @@ def _referenced(footprint: Footprint, placed: tuple[Text, ...]) -> Footprint:
     letter = max(min(across * 2 // 3, along // len(footprint.reference), mm(1)), mm(0.25))
     upright = (body.size[1] > body.size[0]) != (footprint.angle % 180 == 90)
     drawn = replace(
-        _text(footprint.reference, land.face(footprint, "Fab"), body.centre),
+        labels.text(footprint.reference, land.face(footprint, "Fab"), body.centre),
         size=(letter, letter),
         thickness=letter // 7,
         angle=90.0 * upright,
@@ -132,7 +125,7 @@ def _hidden(netlist: Netlist, footprint: Footprint) -> Box:
 
 def _wishes(netlist: Netlist, board: Board, bodies: dict[str, Box], box: Box) -> Iterator[_Wish]:
     def caption(words: str, footprint: Footprint, reach: Nm) -> dict[str, object]:
-        text = _text(words, land.face(footprint, "SilkS"))
+        text = labels.text(words, land.face(footprint, "SilkS"))
         return {"text": text, "beside": _rect(bodies[footprint.reference]), "reach": reach}
 
     for each in board.footprints:
@@ -161,10 +154,10 @@ def _title_choices(name: str, box: Box) -> Iterator[list[Text]]:
     rim = [
         (px, py) for py in (box.bottom - mm(1.3), mm(1.3) - box.top) for px, at in spots if at == y
     ]
-    yield from ([_text(name, "F.SilkS", at)] for at in rim)
+    yield from ([labels.text(name, "F.SilkS", at)] for at in rim)
     for words in (name, f"{name[:cut]}\n{name[cut + 1 :]}")[: 1 + bool(cut)]:
         for angle in (0.0, 90.0):
-            yield from ([replace(_text(words, "B.SilkS", at), angle=angle)] for at in spots)
+            yield from ([replace(labels.text(words, "B.SilkS", at), angle=angle)] for at in spots)
 
 
 def _pin_choices(
@@ -227,7 +220,7 @@ def _beside(
         rightwards = not rightwards
     return [
         replace(
-            _text(name, layer, (place, out) if along == 0 else (out, place)),
+            labels.text(name, layer, (place, out) if along == 0 else (out, place)),
             angle=90.0 * ((along == 0) != lengthwise),
             horizontal="centre" if lengthwise else "start" if rightwards else "end",
         )

@@ -12,6 +12,8 @@ const NECK: Nm = mm(1.5);
 const INNER_TRACK: f64 = 5.2;
 /// A plane spreads its own heat, so only its thinner copper counts against it.
 const INNER_POUR: f64 = 2.0;
+/// Vias this close share a current.
+const VIA_GROUP: f64 = mm(8.0) as f64;
 /// Widths are searched for down to this.
 const RESOLUTION: Nm = mm(0.05);
 
@@ -22,6 +24,8 @@ pub struct Load {
     pub terminals: Vec<usize>,
     /// On an outer layer.
     pub width: Nm,
+    /// What the drills of the vias at a change of layer must add up to.
+    pub drill: Nm,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -81,7 +85,7 @@ impl<'a> NetCopper<'a> {
     }
 
     fn bottleneck(&self, copper: &mut Copper, load: &Load) -> Option<Bottleneck> {
-        let mut cut_off = |width| self.cut_off(copper, &load.terminals, width);
+        let mut cut_off = |width| self.cut_off(copper, load, width);
         let mut found = cut_off(load.width)?;
         let (mut passes, mut fails) = (0, load.width);
         while fails - passes > RESOLUTION {
@@ -96,12 +100,8 @@ impl<'a> NetCopper<'a> {
     }
 
     /// A terminal that copper at least `width` wide does not join to most of the others.
-    fn cut_off(
-        &self,
-        copper: &mut Copper,
-        terminals: &[usize],
-        width: Nm,
-    ) -> Option<(usize, Point)> {
+    fn cut_off(&self, copper: &mut Copper, load: &Load, width: Nm) -> Option<(usize, Point)> {
+        let terminals = &load.terminals;
         let needed = |layer: Layer, inner: f64| match layer {
             Layer::F_CU | Layer::B_CU => width,
             _ => (width as f64 * inner) as Nm,
@@ -110,6 +110,11 @@ impl<'a> NetCopper<'a> {
             (&Item { source: Source::Track(track), .. }, false) => {
                 let track = &self.board.tracks[track];
                 track.width >= needed(track.layer, INNER_TRACK)
+            }
+            (&Item { source: Source::Via(via), .. }, _) if load.drill > 0 => {
+                let at = self.board.vias[via].at;
+                let near = self.board.vias.iter().filter(|v| v.at.distance(at) <= VIA_GROUP);
+                near.filter(|v| v.net == load.net).map(|v| v.drill).sum::<Nm>() >= load.drill
             }
             _ => true,
         };
