@@ -12,13 +12,14 @@ from soldermask.layout.box import BOTTOM, LEFT, RIGHT, SIDE_NAMES, TOP, Box, opp
 from soldermask.layout.mouth import PAD_TO_EDGE, Mouth, mouth_of, solid
 from soldermask.layout.netlist import Netlist
 from soldermask.layout.rows import KEY_PITCH, Member, is_key
+from soldermask.layout.site import Site
 from soldermask.layout.zones import thermal_vias
 from soldermask.model.board import Rules
 from soldermask.model.circuit import Kind
 from soldermask.model.footprint import Footprint, Nm, Point, mm
 
-FRONT, BACK, TALL = 1, 2, 4
-"""Levels. What is tall cannot stand under a keycap, though it may beside the switch."""
+FRONT, BACK, TALL, INLAND = 1, 2, 4, 8
+"""Levels. What is tall cannot stand under a keycap, and what is inland not off the outline."""
 MARGIN = mm(0.02)
 """Keeps courtyards from touching."""
 HALO = mm(0.15)
@@ -98,7 +99,7 @@ def row_block(netlist: Netlist, rules: Rules, row: list[Member], of: dict[str, F
     return Block(tuple(row), tuple(bodies), turns, centring=ROW_CENTRING)
 
 
-def part_block(netlist: Netlist, rules: Rules, footprint: Footprint) -> Block:
+def part_block(netlist: Netlist, rules: Rules, footprint: Footprint, site: Site) -> Block:
     part = netlist.parts[footprint.reference]
     place = part.request.place
     turns, rest = divmod(place.angle % 360, 90) if place and place.angle is not None else (None, 0)
@@ -111,9 +112,13 @@ def part_block(netlist: Netlist, rules: Rules, footprint: Footprint) -> Block:
     box = Box(*block.bodies[0].reach)
     if mouth and (edge is None or any((mouth.side + turn) % 4 == edge for turn in block.turns)):
         bodies = (*_label_strips(netlist, footprint, box, mouth.side), *_plug(footprint, mouth))
-        opening = Opening(mouth.side, mouth.line, bodies)
+        pads = land.pads_box(land.real_pads(footprint))
+        least = pads[mouth.side] + site.setback(pads.size[(mouth.side + 1) % 2])
+        opening = Opening(mouth.side, max(mouth.line, least), bodies)
         return replace(block, mouths=(opening,), edge=edge, centring=PLUG_CENTRING)
-    if edge is not None or (part.kind == "connector" and _belongs_at_edge(netlist, footprint)):
+    if edge is not None or (
+        _belongs_at_edge(netlist, footprint) and site.is_straight_for(max(box.size))
+    ):
         pads = land.pads_box(land.real_pads(footprint)).placed((0, 0), rest)
         long = (RIGHT, LEFT) if box.size[1] >= box.size[0] else (TOP, BOTTOM)
         openings = (
@@ -141,8 +146,9 @@ def _plug(footprint: Footprint, mouth: Mouth) -> tuple[Body, ...]:
 
 
 def _belongs_at_edge(netlist: Netlist, footprint: Footprint) -> bool:
-    inland = "Tag-Connect" in footprint.name or "Card" in footprint.name
-    return not (inland or labels.is_jumper(netlist.parts[footprint.reference]))
+    part = netlist.parts[footprint.reference]
+    inland = "Tag-Connect" in footprint.name or "Card" in footprint.name or labels.is_jumper(part)
+    return part.kind == "connector" and not inland
 
 
 def _label_strips(netlist: Netlist, footprint: Footprint, box: Box, mouth: int) -> tuple[Body, ...]:
@@ -191,7 +197,7 @@ def _bodies(netlist: Netlist, rules: Rules, footprint: Footprint, member: Member
     bodies = [
         Body(
             tuple(box.placed(member.at, member.angle)),
-            own | tall | (other * is_hole),
+            own | tall | (other * is_hole) | (INLAND * (not mouth and not is_hole)),
             lane=tuple(ESCAPE_LANE * (is_fine and count >= CROWDED_SIDE) for count in counts),
             halo=tuple(halo + min(count * ROOM_A_PIN, MOST_PIN_ROOM) for count in counts),
             caption=(0, 0) if is_hole else (labels.length(caption), labels.LINE),
@@ -201,6 +207,10 @@ def _bodies(netlist: Netlist, rules: Rules, footprint: Footprint, member: Member
     extras = [(area, FRONT | BACK, True) for area in _keepouts(footprint, mouth, box)]
     if through := _through(netlist, footprint):
         extras.append((through, other, False))
+    if mouth:  # its nose may be over a curved edge, but not its pads
+        extras.append((land.pads_box(land.real_pads(footprint)), INLAND, False))
+    if is_hole:
+        extras.append((box.grown(-min(box) // 2), INLAND, False))
     if is_key(footprint):
         extras.append((Box(*[KEY_PITCH // 2 - MARGIN] * 4).placed(box.centre), TALL, False))
     for area, levels, overhangs in extras:

@@ -33,7 +33,7 @@ def _cornered(netlist: Netlist, site: Site, blocks: list[Block]) -> list[Block]:
     ]
     reach = max((max(blocks[index].bodies[0].reach) for index in holes), default=0)
     inset = math.ceil(reach / mm(0.5)) * mm(0.5)
-    corners = [(x * inset, y * inset) for x, y in _CORNERS] if not site.obstacles() else []
+    corners = [(x * inset, y * inset) for x, y in _CORNERS if site.has_corner((x, y), inset)]
     for place, index in enumerate(holes):
         if place < len(corners):
             blocks[index] = replace(blocks[index], corner=corners[place], turns=(0,))

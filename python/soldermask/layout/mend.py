@@ -11,8 +11,8 @@ from soldermask.model.finding import Finding
 from soldermask.model.footprint import Footprint, Nm, Pad, mm, to_mm
 from soldermask_base._native import placer
 
-MOST_TRIM = mm(0.06)
-"""Off each side of a pad: about what etching takes or leaves anyway."""
+MOST_TRIM = mm(0.08)
+"""Off each side of a pad, which then still keeps over half of its width."""
 _SPARE = 1_000
 
 
@@ -60,7 +60,7 @@ def _trimmed(
     if not trims:
         return footprint, []
     most = max(trims.values())
-    if most > MOST_TRIM or any(footprint.pads[index].primitives for index in trims):
+    if most > MOST_TRIM or any(_width(footprint.pads[n]) <= 4 * trim for n, trim in trims.items()):
         message = (
             f"{footprint.reference} ({footprint.name}) has pads closer than {fab.title} can make;"
             " choose another package or another fab"
@@ -69,9 +69,17 @@ def _trimmed(
     pads = list(footprint.pads)
     for index, trim in trims.items():
         width, height = pads[index].size
-        pads[index] = replace(pads[index], size=(width - 2 * trim, height - 2 * trim))
+        drawn = tuple(replace(each, width=each.width - 2 * trim) for each in pads[index].primitives)
+        pads[index] = replace(
+            pads[index], size=(width - 2 * trim, height - 2 * trim), primitives=drawn
+        )
     what = f"{len(trims)} pads trimmed by up to {to_mm(most):.3f} mm, to {fab.title}'s least gap"
     return replace(footprint, pads=tuple(pads)), _note(footprint, what)
+
+
+def _width(pad: Pad) -> Nm:
+    """A custom pad can be trimmed only by thinning its strokes."""
+    return min(*pad.size, *(each.width for each in pad.primitives))
 
 
 def _drilled(footprint: Footprint, fab: Fab) -> tuple[Footprint, list[Finding]]:

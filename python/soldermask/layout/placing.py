@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from soldermask.layout.blocks import BACK, FRONT, Block, Body, part_block, row_block
+from soldermask.layout.blocks import FRONT, INLAND, Block, Body, part_block, row_block
 from soldermask.layout.box import Box, minus, plus, turned
 from soldermask.layout.edges import arranged, is_upright, twins_of
 from soldermask.layout.intent import WEIGHTS, Intent
@@ -65,7 +65,7 @@ class Placer:
         leaders = self._leaders(intent, blocks)
         self._all = [replace(block, leader=leaders.get(n)) for n, block in enumerate(blocks)]
         if obstacles := site.obstacles():
-            bodies = tuple(Body(tuple(box), FRONT | BACK) for box in obstacles)
+            bodies = tuple(Body(tuple(box), INLAND) for box in obstacles)
             self._all.append(Block((), bodies, (0,), at=(0, 0)))
         self._pins: dict[tuple[int, Point], int] = {}
         self._nets = [self._net(net, intent) for net in netlist.nets]
@@ -125,7 +125,7 @@ class Placer:
         taken = {member.ref for row in grouped for member in row}
         for ref, footprint in self._footprints.items():
             if ref not in taken:
-                block = part_block(netlist, rules, footprint)
+                block = part_block(netlist, rules, footprint, self._site)
                 if ref in fixed:
                     at = minus(fixed[ref], self._site.origin)
                     block = replace(block, at=at, mouths=(), turns=self._turn(block, at))

@@ -114,6 +114,15 @@ def _limits(board: Board, tight: tuple[Pinch, ...], fab: Fab) -> Rules:
         for axis in (0, 1)
         if not pad.primitives
     ]
+    # To KiCad an unplated slot is a piece of the board's edge.
+    holes = [
+        (board.footprints[p.footprint].pads[p.pads[1]], p) for p in tight if p.between == "hole"
+    ]
+    slots = [
+        p.gap
+        for pad, p in holes
+        if pad.kind == "np_thru_hole" and pad.drill and len(set(pad.drill.size)) > 1
+    ]
     drills = [min(drill.size) for _, drill in plated]
     return replace(
         _USUAL,
@@ -125,6 +134,7 @@ def _limits(board: Board, tight: tuple[Pinch, ...], fab: Fab) -> Rules:
         min_annular_ring=least(_USUAL.min_annular_ring, rings, fab.ring),
         min_drill=least(_USUAL.min_drill, drills, fab.drill),
         hole_clearance=least(_USUAL.hole_clearance, gaps["hole"], fab.hole_clearance),
+        edge_clearance=least(_USUAL.edge_clearance, slots, fab.edge_clearance),
         hole_to_hole=least(_USUAL.hole_to_hole, gaps["holes"], fab.hole_to_hole),
     )
 

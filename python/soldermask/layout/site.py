@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from soldermask.layout.box import Box, plus, turned
+from soldermask.layout.box import Box, opposite, plus, turned
 from soldermask.model.design import BoardRequest
 from soldermask.model.footprint import Graphic, Nm, Point, mm
 
@@ -14,8 +14,8 @@ ORIGIN = (mm(50), mm(50))
 CORNER_RADIUS = mm(1.5)
 TIGHT_CORNER_RADIUS = mm(0.5)
 EDGE_WIDTH = mm(0.05)
-_STRIP = mm(1)
-_MARGIN = mm(0.6)
+_STRIP = mm(0.5)
+_MARGIN = mm(0.45)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,12 +48,35 @@ class Site:
         radius = TIGHT_CORNER_RADIUS if tight else min(CORNER_RADIUS, min(size) // 4)
         return self.edges or tuple(_rounded(self.box(size), radius))
 
+    def is_straight_for(self, length: Nm) -> bool:
+        """Whether a part this long could lie along the outline, where that is on its box."""
+        if not self.rings:
+            return True
+        ring, box = self.rings[0], Box.around(self.rings[0])
+        sides = (Box.around(ends) for ends in pairwise((*ring, ring[0])))
+        on_box = (s for s in sides for n in range(4) if -s[opposite(n)] == box[n])
+        return any(max(side.size) > length + 2 * CORNER_RADIUS for side in on_box)
+
+    def setback(self, width: Nm) -> Nm:
+        """How far behind the box a row of pads must be on a curved edge, taken as a circle's."""
+        if self.is_straight_for(width):
+            return 0
+        diameter = min(Box.around(self.rings[0]).size)
+        return (width + 2 * _MARGIN) ** 2 // (4 * diameter) + _MARGIN + _STRIP
+
+    def has_corner(self, inwards: Point, inset: Nm) -> bool:
+        """Whether a hole `inset` from a corner of the box would be well on the board."""
+        size = (side or 0 for side in self.size)
+        x, y = (inset if way > 0 else side - inset for way, side in zip(inwards, size, strict=True))
+        hole = Box.around([(x, y)]).grown(inset // 2)
+        return not any(hole.shared(box).area for box in self.obstacles())
+
     def obstacles(self) -> list[Box]:
         """Boxes, from the origin, that cover what a given outline leaves out of its own box."""
         if not self.rings:
             return []
         box = Box.around(self.rings[0])
-        strip = max(_STRIP, box.size[1] // 60)
+        strip = max(_STRIP, box.size[1] // 80)
         levels = [*range(-box.top, box.bottom, strip), box.bottom]
         strips = [(top, bottom, self._gaps(box, top, bottom)) for top, bottom in pairwise(levels)]
         boxes = []
@@ -76,7 +99,7 @@ class Site:
                 if (a[1] < y) != (b[1] < y)
             )
             ends = [-box.left, *crossings, box.right]
-            gaps += [(a, b) for a, b in zip(ends[::2], ends[1::2], strict=True) if b - a > _MARGIN]
+            gaps += [(a, b) for a, b in zip(ends[::2], ends[1::2], strict=True) if b - a > mm(0.01)]
         merged: list[tuple[Nm, Nm]] = []
         for left, right in sorted(gaps):
             if merged and left <= merged[-1][1]:

@@ -39,10 +39,11 @@ pub fn pinches(board: &Board) -> Vec<Pinch> {
                     continue;
                 }
                 let numbers = [first, second].map(|pad| &land.pads[pad].number);
+                let same_pin = numbers[0] == numbers[1] && !numbers[0].is_empty();
                 let tied = |group: &Vec<String>| numbers.iter().all(|&n| group.contains(n));
                 let (between, pads) = match (a.kind, b.kind) {
                     (Kind::Hole { .. }, Kind::Hole { .. }) => (Between::Holes, [first, second]),
-                    _ if numbers[0] == numbers[1] || land.net_ties.iter().any(tied) => continue,
+                    _ if same_pin || land.net_ties.iter().any(tied) => continue,
                     (Kind::Hole { .. }, _) => (Between::Hole, [second, first]),
                     (_, Kind::Hole { .. }) => (Between::Hole, [first, second]),
                     _ => (Between::Copper, [first, second]),

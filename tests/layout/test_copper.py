@@ -1,0 +1,138 @@
+"""Rules, pours, lettering, and the review of a routed board."""
+
+import functools
+from dataclasses import replace
+
+import pytest
+
+import judges
+from drafts import codes, draft, footprint, measured, with_board, with_net, with_place
+from soldermask.export import project_files
+from soldermask.kicad.lettering import text_extent
+from soldermask.layout import ipc, lay_out
+from soldermask.layout.box import Box
+from soldermask.layout.land import on_board
+from soldermask.layout.plan import Plan
+from soldermask.layout.review_copper import review_copper
+from soldermask.model.footprint import mm, to_mm
+
+
+@functools.cache
+def routed(number):
+    return lay_out(draft(number))
+
+
+@pytest.mark.parametrize(
+    ("amps", "width"), [(0.5, 0.12), (1, 0.30), (2, 0.78), (3, 1.37), (5, 2.8)]
+)
+def test_track_widths_are_those_of_ipc_2221(amps, width):
+    assert to_mm(ipc.track_width(amps, 10)) == pytest.approx(width, abs=0.035)
+
+
+def test_current_sets_the_width_and_voltage_the_gap():
+    board = lay_out(with_net(draft(16), "VIN_RAW", volts=48), route=False).board
+    assert board.rules.net_classes["+5V"].track_width == mm(1.4)
+    assert board.rules.net_classes["VIN_RAW"].clearance == mm(0.6)
+
+
+def test_a_voltage_that_the_pads_cannot_stand_is_an_error():
+    layout = lay_out(with_net(draft(21), "VM", volts=400), route=False)
+    assert {"drc.voltage_gap", "drc.high_voltage"} <= codes(layout)
+
+
+def current_grades(board):
+    plan = Plan(draft(16))
+    checks = review_copper(plan.netlist, plan.intent, board, ())
+    return {check.subjects[0]: check for check in checks if check.name == "current"}
+
+
+def test_a_thin_track_is_dangerous_unless_a_pour_carries_the_current():
+    board = routed(16).board
+    assert {check.grade for check in current_grades(board).values()} == {"good"}
+    thinned = (
+        replace(t, width=mm(0.2)) if t.net in ("+5V", "VIN_RAW") else t for t in board.tracks
+    )
+    found = current_grades(replace(board, tracks=tuple(thinned)))
+    assert found["VIN_RAW"].grade == "dangerous"
+    assert found["VIN_RAW"].measured == pytest.approx(0.2, abs=0.05)
+    assert found["+5V"].grade == "good"
+
+
+def test_a_narrow_pour_is_dangerous():
+    layout = routed(16)
+    ends = [
+        next(on_board(part, pad.at) for pad in part.pads if pad.net == "+5V")
+        for part in (footprint(layout, "L1"), footprint(layout, "J2"))
+    ]
+    (ax, ay), (bx, by) = ends
+    zone = next(zone for zone in layout.board.zones if zone.net == "+5V")
+
+    def grade(half):
+        strip = ((ax, ay - half), (bx, by - half), (bx, by + half), (ax, ay + half))
+        zones = (replace(zone, fills=(replace(zone.fills[0], points=strip),)),)
+        return current_grades(replace(layout.board, tracks=(), zones=zones))["+5V"].grade
+
+    assert (grade(mm(0.25)), grade(mm(1.5))) == ("dangerous", "good")
+
+
+def test_an_exposed_pad_has_thermal_vias():
+    assert measured(routed(16), "exposed_pad") >= 4
+
+
+def test_four_layers_have_a_ground_and_a_power_plane():
+    layout = lay_out(with_board(draft(18), layers=4))
+    planes = {zone.layers[0]: zone.net for zone in layout.board.zones if zone.fills}
+    assert planes["In1.Cu"] == "GND"
+    assert planes["In2.Cu"] != "GND"
+    assert codes(layout) == set()
+
+
+def test_ground_is_not_poured_on_the_far_side_of_an_isolator():
+    layout = routed(27)
+    terminal = footprint(layout, "J1")
+    field = Box.around(on_board(terminal, pad.at) for pad in terminal.pads).grown(mm(1.5))
+    fills = [fill for zone in layout.board.zones for fill in zone.fills]
+    assert fills
+    assert not any(field.holds(point) for fill in fills for point in fill.points)
+    assert "review.isolation" in codes(layout, "warning")
+
+
+@pytest.mark.parametrize("fab", ["jlcpcb", "pcbway", "oshpark"])
+def test_the_board_fits_the_fab_asked_for(fab):
+    layout = lay_out(with_board(draft(7), fab=fab))
+    assert fab in layout.fabs
+    assert codes(layout) == set()
+    assert min(track.width for track in layout.board.tracks) >= mm(0.16)
+
+
+def test_a_footprint_that_would_break_the_outline_is_mended_and_said_to_be():
+    layout = routed(8)
+    assert "layout.footprint_mended" in codes(layout, "note")
+    assert codes(layout) == set()
+
+
+@pytest.mark.parametrize("number", [1, 12, 21, 31])
+def test_every_header_pin_is_named_and_no_text_meets_another(number):
+    layout = routed(number)
+    words = [word for text in layout.board.texts for word in text.text.split()]
+    for part in layout.board.footprints:
+        if "PinHeader" in part.name or "TerminalBlock" in part.name:
+            assert part.reference.startswith("JP") or {p.net for p in part.pads if p.net} <= set(
+                words
+            )
+    own = [replace(t, at=on_board(f, t.at)) for f in layout.board.footprints for t in f.texts]
+    for layer in ("F.SilkS", "B.SilkS"):
+        extents = [text_extent(t) for t in (*layout.board.texts, *own) if t.layer == layer]
+        boxes = [Box(right, -top, -left, bottom) for left, top, right, bottom in extents]
+        assert not any(a.shared(b).area for n, a in enumerate(boxes) for b in boxes[:n])
+
+
+@pytest.mark.judge("kicad")
+def test_kicad_finds_no_fault_with_parts_turned_over_and_askew(tmp_path):
+    circuit = with_place(with_place(draft(6), "U1", side="back"), "J1", side="back")
+    circuit = with_place(circuit, "U2", angle=45)
+    layout = lay_out(circuit)
+    for name, data in project_files(circuit, layout.board).items():
+        (tmp_path / name).write_bytes(data)
+    report = judges.kicad_drc(tmp_path / "board.kicad_pcb")
+    assert (codes(layout), report["violations"], report["unconnected_items"]) == (set(), [], [])

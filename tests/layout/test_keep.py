@@ -1,0 +1,76 @@
+"""`build --keep`."""
+
+from dataclasses import replace
+
+import pytest
+
+from drafts import DESIGNS, codes, draft, footprint, with_board
+from soldermask.kicad.read import read_board
+from soldermask.layout import lay_out
+from soldermask.model.footprint import Text, mm
+from soldermask_base.errors import InputError
+
+DESIGN = next(DESIGNS.glob("002-*.json"))
+
+
+def places(board):
+    return {each.reference: (each.at, each.angle, each.back) for each in board.footprints}
+
+
+@pytest.fixture(scope="module")
+def roomy():
+    circuit = with_board(draft(2), width_mm=45, height_mm=40)
+    return circuit, lay_out(circuit, seed=5)
+
+
+def test_an_untouched_board_keeps_every_place_and_signal_track(roomy):
+    circuit, first = roomy
+    again = lay_out(circuit, keep=first.board)
+    assert places(again.board) == places(first.board)
+    assert {t for t in first.board.tracks if t.net != "GND"} <= set(again.board.tracks)
+    assert len(again.board.zones) == len(first.board.zones)
+    assert codes(again) == set()
+
+
+def test_a_moved_part_stays_and_only_its_tracks_are_redone(roomy):
+    circuit, first = roomy
+    moved = replace(footprint(first, "R1"), at=(mm(54), mm(86)), angle=90.0)
+    edited = replace(
+        first.board,
+        footprints=tuple(moved if f.reference == "R1" else f for f in first.board.footprints),
+        texts=(Text("rev B", (mm(88), mm(54)), "B.SilkS"),),
+    )
+    again = lay_out(circuit, keep=edited)
+    assert places(again.board) == places(edited)
+    untouched = {t for t in edited.tracks if t.net not in {"GND", *(p.net for p in moved.pads)}}
+    assert untouched
+    assert untouched <= set(again.board.tracks)
+    assert edited.texts[0] in again.board.texts
+    assert codes(again) == set()
+
+
+def test_a_new_part_finds_a_place_among_the_kept_ones(roomy):
+    circuit, first = roomy
+    fewer = tuple(f for f in first.board.footprints if f.reference != "C1")
+    again = lay_out(circuit, keep=replace(first.board, footprints=fewer))
+    assert places(replace(first.board, footprints=fewer)).items() < places(again.board).items()
+    assert codes(again) == set()
+
+
+def test_a_board_with_no_outline_or_of_another_design_is_refused(roomy):
+    circuit, first = roomy
+    with pytest.raises(InputError, match="no outline"):
+        lay_out(circuit, keep=replace(first.board, graphics=()))
+    with pytest.raises(InputError, match="none of this design's references"):
+        lay_out(circuit, keep=replace(first.board, footprints=()))
+
+
+def test_the_command_keeps_a_board_edited_in_its_own_folder(run, tmp_path):
+    board = tmp_path / "board.kicad_pcb"
+    assert run("soldermask", "build", DESIGN, "-o", tmp_path, "--seed", 3).returncode == 0
+    before, edited = read_board(board), board.read_bytes() + b"\n"
+    board.write_bytes(edited)
+    done = run("soldermask", "build", DESIGN, "-o", tmp_path, "--keep", board)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert places(read_board(board)) == places(before)
+    assert (tmp_path / "edits/1/board.kicad_pcb").read_bytes() == edited

@@ -1,0 +1,222 @@
+"""Where parts go."""
+
+import math
+import os
+import subprocess
+import sys
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+from statistics import median
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from drafts import codes, draft, footprint, measured, with_board, with_place
+from sketch import sketch
+from soldermask.catalogue.library import embedded
+from soldermask.copper import drc
+from soldermask.layout import lay_out
+from soldermask.layout.box import SIDE_NAMES, Box
+from soldermask.layout.land import flipped, on_board
+from soldermask.layout.mouth import mouth_of
+from soldermask.layout.site import ORIGIN
+from soldermask.model.footprint import mm
+from soldermask.resolve import resolve
+
+
+def place(circuit, **options):
+    return lay_out(circuit, route=False, **options)
+
+
+def outline(layout):
+    return Box.around(p for g in layout.board.graphics if g.layer == "Edge.Cuts" for p in g.points)
+
+
+def faults(layout):
+    found = (f for f in drc.check(layout.board) if f.code != "drc.unconnected")
+    return [f.message for f in (*found, *layout.findings) if f.severity == "error"]
+
+
+def pad_at(layout, ref, net):
+    part = footprint(layout, ref)
+    return [on_board(part, pad.at) for pad in part.pads if pad.net == net]
+
+
+@pytest.mark.parametrize(
+    ("name", "side"),
+    [
+        ("Connector_USB:USB_C_Receptacle_HRO_TYPE-C-31-M-12", "bottom"),
+        ("Connector_USB:USB_B_OST_USB-B1HSxx_Horizontal", "right"),
+        ("Connector_BarrelJack:BarrelJack_Horizontal", "left"),
+        ("Connector_Audio:Jack_3.5mm_PJ320D_Horizontal", "left"),
+        ("Connector_Audio:Jack_3.5mm_CUI_SJ1-3523N_Horizontal", "bottom"),
+        ("Connector_Card:microSD_HC_Molex_104031-0811", "top"),
+        ("Connector_Card:microSD_HC_Hirose_DM3AT-SF-PEJM5", "bottom"),
+        ("Connector_RJ:RJ45_Hanrun_HR911105A_Horizontal", "bottom"),
+        ("Connector_JST:JST_SH_SM04B-SRSS-TB_1x04-1MP_P1.00mm_Horizontal", "bottom"),
+        ("Connector_AMASS:AMASS_XT30PW-M_1x02_P2.50mm_Horizontal", "top"),
+        ("Connector_Coaxial:SMA_Amphenol_132289_EdgeMount", "right"),
+        ("Connector_PinSocket_2.54mm:PinSocket_1x06_P2.54mm_Horizontal", "left"),
+        ("Connector_PinHeader_2.54mm:PinHeader_1x04_P2.54mm_Horizontal", "right"),
+        ("Connector_PinHeader_2.54mm:PinHeader_1x04_P2.54mm_Vertical", None),
+    ],
+)
+def test_a_connector_opens_the_way_its_footprint_shows(name, side):
+    land = embedded().footprint(name)
+    mouth, over = mouth_of("connector", land), mouth_of("connector", flipped(land))
+    assert (mouth and SIDE_NAMES[mouth.side]) == side
+    assert (over and SIDE_NAMES[over.side]) == {"top": "bottom", "bottom": "top"}.get(side, side)
+
+
+@settings(max_examples=12)
+@given(
+    number=st.sampled_from([1, 3, 7, 8, 10, 14, 21, 27]),
+    seed=st.integers(0, 2**32 - 1),
+    width=st.none() | st.floats(5, 90),
+    height=st.none() | st.floats(5, 90),
+)
+def test_any_seed_and_size_gives_a_legal_placement(number, seed, width, height):
+    layout = place(with_board(draft(number), width_mm=width, height_mm=height), seed=seed)
+    assert faults(layout) == []
+    sides = [
+        (mm(a), got) for a, got in zip((width, height), outline(layout).size, strict=True) if a
+    ]
+    assert all(got >= asked - mm(0.01) for asked, got in sides)
+    grown = any(got > asked + mm(0.01) for asked, got in sides)
+    assert grown == ("layout.outline_grown" in codes(layout, "warning"))
+
+
+def test_an_outline_that_is_just_large_enough_is_kept():
+    assert outline(place(draft(7))).size == (mm(36), mm(18))
+
+
+def test_each_supply_pin_has_a_capacitor_of_its_own_and_the_crystal_is_close():
+    layout = place(draft(31))
+    capacitors = {
+        part.ref: pad_at(layout, part.ref, "+3V3")
+        for part in draft(31).parts
+        if part.kind == "capacitor"
+    }
+    nearest = [
+        min((math.dist(pin, at), ref) for ref, pads in capacitors.items() for at in pads)
+        for pin in pad_at(layout, "U1", "+3V3")
+    ]
+    assert median(distance for distance, _ in nearest) < mm(2.5)
+    assert max(distance for distance, _ in nearest) < mm(5)
+    assert len({ref for _, ref in nearest}) >= 3
+    assert measured(layout, "crystal") < 10
+
+
+def test_a_switcher_has_a_tight_loop():
+    layout = place(draft(16))
+    assert measured(layout, "hot_loop") < 5
+    assert measured(layout, "inductor") < 5
+
+
+def test_an_antenna_hangs_over_the_edge():
+    layout = place(draft(33))
+    module = footprint(layout, "U1")
+    keepout = Box.around(on_board(module, at) for at in module.zones[0].rings[0])
+    assert min(keepout.shared(outline(layout)).size) < mm(0.6)
+    assert faults(layout) == []
+
+
+def test_long_headers_face_each_other_on_one_grid():
+    layout = place(draft(31))
+    a, b = (footprint(layout, ref) for ref in ("J3", "J4"))
+    for axis in (0, 1):
+        steps = (a.at[axis] - b.at[axis]) / mm(2.54)
+        assert steps == pytest.approx(round(steps), abs=0.001)
+    assert {on_board(a, pad.at)[0] // 10_000 for pad in a.pads} == {
+        on_board(b, pad.at)[0] // 10_000 for pad in b.pads
+    }
+
+
+def test_leds_are_in_order_keys_on_their_grid_and_holes_in_the_corners():
+    layout = place(draft(28))
+    row = [footprint(layout, f"D{n}").at for n in range(1, 7)]
+    assert len({(b[0] - a[0], b[1] - a[1]) for a, b in pairwise(row)}) == 1
+    layout = place(draft(40))
+    keys = [footprint(layout, f"SW{n}").at for n in range(1, 7)]
+    grid = {((x - keys[0][0]) / mm(19.05), (y - keys[0][1]) / mm(19.05)) for x, y in keys}
+    assert grid == {(x, y) for x in range(3) for y in range(2)}
+    holes = [footprint(layout, f"H{n}").at for n in range(1, 5)]
+    assert set(holes) == set(Box.around(holes).corners)
+    assert all(side % mm(1) == 0 for side in Box.around(holes).size)
+
+
+def test_the_user_fixes_position_side_angle_and_edge():
+    circuit = with_board(draft(1), width_mm=40, height_mm=30)
+    circuit = with_place(circuit, "U1", x_mm=20.25, y_mm=12, angle=30)
+    circuit = with_place(with_place(circuit, "R1", side="back"), "J1", edge="bottom")
+    layout = lay_out(circuit)
+    chip, resistor, socket = (footprint(layout, ref) for ref in ("U1", "R1", "J1"))
+    assert (chip.at, chip.angle) == ((ORIGIN[0] + mm(20.25), ORIGIN[1] + mm(12)), 30)
+    assert resistor.back
+    assert all("B.Cu" in pad.layers for pad in resistor.pads)
+    assert socket.angle == 0
+    assert outline(layout).bottom - socket.at[1] < mm(5)
+    assert codes(layout) == set()
+
+
+def test_a_socket_fixed_where_no_plug_reaches_it_is_an_error():
+    circuit = with_board(draft(1), width_mm=40, height_mm=40)
+    assert "drc.connector_edge" in codes(place(with_place(circuit, "J1", x_mm=20, y_mm=20)))
+    circuit = with_place(
+        with_board(draft(3), width_mm=60, height_mm=60), "J1", x_mm=20, y_mm=20, angle=0
+    )
+    assert "drc.connector_blocked" in codes(place(with_place(circuit, "C1", x_mm=22, y_mm=31)))
+
+
+@pytest.mark.parametrize(
+    "corners",
+    [
+        ((0, 0), (40, 0), (40, 16), (18, 16), (18, 36), (0, 36)),
+        tuple(
+            (17 * math.cos(n * math.pi / 16), 17 * math.sin(n * math.pi / 16)) for n in range(32)
+        ),
+    ],
+    ids=["L", "round"],
+)
+@pytest.mark.parametrize("number", [1, 2])
+def test_parts_keep_within_an_outline_of_any_shape(corners, number):
+    layout = lay_out(with_board(draft(number), outline_mm=corners))
+    assert codes(layout) == set()
+    assert len(layout.board.graphics[0].points) == len(corners)
+
+
+def test_an_outline_too_small_names_the_parts_left_over():
+    layout = lay_out(with_board(draft(1), outline_mm=((0, 0), (9, 0), (9, 9), (0, 9))))
+    assert "layout.no_room" in codes(layout)
+    assert not layout.routed
+
+
+def test_one_part_and_no_net_is_still_a_board():
+    circuit = resolve(sketch("R1=1k|0603", ""))[0]
+    assert faults(lay_out(circuit)) == []
+
+
+def test_a_reference_or_name_is_never_taken_for_markup():
+    circuit = draft(2)
+    circuit = replace(circuit, design=replace(circuit.design, name="${X}"))
+    assert "$(X)" in [text.text for text in place(circuit).board.texts]
+
+
+def test_the_same_board_on_any_number_of_threads():
+    script = (
+        "from drafts import draft; from soldermask.layout import lay_out;"
+        "from soldermask.model.codec import encode; print(encode(lay_out(draft(6))))"
+    )
+    boards = {
+        subprocess.run(
+            [sys.executable, "-c", script],
+            env=os.environ | {"RAYON_NUM_THREADS": threads, "PYTHONHASHSEED": threads},
+            cwd=Path(__file__).parents[1],
+            capture_output=True,
+            check=True,
+        ).stdout
+        for threads in ("1", "3")
+    }
+    assert len(boards) == 1
