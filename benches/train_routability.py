@@ -1,14 +1,15 @@
 """Fits the routability model to our own placements and their real routing outcomes.
 
-    python benches/train_routability.py collect ROWS.jsonl [--seed N]   # appends; about 3 minutes
+    python benches/train_routability.py collect ROWS.jsonl [--seed N]   # appends; about 5 minutes
     python benches/train_routability.py fit ROWS.jsonl [--write]
 
-Nearly every usual placement routes, so hard ones are made too: with less room between the parts,
-and on outlines that are only just large enough. Each design is scored by a model that never saw it.
+Nearly every usual placement routes, so hard ones are made too: on outlines that are only just
+large enough, and with the chips' pins shuffled. Each design is scored by a model that never saw it.
 """
 
 import argparse
 import math
+import random
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
@@ -17,34 +18,53 @@ from statistics import fmean, pstdev
 import orjson
 
 from soldermask.layout import routability
+from soldermask.layout.netlist import Netlist
 from soldermask.layout.plan import Plan
 from soldermask.layout.sequence import FIRST_EFFORT, attempt, placed
 from soldermask.model.design_file import read_design
 from soldermask.resolve import resolve
 
 DESIGNS = Path(__file__).parents[1] / "suite" / "designs"
-SQUEEZED_COVER = 72
+SQUEEZED_COVER = 66
 """The percentage of a hard outline that the parts cover."""
 FOLDS = 5
 RIDGE = 1.0
 
 
+def tangled(circuit, seed):
+    """With each part's signals shuffled among its own pads."""
+    netlist, shuffle = Netlist(circuit), random.Random(seed).sample
+    signals = [net for net in circuit.nets if netlist.is_signal(net.name)]
+    own = defaultdict(list)
+    for node in (node for net in signals for node in net.nodes):
+        own[node.ref].append(node)
+    moved = {}
+    for ref, nodes in own.items():
+        free = netlist.parts[ref].kind == "chip"  # a connector's pads may be stacked
+        moved |= zip(nodes, shuffle(nodes, len(nodes)) if free else nodes, strict=True)
+    nets = (replace(net, nodes=tuple(moved.get(n, n) for n in net.nodes)) for net in circuit.nets)
+    return replace(circuit, nets=tuple(nets))
+
+
 def samples(circuit, seed):
-    """A usual placement, one with no room, and one squeezed into a small outline."""
+    """A usual placement; one squeezed into a small outline; and that tangled, on two layers."""
     plan = Plan(circuit)
     usual = plan.placer.candidates(seed, 1, "grown")[0]
     yield "usual", plan, usual
-    yield "no_room", plan, plan.placer.candidates(seed + 1, 1, "grown", 0.0)[0]
     cover = next(check.measured for check in placed(plan, usual).review if check.name == "coverage")
     width, height = (side / 1e6 * math.sqrt(min(cover / SQUEEZED_COVER, 1)) for side in usual.size)
-    board = replace(circuit.design.board, width_mm=round(width), height_mm=round(height))
-    plan = Plan(replace(circuit, design=replace(circuit.design, board=board)))
-    yield "squeezed", plan, plan.placer.candidates(seed + 2, 1, "tight", 0.0)[0]
+    small = replace(circuit.design.board, width_mm=round(width), height_mm=round(height))
+    for kind, each, board in (
+        ("squeezed", circuit, small),
+        ("tangled", tangled(circuit, seed), replace(small, layers=2)),
+    ):
+        plan = Plan(replace(each, design=replace(each.design, board=board)))
+        yield kind, plan, plan.placer.candidates(seed, 1, "tight", 0.0)[0]
 
 
 def collect(rows_file, seed):
     for path in sorted(DESIGNS.glob("*.json")):
-        for kind, plan, placement in samples(resolve(read_design(path))[0], 3 * seed):
+        for kind, plan, placement in samples(resolve(read_design(path))[0], seed):
             if not placement.stranded:
                 errors = attempt(plan, placement, seed, FIRST_EFFORT).errors
                 row = {

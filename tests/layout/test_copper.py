@@ -7,14 +7,16 @@ import pytest
 
 import judges
 from drafts import codes, draft, footprint, measured, with_board, with_net, with_place
+from sketch import sketch
 from soldermask.export import project_files
-from soldermask.kicad.lettering import text_extent
+from soldermask.kicad.lettering import text_extent, text_strokes
 from soldermask.layout import ipc, lay_out
-from soldermask.layout.box import Box
+from soldermask.layout.box import Box, minus
 from soldermask.layout.land import on_board
 from soldermask.layout.plan import Plan
 from soldermask.layout.review_copper import review_copper
 from soldermask.model.footprint import mm, to_mm
+from soldermask.resolve import resolve
 
 
 @functools.cache
@@ -136,3 +138,23 @@ def test_kicad_finds_no_fault_with_parts_turned_over_and_askew(tmp_path):
         (tmp_path / name).write_bytes(data)
     report = judges.kicad_drc(tmp_path / "board.kicad_pcb")
     assert (codes(layout), report["violations"], report["unconnected_items"]) == (set(), [], [])
+
+
+@pytest.mark.parametrize("edge", ["left", "top", "right", "bottom"])
+def test_two_names_in_one_label_run_the_way_their_pins_lie(edge):
+    design = sketch(
+        "J1=2x3 pin header 2.54mm", "A: J1.1; B: J1.2; C: J1.3; D: J1.4; E: J1.5; F: J1.6"
+    )
+    for side in ("front", "back"):
+        names = {"A": "A" * 9} if side == "back" else {}  # too long for the front
+        nets = tuple(replace(net, name=names.get(net.name, net.name)) for net in design.nets)
+        circuit = resolve(replace(design, nets=nets))[0]
+        layout = lay_out(with_place(circuit, "J1", edge=edge), route=False)
+        header = footprint(layout, "J1")
+        pins = {pad.net: on_board(header, pad.at) for pad in header.pads}
+        label = next(text for text in layout.board.texts if set(text.text) == set("C D"))
+        strokes = text_strokes(label)
+        reading = minus(strokes[-1][0], strokes[0][0])
+        lying = minus(pins[label.text[-1]], pins[label.text[0]])
+        assert label.mirrored == (side == "back")
+        assert reading[0] * lying[0] + reading[1] * lying[1] > 0

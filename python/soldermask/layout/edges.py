@@ -14,11 +14,16 @@ from soldermask.model.footprint import mm
 TWIN_PINS = 6
 """Two headers this long go on opposite edges, as for a breadboard."""
 
+USUAL_COVER = 0.5
+FULLEST_RIM = 0.75
+SHORTEST_RIM = mm(40)
+"""A small board's sides are taken to be this long, since it costs little to grow."""
+
 _CORNERS = ((1, 1), (-1, -1), (-1, 1), (1, -1))
 
 
 def arranged(netlist: Netlist, site: Site, blocks: list[Block]) -> list[Block]:
-    for habit in (_cornered, _twinned, _end_to_end):
+    for habit in (_cornered, _inland, _twinned, _end_to_end):
         blocks = habit(netlist, site, blocks)
     return blocks
 
@@ -39,6 +44,26 @@ def _cornered(netlist: Netlist, site: Site, blocks: list[Block]) -> list[Block]:
             blocks[index] = replace(blocks[index], corner=corners[place], turns=(0,))
         elif corners:
             blocks[index] = replace(blocks[index], mouths=(Opening(TOP, inset),))
+    return blocks
+
+
+def _inland(_: Netlist, site: Site, blocks: list[Block]) -> list[Block]:
+    """Where the rim is too short for every connector, upright ones leave it, the shortest first."""
+    boxes = (Box(*body.reach) for block in blocks for body in block.bodies if body.family)
+    side = math.sqrt(sum(box.area for box in boxes) / USUAL_COVER)
+    rim = 2 * sum(asked or max(side, SHORTEST_RIM) for asked in site.size)
+    lengths = {
+        index: Box(*block.bodies[0].reach).size[(block.mouths[0].side + 1) % 2] + mm(2)
+        for index, block in enumerate(blocks)
+        if block.mouths
+    }
+    excess = sum(lengths.values()) - FULLEST_RIM * rim
+    for index in sorted(lengths, key=lengths.__getitem__):
+        block = blocks[index]
+        if excess > 0 and len(block.mouths) > 1 and block.edge is None:
+            excess -= lengths[index]
+            bodies = block.bodies + block.mouths[0].bodies
+            blocks[index] = replace(block, bodies=bodies, mouths=(), centring=0.0)
     return blocks
 
 

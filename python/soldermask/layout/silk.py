@@ -203,12 +203,12 @@ def _beside(
     """Names in a line just outside one side of a box. Pins behind each other share a label."""
     along = 0 if side in (TOP, BOTTOM) else 1
     outward = OUTWARD[side][1 - along]
-    rightwards = (side in (RIGHT, TOP)) != (layer.startswith("B.") and along == 1)
+    rightwards = (side in (RIGHT, TOP)) != layer.startswith("B.")
     columns: dict[Nm, list[str]] = {}
     for at, name in sorted(pins, key=lambda pin: towards(pin[0], TOP if along == 0 else RIGHT)):
         columns.setdefault(round(at[along], -4), []).append(name)
     places = sorted(columns)
-    flip = -1 if layer.startswith("B.") and along == 1 else 1
+    flip = -1 if layer.startswith("B.") else 1  # mirrored text runs the other way
     names = [" ".join(columns[place][::flip]) for place in places]
     pitch = min((b - a for a, b in pairwise(places)), default=math.inf)
     if pitch < labels.LINE:  # fan out, in the pins' order
@@ -216,8 +216,6 @@ def _beside(
         places = [middle + (2 * n - len(places) + 1) * labels.LINE // 2 for n in range(len(places))]
     lengthwise = lengthwise and max(map(labels.length, names)) < pitch
     out = outward * (clear[side] + (labels.LINE // 2 if lengthwise else 0))
-    if layer.startswith("B.") and along == 0:
-        rightwards = not rightwards
     return [
         replace(
             labels.text(name, layer, (place, out) if along == 0 else (out, place)),

@@ -1,6 +1,6 @@
 //! The cooling schedule. Overlaps are cheap at first, so that blocks can pass, and dear at the end.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use rand::RngExt;
@@ -12,8 +12,9 @@ use crate::moves::Mover;
 use crate::problem::Fit;
 
 pub const STEPS: usize = 100;
-/// Visits to each block at each temperature.
-const SWEEPS: usize = 8;
+/// Visits to each block at each temperature: fewer on a large board, where each costs more.
+const SWEEPS: RangeInclusive<usize> = 3..=8;
+const VISITS: usize = 1000;
 /// The cost of a mm² of board.
 const PRESSURE: f32 = 0.22;
 /// The same on a board that has outgrown the size asked for.
@@ -58,7 +59,7 @@ pub fn anneal(
         }
         let (temperature, stride) = (ramp(8.0, 0.08, progress), ramp(12.0, 0.8, progress));
         let mut mover = Mover { floor, random, temperature, stride };
-        for sweep in 0..SWEEPS {
+        for sweep in 0..(VISITS / movable.len().max(1)).clamp(*SWEEPS.start(), *SWEEPS.end()) {
             for &block in &movable {
                 mover.shift(block);
                 if !mover.floor.pieces[block].followers.is_empty() {

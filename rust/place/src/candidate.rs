@@ -10,7 +10,7 @@ use crate::congestion::Congestion;
 use crate::floor::{Floor, Weights};
 use crate::legalise::legalise;
 use crate::moves::{SIZE_STEP, bulk};
-use crate::pose::{Piece, pieces};
+use crate::pose::{Piece, Pose, pieces};
 use crate::problem::{Block, Features, Fit, Placement, Problem};
 use crate::{Random, global};
 
@@ -18,8 +18,9 @@ use crate::{Random, global};
 const FIRST_FILL: f32 = 0.75;
 /// On a board that can grow, growing is better than sending a block further than this.
 const NEAR: f32 = 4.0;
-const GROWTH: f32 = 1.04;
-const MOST_GROWTHS: usize = 60;
+/// Each time, the board grows by this much more than the time before.
+const GROWTH: f32 = 0.04;
+const MOST_GROWTHS: usize = 8;
 /// Annealing resumes here after the board has grown, and after the overlaps are gone.
 const REHEAT: usize = 80;
 const POLISH: usize = 92;
@@ -47,17 +48,17 @@ fn attempt(mut floor: Floor, random: &mut Random, free: &[usize], stop: &AtomicB
         let whole = whole_millimetres(floor.size, free);
         stretch(&mut floor, whole);
     }
-    let reach = if free.is_empty() { floor.size[0].max(floor.size[1]) } else { NEAR };
+    let reach = if free.is_empty() { f32::MAX } else { NEAR };
     let mut stranded = legalise(&mut floor, reach);
-    for _ in 0..if free.is_empty() { 0 } else { MOST_GROWTHS / (3 - free.len()).pow(2) } {
+    for round in 1..=if free.is_empty() { 0 } else { MOST_GROWTHS } {
         if stranded.is_empty() || stop.load(Ordering::Relaxed) {
             break;
         }
         let mut size = floor.size;
-        free.iter().for_each(|&axis| size[axis] *= GROWTH);
+        free.iter().for_each(|&axis| size[axis] *= 1.0 + GROWTH * round as f32);
         stretch(&mut floor, whole_millimetres(size, free));
         anneal(&mut floor, random, &[], REHEAT..STEPS, stop);
-        stranded = legalise(&mut floor, reach);
+        stranded = legalise(&mut floor, reach * (1 << round) as f32);
     }
     if stranded.is_empty() {
         let legal = floor.spots.clone();
@@ -97,8 +98,14 @@ fn spare_room(problem: &Problem) -> f32 {
     (2.0 * ratio - 1.0).clamp(1.0, 2.2)
 }
 
+/// The length of edge that the blocks with mouths take.
+fn rim(pieces: &[Piece]) -> f32 {
+    let along = |pose: &Pose| pose.wall.map(|side| pose.needs.size()[(side + 1) % 2]);
+    pieces.iter().filter_map(|piece| along(&piece.poses[0])).sum()
+}
+
 fn first_size(problem: &Problem, pieces: &[Piece], random: &mut Random) -> Xy {
-    let area = wanted_area(pieces);
+    let area = wanted_area(pieces).max((rim(pieces) / FIRST_FILL / 4.0).powi(2));
     let sides = pieces.iter().map(|piece| piece.poses[0].needs.size());
     let (long, short) = sides.fold((0.0, 0.0), |(long, short): (f32, f32), [x, y]| {
         (long.max(x.max(y)), short.max(x.min(y)))

@@ -4,6 +4,7 @@
 //! or laying several in turn counts each pair once, and a move of any number of blocks is the same.
 
 use crate::area::{Area, OUTWARD, Xy, greater, length, minus, plus, turned, xy};
+use crate::bundles::{Bundles, gather};
 use crate::pose::{Piece, Pose, Shape};
 use crate::problem::Problem;
 use crate::wires::{Tracks, Wire, wires};
@@ -50,9 +51,11 @@ pub struct Floor<'a> {
     pub swelling: Vec<f32>,
     down: Vec<bool>,
     local_pins: Vec<Xy>,
+    /// For each of the pieces' slots, its place in `shapes` and in `shape_bounds`.
+    places: Vec<usize>,
     shapes: Vec<Shape>,
-    /// The boxes to search: of each shape, or `NOWHERE` if it is lifted.
-    shape_bounds: Vec<Area>,
+    /// Of the shapes that are down.
+    shape_bounds: Bundles,
     /// The wires that are tracks, where both ends are down.
     tracks: Tracks,
 }
@@ -74,7 +77,8 @@ impl<'a> Floor<'a> {
             swelling: vec![0.0; pieces.len()],
             down: vec![false; pieces.len()],
             local_pins: local.collect(),
-            shape_bounds: vec![Area::NOWHERE; shapes.len()],
+            places: (0..shapes.len()).collect(),
+            shape_bounds: Bundles::empty(shapes.len()),
             shapes,
             tracks: Tracks::default(),
         }
@@ -93,15 +97,25 @@ impl<'a> Floor<'a> {
         Area::spanning([0.0; 2], self.size)
     }
 
+    fn rebundle(&mut self) {
+        let mut shapes = Vec::from_iter(self.places.iter().map(|&p| self.shapes[p]).enumerate());
+        gather(&mut shapes, &|(_, shape)| shape.hard.centre(), 0);
+        for (place, (slot, shape)) in shapes.into_iter().enumerate() {
+            (self.places[slot], self.shapes[place]) = (place, shape);
+            self.shape_bounds.put(place, shape.soft);
+        }
+    }
+
     /// Redraws the wires for the blocks as they lie, all of them down.
     pub fn rewire(&mut self) {
+        self.rebundle();
         self.wires = wires(self.problem, &self.pins);
         self.wires_of.iter_mut().for_each(Vec::clear);
         self.tracks = Tracks::absent(self.wires.partition_point(|wire| wire.pitch > 0.0));
         for (index, wire) in self.wires.iter().enumerate() {
             wire.blocks.iter().for_each(|&block| self.wires_of[block].push(index));
             if wire.pitch > 0.0 {
-                self.tracks.set(index, wire.ends(&self.pins));
+                self.tracks.lay(index, wire.ends(&self.pins));
             }
         }
     }
@@ -132,13 +146,13 @@ impl<'a> Floor<'a> {
 
     pub fn lift(&mut self, block: usize) {
         self.down[block] = false;
-        self.shape_bounds[self.pieces[block].slots.clone()].fill(Area::NOWHERE);
+        self.pieces[block].slots.clone().for_each(|slot| self.shape_bounds.take(self.places[slot]));
         self.lift_tracks(block);
     }
 
     fn lift_tracks(&mut self, block: usize) {
         for &wire in self.wires_of[block].iter().take_while(|&&wire| self.wires[wire].pitch > 0.0) {
-            self.tracks.set(wire, Tracks::ABSENT);
+            self.tracks.sketch(wire, Tracks::ABSENT);
         }
     }
 
@@ -155,13 +169,14 @@ impl<'a> Floor<'a> {
     pub fn lay(&mut self, block: usize) {
         self.down[block] = true;
         for (slot, shape) in self.pieces[block].slots.clone().zip(&self.pose(block).shapes) {
-            self.shapes[slot] = self.placed(block, shape);
-            self.shape_bounds[slot] = self.shapes[slot].soft;
+            let place = self.places[slot];
+            self.shapes[place] = self.placed(block, shape);
+            self.shape_bounds.put(place, self.shapes[place].soft);
         }
         for &index in &self.wires_of[block] {
             let wire = &self.wires[index];
             if wire.pitch > 0.0 && wire.blocks.iter().all(|&end| self.down[end]) {
-                self.tracks.set(index, wire.ends(&self.pins));
+                self.tracks.lay(index, wire.ends(&self.pins));
             }
         }
     }
@@ -203,8 +218,8 @@ impl<'a> Floor<'a> {
         let mut untidy = 0.0;
         for shape in &pose.shapes {
             let ours = self.placed(block, shape);
-            ours.soft.grown(ROW_GAP).each_met(&self.shape_bounds, |slot| {
-                let theirs = &self.shapes[slot];
+            self.shape_bounds.each_met(ours.soft.grown(ROW_GAP), |place| {
+                let theirs = &self.shapes[place];
                 if ours.levels & theirs.levels != 0 {
                     let depth = greater(ours.hard.depth(theirs.hard) - SLACK, 0.0);
                     overlap += depth + ours.hard.shared(theirs.hard);
@@ -238,7 +253,7 @@ impl<'a> Floor<'a> {
                 let ends = wire.ends(&self.pins);
                 count += self.tracks.crossed_by(ends);
                 // The block's own tracks may cross each other too.
-                self.tracks.set(index, ends);
+                self.tracks.sketch(index, ends);
             }
         }
         self.lift_tracks(block);
@@ -250,8 +265,8 @@ impl<'a> Floor<'a> {
         let mut collides = self.off_board(block) > 0.0;
         for shape in &self.pose(block).shapes {
             let hard = shape.hard.moved(self.spots[block].at);
-            hard.each_met(&self.shape_bounds, |slot| {
-                let theirs = &self.shapes[slot];
+            self.shape_bounds.each_met(hard, |place| {
+                let theirs = &self.shapes[place];
                 collides |= shape.levels & theirs.levels != 0 && hard.depth(theirs.hard) > SLACK;
             });
         }

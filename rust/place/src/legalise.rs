@@ -36,7 +36,7 @@ pub fn legalise(floor: &mut Floor, reach: f32) -> Vec<usize> {
 
 fn best_free_spot(floor: &mut Floor, block: usize, from: Spot, reach: f32) -> Option<Spot> {
     let mut best: Option<(f32, Spot)> = None;
-    let (mut radius, mut limit) = (FINEST_STEP, reach);
+    let (mut radius, mut limit) = (FINEST_STEP, reach.min(floor.size[0].max(floor.size[1])));
     while radius <= limit {
         let steps = (2.0 * radius / FINEST_STEP).min(MOST_STEPS_A_SIDE) as usize;
         let along = (0..steps).map(|step| radius * (2.0 * step as f32 / steps as f32 - 1.0));

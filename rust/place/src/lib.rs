@@ -5,6 +5,7 @@
 
 mod anneal;
 mod area;
+mod bundles;
 mod candidate;
 mod congestion;
 mod current;

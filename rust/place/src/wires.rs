@@ -1,6 +1,7 @@
 //! Nets as straight wires between pins: each net's shortest tree, redrawn as the blocks move.
 
-use crate::area::{Xy, length, minus, span};
+use crate::area::{Area, Xy, length, minus, plus, span};
+use crate::bundles::{BUNDLE, Bundles, gather};
 use crate::problem::Problem;
 
 /// The length at which a pull costs twice its weight for each millimetre.
@@ -47,6 +48,8 @@ pub fn wires(problem: &Problem, at: &[Xy]) -> Vec<Wire> {
     }));
     wires.retain(|wire| wire.blocks[0] != wire.blocks[1]);
     wires.sort_by_key(|wire| wire.pitch == 0.0);
+    let tracks = wires.partition_point(|wire| wire.pitch > 0.0);
+    gather(&mut wires[..tracks], &|wire| plus(at[wire.pins[0]], at[wire.pins[1]]), 0);
     wires
 }
 
@@ -73,35 +76,51 @@ fn shortest_tree(pins: &[usize], at: &[Xy]) -> Vec<[usize; 2]> {
     tree
 }
 
-/// Segments as columns of coordinates, so that one is tested against several at a time.
+/// Segments in bundles of neighbours, each as columns of coordinates.
 #[derive(Default)]
-pub struct Tracks([Vec<f32>; 4]);
+pub struct Tracks {
+    bundles: Vec<[[f32; BUNDLE]; 4]>,
+    /// Around each segment as it was last laid.
+    boxes: Bundles,
+}
 
 impl Tracks {
     /// A segment of no length, which crosses nothing.
     pub const ABSENT: [Xy; 2] = [[0.0; 2]; 2];
 
     pub fn absent(count: usize) -> Self {
-        Self(std::array::from_fn(|_| vec![0.0; count.next_multiple_of(8)]))
+        Self {
+            bundles: vec![[[0.0; BUNDLE]; 4]; count.div_ceil(BUNDLE)],
+            boxes: Bundles::empty(count),
+        }
     }
 
-    pub fn set(&mut self, index: usize, [a, b]: [Xy; 2]) {
-        for (column, value) in self.0.iter_mut().zip([a[0], a[1], b[0], b[1]]) {
-            column[index] = value;
+    /// For a moment only: it is found just where its bundle already reaches.
+    pub fn sketch(&mut self, index: usize, [a, b]: [Xy; 2]) {
+        for (column, value) in self.bundles[index / BUNDLE].iter_mut().zip([a[0], a[1], b[0], b[1]])
+        {
+            column[index % BUNDLE] = value;
         }
+    }
+
+    pub fn lay(&mut self, index: usize, [a, b]: [Xy; 2]) {
+        self.sketch(index, [a, b]);
+        self.boxes.put(index, Area::spanning(a, b));
     }
 
     /// How many the segment crosses. Sharing an end is no crossing.
     pub fn crossed_by(&self, [p, q]: [Xy; 2]) -> u32 {
         let side = |along: Xy, to: Xy| along[0] * to[1] - along[1] * to[0];
-        let [ax, ay, bx, by] = &self.0;
-        let ours = minus(q, p);
-        let crosses = ax.iter().zip(ay).zip(bx.iter().zip(by)).map(|((&ax, &ay), (&bx, &by))| {
-            let (a, b) = (minus([ax, ay], p), minus([bx, by], p));
-            let (from_a, from_b, from_p) = (side(ours, a), side(ours, b), side(a, b));
-            let from_q = side(minus(a, ours), minus(b, ours));
-            u32::from((from_a * from_b < 0.0) & (from_p * from_q < 0.0))
+        let (ours, mut counts) = (minus(q, p), [0; BUNDLE]);
+        self.boxes.each_bundle_met(Area::spanning(p, q), |bundle| {
+            let [ax, ay, bx, by] = &self.bundles[bundle];
+            for (lane, count) in counts.iter_mut().enumerate() {
+                let (a, b) = (minus([ax[lane], ay[lane]], p), minus([bx[lane], by[lane]], p));
+                let (from_a, from_b, from_p) = (side(ours, a), side(ours, b), side(a, b));
+                let from_q = side(minus(a, ours), minus(b, ours));
+                *count += u32::from((from_a * from_b < 0.0) & (from_p * from_q < 0.0));
+            }
         });
-        crosses.sum()
+        counts.iter().sum()
     }
 }
