@@ -15,6 +15,7 @@ from soldermask.layout.box import Box, minus
 from soldermask.layout.land import on_board
 from soldermask.layout.plan import Plan
 from soldermask.layout.review_copper import review_copper
+from soldermask.layout.routability import p_clean
 from soldermask.model.footprint import mm, to_mm
 from soldermask.resolve import resolve
 
@@ -146,10 +147,8 @@ def test_two_names_in_one_label_run_the_way_their_pins_lie(edge):
         "J1=2x3 pin header 2.54mm", "A: J1.1; B: J1.2; C: J1.3; D: J1.4; E: J1.5; F: J1.6"
     )
     for side in ("front", "back"):
-        names = {"A": "A" * 9} if side == "back" else {}  # too long for the front
-        nets = tuple(replace(net, name=names.get(net.name, net.name)) for net in design.nets)
-        circuit = resolve(replace(design, nets=nets))[0]
-        layout = lay_out(with_place(circuit, "J1", edge=edge), route=False)
+        circuit = with_place(resolve(design)[0], "J1", edge=edge, side=side)
+        layout = lay_out(circuit, route=False)
         header = footprint(layout, "J1")
         pins = {pad.net: on_board(header, pad.at) for pad in header.pads}
         label = next(text for text in layout.board.texts if set(text.text) == set("C D"))
@@ -158,3 +157,11 @@ def test_two_names_in_one_label_run_the_way_their_pins_lie(edge):
         lying = minus(pins[label.text[-1]], pins[label.text[0]])
         assert label.mirrored == (side == "back")
         assert reading[0] * lying[0] + reading[1] * lying[1] > 0
+
+
+def test_the_routability_model_doubts_a_crowded_placement():
+    layout, plan = routed(21), Plan(draft(21))
+    (usual,) = plan.placer.candidates(0, 1, "usual")
+    crowded = replace(usual, features=replace(usual.features, crowding=0.2, mean_congestion=0.3))
+    assert layout.route_attempts == 1
+    assert p_clean(plan.netlist, crowded) < 0.5 < layout.p_clean <= 1

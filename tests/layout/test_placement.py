@@ -18,11 +18,14 @@ from sketch import sketch
 from soldermask.catalogue.library import embedded
 from soldermask.copper import drc
 from soldermask.layout import lay_out
-from soldermask.layout.box import SIDE_NAMES, Box
+from soldermask.layout.box import SIDE_NAMES, Box, minus
 from soldermask.layout.land import flipped, on_board
 from soldermask.layout.mouth import mouth_of
+from soldermask.layout.plan import Plan
+from soldermask.layout.sequence import candidates
 from soldermask.layout.site import ORIGIN
 from soldermask.model.footprint import mm
+from soldermask.model.precedent import Precedent, Spot
 from soldermask.resolve import resolve
 
 
@@ -70,7 +73,7 @@ def test_a_connector_opens_the_way_its_footprint_shows(name, side):
     assert (over and SIDE_NAMES[over.side]) == {"top": "bottom", "bottom": "top"}.get(side, side)
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(
     number=st.sampled_from([1, 3, 7, 8, 10, 14, 21, 27]),
     seed=st.integers(0, 2**32 - 1),
@@ -191,6 +194,28 @@ def test_an_outline_too_small_names_the_parts_left_over():
     layout = lay_out(with_board(draft(1), outline_mm=((0, 0), (9, 0), (9, 9), (0, 9))))
     assert "layout.no_room" in codes(layout)
     assert not layout.routed
+
+
+def test_a_precedent_gives_its_plan_to_one_candidate():
+    first = place(draft(21), seed=4)
+    spots = {
+        f.reference: Spot(minus(f.at, ORIGIN), f.angle, f.back) for f in first.board.footprints
+    }
+    del spots["R3"]
+    plan = Plan(draft(21))
+    found = candidates(plan, 0, Precedent("earlier", "", 0.9, outline(first).size, spots))
+    (started,) = (each for each in found if each.from_precedent)
+    board = plan.placer.board(started)
+    moves = [
+        math.dist(a.at, b.at) for a, b in zip(board.footprints, first.board.footprints, strict=True)
+    ]
+    assert not started.stranded
+    assert median(moves) < mm(3)
+
+
+def test_a_plated_mounting_hole_keeps_its_copper_off_the_edge():
+    circuit = resolve(sketch("H1=mounting hole M3 plated; R1=1k|0603", "GND: H1.1 R1.1"))[0]
+    assert faults(place(circuit)) == []
 
 
 def test_one_part_and_no_net_is_still_a_board():

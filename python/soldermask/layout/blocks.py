@@ -173,7 +173,7 @@ def _label_strips(netlist: Netlist, footprint: Footprint, box: Box, mouth: int) 
         Body(
             tuple(span.reaching(mouth, -start).reaching(inland, start + depth)),
             level if wanted else 0,
-            overhangs=not wanted or level == other,
+            overhangs=not wanted,
             optional=True,
         )
         for level, start, wanted in ((own, box[inland], in_front), (other, behind, not in_front))

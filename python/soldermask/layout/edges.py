@@ -7,6 +7,7 @@ from dataclasses import replace
 from soldermask.layout import land
 from soldermask.layout.blocks import Block, Opening
 from soldermask.layout.box import BOTTOM, LEFT, RIGHT, TOP, Box
+from soldermask.layout.mouth import PAD_TO_EDGE
 from soldermask.layout.netlist import Netlist
 from soldermask.layout.site import Site
 from soldermask.model.footprint import mm
@@ -15,7 +16,7 @@ TWIN_PINS = 6
 """Two headers this long go on opposite edges, as for a breadboard."""
 
 USUAL_COVER = 0.5
-FULLEST_RIM = 0.75
+FULLEST_RIM = 0.8
 SHORTEST_RIM = mm(40)
 """A small board's sides are taken to be this long, since it costs little to grow."""
 
@@ -37,6 +38,8 @@ def _cornered(netlist: Netlist, site: Site, blocks: list[Block]) -> list[Block]:
         and not part.request.place
     ]
     reach = max((max(blocks[index].bodies[0].reach) for index in holes), default=0)
+    pads = (netlist.footprints[blocks[index].members[0].ref].pads for index in holes)
+    reach = max([reach, *(max(land.pads_box(each)) + PAD_TO_EDGE for each in pads)])
     inset = math.ceil(reach / mm(0.5)) * mm(0.5)
     corners = [(x * inset, y * inset) for x, y in _CORNERS if site.has_corner((x, y), inset)]
     for place, index in enumerate(holes):
@@ -51,12 +54,13 @@ def _inland(_: Netlist, site: Site, blocks: list[Block]) -> list[Block]:
     """Where the rim is too short for every connector, upright ones leave it, the shortest first."""
     boxes = (Box(*body.reach) for block in blocks for body in block.bodies if body.family)
     side = math.sqrt(sum(box.area for box in boxes) / USUAL_COVER)
-    rim = 2 * sum(asked or max(side, SHORTEST_RIM) for asked in site.size)
     lengths = {
         index: Box(*block.bodies[0].reach).size[(block.mouths[0].side + 1) % 2] + mm(2)
         for index, block in enumerate(blocks)
         if block.mouths
     }
+    sides = max(side, SHORTEST_RIM, *lengths.values()), max(side, SHORTEST_RIM)
+    rim = 2 * sum(asked or free for asked, free in zip(site.size, sides, strict=True))
     excess = sum(lengths.values()) - FULLEST_RIM * rim
     for index in sorted(lengths, key=lengths.__getitem__):
         block = blocks[index]

@@ -14,12 +14,12 @@ Reason = Literal[
 ]
 
 WEIGHTS: dict[Reason, float] = {
-    "decoupling": 8.0,
+    "decoupling": 11.0,
     "bulk": 3.0,
     "return": 0.7,
-    "crystal": 6.0,
-    "load": 4.0,
-    "hot_loop": 9.0,
+    "crystal": 7.0,
+    "load": 3.5,
+    "hot_loop": 11.0,
     "inductor": 7.0,
     "support": 2.5,
     "esd": 2.0,
@@ -67,9 +67,10 @@ def read_intent(netlist: Netlist) -> Intent:
         *_crystal_ties(netlist),
         *(tie for each in plain for tie in _capacitor_ties(netlist, each)),
         *_protection_ties(netlist),
+        *_ferrite_ties(netlist),
         *_support_ties(netlist, in_loops | {each.capacitor.ref for each in capacitors}),
     )
-    return Intent(ties, switchers, tuple(_usb_pairs(netlist)))
+    return Intent(ties, switchers, tuple(dict.fromkeys(_usb_pairs(netlist))))
 
 
 def _nearest(netlist: Netlist, lands: list[Land], to: Land) -> Land:
@@ -184,10 +185,31 @@ def _support_ties(netlist: Netlist, taken: set[str]) -> Iterator[Tie]:
                 yield Tie("support", nets[net][0], pins[0])
 
 
+def _ferrite_ties(netlist: Netlist) -> Iterator[Tie]:
+    """A bead belongs at the one chip whose supply it filters."""
+    for bead in netlist.of_kind("ferrite"):
+        for net, pads in netlist.nets_of[bead.ref].items():
+            pins = netlist.on(net, *CHIPS)
+            if len({pin.ref for pin in pins}) == 1 and not netlist.on(net, "connector"):
+                yield Tie("support", pads[0], pins[0])
+
+
 def _usb_pairs(netlist: Netlist) -> Iterator[tuple[str, str]]:
+    """From each socket on, through the series resistors and the clamps that they pass."""
     for socket in netlist.of_kind("connector"):
-        nets = {
-            netlist.pin(lands[0]).name: net for net, lands in netlist.nets_of[socket.ref].items()
-        }
+        nets = {netlist.pin(pads[0]).name: net for net, pads in netlist.nets_of[socket.ref].items()}
         if "D+" in nets and "D-" in nets:
-            yield nets["D+"], nets["D-"]
+            pair, seen = (nets["D+"], nets["D-"]), set[str]()
+            while len(set(pair) - seen - {""}) == 2:
+                yield pair
+                seen |= set(pair)
+                pair = _beyond(netlist, pair[0], seen), _beyond(netlist, pair[1], seen)
+
+
+def _beyond(netlist: Netlist, net: str, seen: set[str]) -> str:
+    onward = [netlist.far_net(pad.ref, net) for pad in netlist.on(net, "resistor", "ferrite")]
+    for pad in netlist.lands[net]:
+        if netlist.parts[pad.ref].symbol.startswith("Power_Protection"):
+            own, name = netlist.nets_of[pad.ref], netlist.pin(pad).name
+            onward += [other for other in own if netlist.pin(own[other][0]).name == name]
+    return next((far for far in onward if far and far not in seen and netlist.is_signal(far)), "")

@@ -10,11 +10,12 @@ from soldermask.layout.box import Box, minus, plus, turned
 from soldermask.layout.edges import arranged, is_upright, twins_of
 from soldermask.layout.intent import WEIGHTS, Intent
 from soldermask.layout.netlist import Land, Netlist
-from soldermask.layout.rows import rows
+from soldermask.layout.rows import Member, rows
 from soldermask.layout.site import Site
 from soldermask.model.board import Board
 from soldermask.model.codec import decode, encode
 from soldermask.model.footprint import Footprint, Point
+from soldermask.model.precedent import Precedent
 from soldermask_base._native import placer
 
 GROUND_WEIGHT = 0.15
@@ -51,6 +52,7 @@ class Placement:
     cost: float
     features: Features
     fit: Fit = "usual"
+    from_precedent: bool = False
 
 
 class Placer:
@@ -85,8 +87,10 @@ class Placer:
             return ("grown",)
         return "usual", "tight", "grown"
 
-    def candidates(self, seed: int, count: int, fit: Fit, room: float = 1.0) -> list[Placement]:
-        """One for each of `count` seeds from `seed` on. `room` scales the gaps between parts."""
+    def candidates(
+        self, seed: int, count: int, fit: Fit, room: float = 1.0, precedent: Precedent | None = None
+    ) -> list[Placement]:
+        """One for each of `count` seeds, the first from the precedent. `room` scales the gaps."""
         problem = {
             "blocks": self._all,
             "pins": [{"block": block, "at": at} for block, at in self._pins],
@@ -96,9 +100,23 @@ class Placer:
             "fit": fit,
             "track_layers": len(self._board.layers) - len(self._netlist.planes),
             "room": room,
+            "start": precedent and self._start(precedent),
         }
         answer = placer.candidates(encode(problem), seed % 2**32, count)
-        return [replace(each, fit=fit) for each in decode(tuple[Placement, ...], answer)]
+        return [
+            replace(each, fit=fit, from_precedent=bool(precedent) and index == 0)
+            for index, each in enumerate(decode(tuple[Placement, ...], answer))
+        ]
+
+    def _start(self, precedent: Precedent) -> dict[str, object]:
+        def spot(member: Member) -> tuple[Point, int] | None:
+            if not (earlier := precedent.spots.get(member.ref)):
+                return None
+            turns = round((earlier.angle - member.angle) / 90) % 4
+            return minus(earlier.at, turned(member.at, 90 * turns)), turns
+
+        spots = [spot(block.members[0]) if block.members else None for block in self._all]
+        return {"size": precedent.size, "spots": spots}
 
     def board(self, placement: Placement) -> Board:
         def placed(footprint: Footprint) -> Footprint:

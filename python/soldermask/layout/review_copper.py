@@ -13,7 +13,7 @@ from soldermask.layout.netlist import Netlist
 from soldermask.layout.review import at_least, at_most
 from soldermask.layout.rules import MAINS_VOLTS, switches_a_load
 from soldermask.layout.zones import exposed_pads, terminals
-from soldermask.model.board import Board
+from soldermask.model.board import Board, Track
 from soldermask.model.codec import decode, encode
 from soldermask.model.finding import Finding
 from soldermask.model.footprint import Nm, Point, mm, to_mm
@@ -23,6 +23,8 @@ from soldermask_base._native import placer
 DANGEROUS_RISE = 20
 DRILL_AN_AMP = mm(0.15)
 """The least: a 0.3 mm via is good for one amp, and too hot over two."""
+STEP = mm(0.25)
+PAIRED = mm(1)
 LOW_VOLTS = 30
 """Up to this, IPC-2221 asks for less than any fab's narrowest gap."""
 
@@ -47,6 +49,7 @@ def review_copper(
     for pair in intent.usb_pairs:
         skew = abs(lengths[pair[0]] - lengths[pair[1]])
         yield at_most("usb_skew", "USB tracks' difference in length", skew, (1.25, 50), "mm", pair)
+        yield from _side_by_side(board, pair)
         most = max(vias[net] for net in pair)
         yield at_most("usb_vias", "vias on one USB track", most, (2, math.inf), "vias", pair)
     for crystal in netlist.of_kind("crystal"):
@@ -59,6 +62,22 @@ def review_copper(
             "vias",
             [crystal.ref],
         )
+
+
+def _along(track: Track) -> list[Point]:
+    """Points at even steps."""
+    dx, dy = minus(track.end, track.start)
+    steps = max(round(math.hypot(dx, dy) / STEP), 1)
+    return [plus(track.start, (dx * n // steps, dy * n // steps)) for n in range(steps + 1)]
+
+
+def _side_by_side(board: Board, pair: tuple[str, str]) -> Iterator[Check]:
+    """How far one track runs without the other. Full speed forgives 50 mm of that."""
+    first, second = ([p for t in board.tracks if t.net == net for p in _along(t)] for net in pair)
+    if first and second:
+        alone = sum(all(math.dist(a, b) > PAIRED for b in second) for a in set(first))
+        what = "USB track that runs apart from its pair"
+        yield at_most("usb_pair", what, to_mm(alone * STEP), (5, 50), "mm", pair)
 
 
 def _currents(netlist: Netlist, board: Board, unrouted: Container[str]) -> Iterator[Check]:
@@ -106,14 +125,9 @@ def _feedback(netlist: Netlist, intent: Intent, board: Board) -> Iterator[Check]
     for switcher in intent.switchers:
         inductor = placed[switcher.inductor]
         box = land.body(inductor).placed(inductor.at, inductor.angle)
-        points = [
-            plus(track.start, (dx * step // 16, dy * step // 16))
-            for track in board.tracks
-            if track.net == switcher.feedback and track.layer == land.face(inductor, "Cu")
-            for dx, dy in [minus(track.end, track.start)]
-            for step in range(17)
-        ]
-        if points:
+        layer = land.face(inductor, "Cu")
+        tracks = (t for t in board.tracks if t.net == switcher.feedback and t.layer == layer)
+        if points := [point for track in tracks for point in _along(track)]:
             gap = min(box.gap(Box.around([point])) for point in points) / 1e6
             what = "feedback track to the switcher's inductor"
             yield at_least("feedback", what, gap, (1, 0.001), "mm", [switcher.chip])

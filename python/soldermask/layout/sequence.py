@@ -11,12 +11,14 @@ from soldermask.layout.placing import Placement
 from soldermask.layout.plan import Plan
 from soldermask.layout.review import findings_of, review_placement
 from soldermask.layout.review_copper import review_copper, review_voltages, unrated
+from soldermask.layout.routability import p_clean
 from soldermask.layout.rules import WIDEST_TRACK
 from soldermask.layout.silk import lettered, without_inked_vias
 from soldermask.model.board import Board
 from soldermask.model.circuit import Circuit
 from soldermask.model.finding import Finding
 from soldermask.model.footprint import mm
+from soldermask.model.precedent import Precedent
 from soldermask.model.review import Check
 
 CANDIDATES = 6
@@ -44,6 +46,8 @@ class Layout:
     route_attempts: int = 0
     p_clean: float | None = None
     """The routability model's chance that the first candidate routes clean."""
+    from_precedent: bool = False
+    """Whether this placement started from the precedent."""
 
     @property
     def errors(self) -> int:
@@ -56,11 +60,15 @@ def lay_out(
     route: bool = True,
     seed: int = 0,
     keep: Board | None = None,
+    precedent: Precedent | None = None,
     router: Router = "soldermask",
 ) -> Layout:
-    """Places and routes a circuit. `keep` is an earlier board whose layout is to stand."""
+    """Places and routes a circuit.
+
+    `keep` is an earlier board whose layout is to stand. `precedent` only starts one candidate.
+    """
     plan = Plan(circuit, keep)
-    ranked = candidates(plan, seed)
+    ranked = candidates(plan, seed, None if keep else precedent)
     if not route or ranked[0].stranded:
         return _lettered(plan, ranked[0], placed(plan, ranked[0]))
     tried: list[Layout] = []
@@ -69,20 +77,27 @@ def lay_out(
         if tried[-1].status == "time_limit" or not _could_be_better(tried[-1]):
             break
     best = min(tried, key=lambda layout: (len(layout.unrouted), layout.errors))
-    return replace(best, route_attempts=len(tried))
+    return replace(
+        best, route_attempts=len(tried), p_clean=round(p_clean(plan.netlist, ranked[0]), 3)
+    )
 
 
-def candidates(plan: Plan, seed: int) -> list[Placement]:
+def candidates(plan: Plan, seed: int, precedent: Precedent | None = None) -> list[Placement]:
     """The best first, by the first way of fitting the outline that finds every part a place."""
     for fit in plan.placer.fits():
-        ranked = _ranked(plan.placer.candidates(seed * SEEDS, CANDIDATES, fit))
+        ranked = _ranked(
+            plan, plan.placer.candidates(seed * SEEDS, CANDIDATES, fit, precedent=precedent)
+        )
         if not ranked[0].stranded:
             break
     return ranked
 
 
-def _ranked(placements: list[Placement]) -> list[Placement]:
-    return sorted(placements, key=lambda each: (len(each.stranded), each.cost))
+def _ranked(plan: Plan, placements: list[Placement]) -> list[Placement]:
+    """By cost, which a placement that is sure to fail has doubled."""
+    return sorted(
+        placements, key=lambda p: (len(p.stranded), p.cost * (2 - p_clean(plan.netlist, p)))
+    )
 
 
 def _attempts(plan: Plan, ranked: list[Placement], seed: int) -> Iterator[tuple[Placement, float]]:
@@ -90,7 +105,9 @@ def _attempts(plan: Plan, ranked: list[Placement], seed: int) -> Iterator[tuple[
     # The outline that was asked for is given up only at the last.
     fits = ranked[0].fit, plan.placer.fits()[-1]
     for step, (fit, room) in enumerate(zip(fits, MORE_ROOM, strict=True), 1):
-        best = _ranked(plan.placer.candidates(seed * SEEDS + step * CANDIDATES, 2, fit, room))[0]
+        best = _ranked(
+            plan, plan.placer.candidates(seed * SEEDS + step * CANDIDATES, 2, fit, room)
+        )[0]
         if not best.stranded:
             yield best, LAST_EFFORT
 
@@ -114,7 +131,7 @@ def placed(plan: Plan, placement: Placement) -> Layout:
     )
     findings += [*unrated(plan.netlist, board), *findings_of(review)]
     fits = tuple(name for name, fab in fabs(len(board.layers)).items() if fab.makes(board.rules))
-    return Layout(board, tuple(findings), review, fits)
+    return Layout(board, tuple(findings), review, fits, from_precedent=placement.from_precedent)
 
 
 def attempt(
@@ -125,7 +142,7 @@ def attempt(
     if router == "freerouting":
         copper = freerouting.route_and_pour(before.board)
     else:
-        copper = route_board(before.board, seed=seed, effort=effort)
+        copper = route_board(before.board, seed=seed, effort=effort, pairs=plan.intent.usb_pairs)
     layout = _lettered(plan, placement, replace(before, board=copper.board))
     layout = replace(layout, router=copper.router, status=copper.status)
     if not copper.open_nets and (clear := without_inked_vias(layout.board, before.board)):

@@ -5,13 +5,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use rand::{RngExt, SeedableRng};
 
 use crate::anneal::{STEPS, anneal, pressure};
-use crate::area::{Xy, length, minus, plus, point, span};
+use crate::area::{Xy, length, minus, plus, point, span, xy};
 use crate::congestion::Congestion;
 use crate::floor::{Floor, Weights};
 use crate::legalise::legalise;
 use crate::moves::{SIZE_STEP, bulk};
 use crate::pose::{Piece, Pose, pieces};
-use crate::problem::{Block, Features, Fit, Placement, Problem};
+use crate::problem::{Block, Features, Fit, Placement, Problem, Start};
 use crate::{Random, global};
 
 /// The share of the first board that the blocks and their room take.
@@ -21,11 +21,18 @@ const NEAR: f32 = 4.0;
 /// Each time, the board grows by this much more than the time before.
 const GROWTH: f32 = 0.04;
 const MOST_GROWTHS: usize = 8;
+/// An earlier layout is annealed from here, which is too cool to lose its plan.
+const WARM: usize = 55;
 /// Annealing resumes here after the board has grown, and after the overlaps are gone.
 const REHEAT: usize = 80;
 const POLISH: usize = 92;
 
-pub fn candidate(problem: &Problem, seed: u64, stop: &AtomicBool) -> Placement {
+pub fn candidate(
+    problem: &Problem,
+    start: Option<&Start>,
+    seed: u64,
+    stop: &AtomicBool,
+) -> Placement {
     let random = &mut Random::seed_from_u64(seed);
     let pieces = pieces(problem, problem.room * spare_room(problem));
     let mut size = first_size(problem, &pieces, random);
@@ -35,14 +42,20 @@ pub fn candidate(problem: &Problem, seed: u64, stop: &AtomicBool) -> Placement {
         size = size.map(|side| stepped(side * scale));
     }
     let free = Vec::from_iter((0..2).filter(|&axis| grown || problem.size[axis].is_none()));
-    attempt(Floor::new(problem, &pieces, size), random, &free, stop)
-}
-
-fn attempt(mut floor: Floor, random: &mut Random, free: &[usize], stop: &AtomicBool) -> Placement {
-    global::place(&mut floor, random);
+    if let Some(start) = start {
+        let least = problem.size.map(|asked| asked.map_or(SIZE_STEP, length));
+        free.iter().for_each(|&axis| size[axis] = xy(start.size)[axis].max(least[axis]));
+    }
+    let mut floor = Floor::new(problem, &pieces, size);
+    global::place(&mut floor, start, random);
     let least = floor.least_size();
     free.iter().for_each(|&axis| floor.size[axis] = stepped(floor.size[axis].max(least[axis])));
-    anneal(&mut floor, random, free, 0..STEPS, stop);
+    anneal(&mut floor, random, &free, start.map_or(0, |_| WARM)..STEPS, stop);
+    settle(floor, random, &free, stop)
+}
+
+/// Removes the overlaps, growing the board along its `free` axes if need be.
+fn settle(mut floor: Floor, random: &mut Random, free: &[usize], stop: &AtomicBool) -> Placement {
     if floor.problem.blocks.iter().any(|block| block.corner.is_some()) {
         // Mounting holes belong on a rectangle of whole millimetres.
         let whole = whole_millimetres(floor.size, free);

@@ -6,13 +6,15 @@
 use rand::RngExt;
 
 use crate::Random;
-use crate::area::{Area, Xy};
+use crate::area::{Area, Xy, minus, plus, span, turned, xy};
 use crate::floor::{Floor, Spot};
+use crate::problem::Start;
 
 const ROUNDS: usize = 24;
 const RELAXATIONS: usize = 8;
 
-pub fn place(floor: &mut Floor, random: &mut Random) {
+/// The blocks that `start` has a place for keep it, and the rest gather round them.
+pub fn place(floor: &mut Floor, start: Option<&Start>, random: &mut Random) {
     let count = floor.pieces.len();
     let groups = groups(floor);
     let mut anchors =
@@ -25,7 +27,12 @@ pub fn place(floor: &mut Floor, random: &mut Random) {
         }
         spread(floor, &mut order, Area::spanning([0.0; 2], floor.size), &at, &mut anchors);
         for (block, anchor) in anchors.iter_mut().enumerate() {
-            floor.hover(block, nearest_spot(floor, block, *anchor));
+            let spot = match start {
+                Some(start) => earlier_spot(floor, block, start)
+                    .unwrap_or_else(|| nearest_spot(floor, block, at[block], None)),
+                None => nearest_spot(floor, block, *anchor, None),
+            };
+            floor.hover(block, spot);
             *anchor = floor.spots[block].at;
         }
     }
@@ -83,10 +90,18 @@ fn spread(floor: &Floor, blocks: &mut [usize], region: Area, at: &[Xy], places: 
     spread(floor, second, far, at, places);
 }
 
-/// For a block with a mouth, this picks the nearest edge.
-fn nearest_spot(floor: &Floor, block: usize, at: Xy) -> Spot {
-    let poses = 0..floor.pieces[block].poses.len();
-    let gap = |spot: &Spot| (spot.at[0] - at[0]).abs() + (spot.at[1] - at[1]).abs();
-    let spots = poses.map(|pose| floor.allowed(block, Spot { at, pose }));
-    spots.min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or_default()
+fn earlier_spot(floor: &Floor, block: usize, start: &Start) -> Option<Spot> {
+    let (origin, turns) = (*start.spots.get(block)?)?;
+    let centre = plus(xy(origin), turned(floor.pieces[block].centre, turns));
+    let at = [0, 1].map(|axis| centre[axis] * floor.size[axis] / xy(start.size)[axis].max(1.0));
+    Some(nearest_spot(floor, block, at, Some(turns)))
+}
+
+/// With `turns` if it may. For a block with a mouth, this picks the nearest edge.
+fn nearest_spot(floor: &Floor, block: usize, at: Xy, turns: Option<usize>) -> Spot {
+    let poses = &floor.pieces[block].poses;
+    let misfit =
+        |spot: &Spot| (Some(poses[spot.pose].turns) != turns, span(minus(spot.at, at)).to_bits());
+    let spots = (0..poses.len()).map(|pose| floor.allowed(block, Spot { at, pose }));
+    spots.min_by_key(misfit).unwrap_or_default()
 }

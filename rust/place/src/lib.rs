@@ -28,7 +28,7 @@ use rayon::prelude::*;
 
 pub use current::{Bottleneck, Load, bottlenecks};
 pub use gaps::{Between, Pinch, pinches};
-pub use problem::{Block, Body, Features, Fit, Mouth, Net, Pin, Placement, Problem, Pull};
+pub use problem::{Block, Body, Features, Fit, Mouth, Net, Pin, Placement, Problem, Pull, Start};
 pub use salvage::salvage;
 pub use silk::{Label, letter};
 
@@ -36,5 +36,7 @@ type Random = rand_xoshiro::Xoshiro256PlusPlus;
 
 /// One placement for each seed, the same on any number of threads. Raising `stop` cuts it short.
 pub fn place(problem: &Problem, seeds: Range<u64>, stop: &AtomicBool) -> Vec<Placement> {
-    seeds.into_par_iter().map(|seed| candidate::candidate(problem, seed, stop)).collect()
+    let start = |seed| problem.start.as_ref().filter(|_| seed == seeds.start);
+    let each = |seed| candidate::candidate(problem, start(seed), seed, stop);
+    seeds.clone().into_par_iter().map(each).collect()
 }

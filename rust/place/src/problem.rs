@@ -18,6 +18,15 @@ pub struct Problem {
     pub track_layers: u8,
     /// Scales the room left between blocks; 1 is usual.
     pub room: f32,
+    /// An earlier layout for the first candidate to start from.
+    pub start: Option<Start>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct Start {
+    pub size: Point,
+    /// Each block's origin and quarter turns, if it was there.
+    pub spots: Vec<Option<(Point, usize)>>,
 }
 
 /// How the blocks are fitted to a size that was asked for.
