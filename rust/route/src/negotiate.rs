@@ -34,12 +34,15 @@ const MARGIN: usize = 40;
 /// How often a sound path of a net in conflict is ripped up too, to shed detours it no longer needs.
 const REFRESH: f64 = 0.1;
 
+/// Every so many rounds, a layout that has got much worse than the best goes back to it.
+const RETURN_ROUNDS: usize = 25;
+
 /// The layout with the fewest faults so far.
 pub struct Best {
     pub faults: usize,
     pub round: usize,
     pub work: u64,
-    pub trees: Vec<Tree>,
+    trees: Vec<Tree>,
 }
 
 pub struct Negotiation<'a> {
@@ -76,12 +79,26 @@ impl<'a> Negotiation<'a> {
             let history = self.layout.maze.history.iter_mut();
             history.for_each(|past| *past = (u32::from(*past) * FADE).div_ceil(64) as u16);
         }
+        if self.round.is_multiple_of(RETURN_ROUNDS)
+            && self.conflicts > self.best.faults.saturating_mul(2).saturating_add(4)
+        {
+            self.return_to_best();
+        }
         self.conflicts = self.layout.count_conflicts();
         // A conflict is counted on both of its paths.
         let faults = self.conflicts + 2 * self.layout.missing();
-        if faults < self.best.faults {
+        if faults == self.best.faults {
+            self.best.trees.clone_from(&self.layout.trees);
+        } else if faults < self.best.faults {
             let (round, work, trees) = (self.round, self.crew.work(), self.layout.trees.clone());
             self.best = Best { faults, round, work, trees };
+        }
+    }
+
+    /// The scars stay, so that the next rounds go another way.
+    pub fn return_to_best(&mut self) {
+        for (task, tree) in self.best.trees.iter().enumerate() {
+            self.layout.commit(task, tree.clone());
         }
     }
 

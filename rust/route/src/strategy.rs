@@ -115,11 +115,13 @@ fn attempt(
     };
     let mut talks = Negotiation::new(layout, prices, seed);
     let shoved = negotiate(&mut talks, *work_left, &budget.sparing());
-    let Negotiation { mut layout, crew, best, conflicts, .. } = talks;
-    let settled = conflicts == 0 || shoved.is_some();
+    let settled = talks.conflicts == 0 || shoved.is_some();
+    if shoved.is_none() {
+        talks.return_to_best();
+    }
+    let Negotiation { mut layout, crew, .. } = talks;
     *work_left = work_left.saturating_sub(crew.work());
     if shoved.is_none() {
-        best.trees.into_iter().enumerate().for_each(|(task, tree)| layout.commit(task, tree));
         legalise(&mut layout, &strict, &crew, budget);
     }
     (0..IMPROVING_PASSES).for_each(|_| improve(&mut layout, &strict, &crew, budget));
