@@ -75,6 +75,9 @@ def build(
         Path | None,
         typer.Option(metavar="BOARD.kicad_pcb", help="Keep this board's placement and tracks."),
     ] = None,
+    no_precedent: Annotated[
+        bool, typer.Option("--no-precedent", help="Start no placement from an earlier board.")
+    ] = False,
     force: Annotated[
         bool, typer.Option("--force", help="Move files edited by hand to DIR/edits and rebuild.")
     ] = False,
@@ -99,6 +102,7 @@ def build(
         seed=seed,
         sources=Sources.of(online=online, libraries=library or ()),
         keep=keep,
+        precedent=not no_precedent,
         force=force,
         progress=lambda stage: typer.echo(f"{DOING[stage]}...", err=True),
     )

@@ -52,6 +52,9 @@ def evaluate(
     no_route: Annotated[
         bool, typer.Option("--no-route", help="Skip the router, and leave it out of the rule.")
     ] = False,
+    no_precedent: Annotated[
+        bool, typer.Option("--no-precedent", help="Start no placement from an earlier board.")
+    ] = False,
     online: Annotated[
         bool,
         typer.Option("--online", help="Send part names to JLCPCB and EasyEDA, to find more parts."),
@@ -107,6 +110,7 @@ def evaluate(
             wire=wire,
             repair=repair,
             route=not no_route,
+            precedent=not no_precedent,
             seed=seed,
             sources=Sources.of(online=online),
             jobs=jobs,

@@ -11,6 +11,7 @@ from soldermask import workspace
 from soldermask.corpus import Entry, entry_of
 from soldermask.evaluate.rows import Row, with_build
 from soldermask.model.design import Design
+from soldermask.model.precedent import Precedent
 from soldermask.repair import History
 from soldermask.resolve import Sources, lock, resolve
 
@@ -24,6 +25,7 @@ class Job:
     given: Design | None
     """The saved design, if there is one."""
     history: History | None = None
+    precedent: Precedent | None = None
     parts: bytes | None = field(default=None, repr=False)
     """A parts lock, in place of the libraries and table that only this machine has."""
 
@@ -52,7 +54,7 @@ def build(job: Job) -> Built:
     started, row = time.perf_counter(), job.row
     with _sources(job) as sources:
         made = workspace.realise(
-            job.history or job.given, route=row.route, seed=job.seed, sources=sources
+            job.history or job.given, route=row.route, seed=job.seed, sources=sources, precedent=job.precedent or False
         )
     seconds = round(row.model_seconds + time.perf_counter() - started, 3)
     entry = entry_of(row.prompt, made.circuit, made.board, made.verdict)

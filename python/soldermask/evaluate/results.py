@@ -29,6 +29,7 @@ class Settings:
     """Where parts could come from."""
     soldermask: str
     """A digest of the code and the catalogue."""
+    precedent: bool = True
 
 
 @dataclass(frozen=True, slots=True)

@@ -43,6 +43,7 @@ def evaluate(
     wire: bool | None = None,
     repair: int | None = None,
     route: bool = True,
+    precedent: bool = True,
     seed: int = 0,
     sources: Sources | None = None,
     jobs: int | None = None,
@@ -58,7 +59,7 @@ def evaluate(
     wire, repair = steps_wanted(drafting=saved is None, wire=wire, repair=repair)
     sources = sources or Sources.of()
     origins = designs_digest(saved), sources_named(sources), code_digest()
-    settings = Settings(wire, repair, route, seed, *origins)
+    settings = Settings(wire, repair, route, seed, *origins, precedent)
     out = folder.default_folder(settings) if out is None else Path(out)
     if designs is not None and Path(designs).resolve().parent.parent == out.resolve():
         raise InputError(f"{designs}: this run would write over them; choose another --out")
@@ -83,7 +84,8 @@ def evaluate(
         folder.write_results(out, results := replace(results, complete=False))
         progress(len(asked) - len(todo), len(asked), None)
         batches = asking.revised(todo, models, settings, requests) if models else iter([todo])
-        builder = Builder(out, pool, bool(scheduler), Frozen(Corpus(), results.corpus_horizon))
+        corpus = Frozen(Corpus(), results.corpus_horizon)
+        builder = Builder(out, pool, corpus, precedent=precedent, remote=bool(scheduler))
         rows: list[Row] = []
         try:
             for row in chain.from_iterable(map(builder.rows, batches)):

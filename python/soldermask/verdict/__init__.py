@@ -1,6 +1,6 @@
 """Whether a board passes. A verdict stores facts, and `passes()` is a pure function of them."""
 
-from soldermask.verdict.facts import Stage, StageName, Status, Verdict, circuit_verdict
+from soldermask.verdict.facts import Stage, StageName, Start, Status, Verdict, circuit_verdict
 from soldermask.verdict.file import parse_verdict, read_verdict, verdict_json
 from soldermask.verdict.rule import (
     RULE_VERSION,
@@ -15,6 +15,7 @@ __all__ = [
     "RULE_VERSION",
     "Stage",
     "StageName",
+    "Start",
     "Status",
     "Verdict",
     "board_shortfalls",

@@ -5,6 +5,7 @@ from typing import Literal
 
 from soldermask.model.circuit import Circuit
 from soldermask.model.finding import Finding
+from soldermask.model.precedent import Precedent
 from soldermask.model.review import Check
 
 StageName = Literal["resolve", "erc", "place", "route", "drc", "export", "read_back"]
@@ -17,6 +18,23 @@ class Stage:
     name: StageName
     status: Status = "ran"
     detail: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Start:
+    """The earlier board from which one of the candidate placements started."""
+
+    name: str
+    digest: str
+    similarity: float
+    parts_matched: int
+    kept: bool
+    """Whether the board is that candidate."""
+
+    @classmethod
+    def of(cls, precedent: Precedent, *, kept: bool) -> "Start":
+        matched = len(precedent.spots)
+        return cls(precedent.name, precedent.digest, precedent.similarity, matched, kept)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +55,7 @@ class Verdict:
     router: str | None = None
     route_attempts: int = 0
     p_clean: float | None = None
+    precedent: Start | None = None
     fab_readable: bool | None = None
     """None if no fabrication files were made."""
     size_mm: tuple[float, float] | None = None

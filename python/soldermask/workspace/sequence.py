@@ -8,7 +8,7 @@ from pathlib import Path
 from soldermask import erc
 from soldermask.copper import freerouting
 from soldermask.copper.settings import Router
-from soldermask.corpus import Corpus, Entry, entry_of
+from soldermask.corpus import Corpus, Entry, Frozen, entry_of
 from soldermask.draft import DraftError
 from soldermask.export import fab_files, project_files, report_page
 from soldermask.export.readback import read_back
@@ -21,11 +21,13 @@ from soldermask.model.design import Design
 from soldermask.model.design_file import DesignError, design_json, read_design
 from soldermask.model.design_rules import faults_in
 from soldermask.model.footprint import to_mm
+from soldermask.model.precedent import Precedent
 from soldermask.repair import FILE_NAME as HISTORY
 from soldermask.repair import History, history_json
 from soldermask.resolve import Sources, lock, resolve
 from soldermask.verdict import (
     StageName,
+    Start,
     Verdict,
     board_shortfalls,
     circuit_verdict,
@@ -76,6 +78,7 @@ def realise(
     seed: int = 0,
     sources: Sources | None = None,
     keep: Path | str | None = None,
+    precedent: Precedent | bool = True,
     force: bool = False,
     progress: Progress | None = None,
 ) -> Build:
@@ -90,6 +93,9 @@ def realise(
     verdict. `progress` is called with each stage's name as it starts. Unless `sources` names a
     lock, the parts pinned in `output`, or else beside the design file, are used again. `keep` is a
     KiCad board whose outline, placement and sound tracks are to stand.
+
+    A build with an `output` joins the corpus, and one of its placements starts from the nearest
+    passed board there. `precedent` forbids that, or gives the board to start from.
     """
     history: History | None = None
     if isinstance(design, History):
@@ -132,11 +138,11 @@ def realise(
     stages = Stages(progress)
     circuit, verdict = _checked_circuit(design, sources, stages)
     verdict = replace(history.stamped(verdict) if history else verdict, route=route, seed=seed)
-    layout = _layout(
-        circuit, stages, route, partial(lay_out, router=router, seed=seed, keep=earlier)
-    )
+    start = None if earlier else _precedent(precedent, corpus, circuit)
+    lay = partial(lay_out, router=router, seed=seed, keep=earlier, precedent=start)
+    layout = _layout(circuit, stages, route, lay)
     board = layout.board if layout else None
-    verdict, files = _exported(circuit, board, _with_layout(verdict, layout), stages)
+    verdict, files = _exported(circuit, board, _with_layout(verdict, layout, start), stages)
     if circuit.parts:
         files[lock.FILE_NAME] = lock.lock_json(circuit, verdict.findings)
     elif sources.lock:  # A build that found nothing must not cost the parts already pinned.
@@ -197,6 +203,12 @@ def _checked_circuit(design: Design, sources: Sources, stages: Stages) -> tuple[
     return circuit, circuit_verdict(circuit, findings)
 
 
+def _precedent(wish: Precedent | bool, corpus: Frozen | None, circuit: Circuit) -> Precedent | None:
+    if isinstance(wish, Precedent):
+        return wish
+    return corpus.nearest(circuit) if wish and corpus else None
+
+
 def _layout(
     circuit: Circuit, stages: Stages, route: bool, lay: Callable[..., Layout]
 ) -> Layout | None:
@@ -216,7 +228,7 @@ def _layout(
     return layout
 
 
-def _with_layout(verdict: Verdict, layout: Layout | None) -> Verdict:
+def _with_layout(verdict: Verdict, layout: Layout | None, start: Precedent | None) -> Verdict:
     if layout is None:
         return verdict
     edges = (graphic for graphic in layout.board.graphics if graphic.layer == "Edge.Cuts")
@@ -228,6 +240,7 @@ def _with_layout(verdict: Verdict, layout: Layout | None) -> Verdict:
         router=layout.router,
         route_attempts=layout.route_attempts,
         p_clean=layout.p_clean,
+        precedent=Start.of(start, kept=layout.from_precedent) if start else None,
         size_mm=(to_mm(width), to_mm(height)),
         fabs=layout.fabs,
         review=layout.review,
