@@ -41,6 +41,11 @@ def test_both_commands_work(tmp_path, source):
 
     call(scripts / "soldermask", "build", "usb-c-supply.json", "-o", "out", cwd=tmp_path)
     assert json.loads((tmp_path / "out/verdict.json").read_bytes())["passed"]
+    (tmp_path / "designs").mkdir()
+    shutil.copy(tmp_path / "usb-c-supply.json", tmp_path / "designs/001-supply.json")
+    call(scripts / "soldermask", "evaluate", "--designs", "designs", cwd=tmp_path)
+    [row] = json.loads((tmp_path / "eval/results.json").read_bytes())["rows"]
+    assert (row["passed"], row["tier"]) == (True, "A")
     answer = call(scripts / "coil", "evaluate", input="x=2&y=2&board=....", cwd=tmp_path)
     assert json.loads(answer)["status"] == "solved"
     report = json.loads(call(scripts / "coil", "bench", cwd=tmp_path))

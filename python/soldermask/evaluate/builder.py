@@ -51,9 +51,11 @@ class Builder:
         row = built.row
         draft = job.history.draft if job.history else None
         for kind, design in (("designs", job.design), ("drafts", draft)):
+            path = self.out / row.backend / kind / f"{row.stem}.json"
             if design:
-                path = self.out / row.backend / kind / f"{row.stem}.json"
                 write_atomic(path, design_json(design))
+            elif row.status == "scored":  # An earlier run's must not be replayed as this one's.
+                path.unlink(missing_ok=True)
         if job.design and built.files:
             write_folder(self.out / build_path(row), job.design, built.files, force=True)
         self.corpus.add(built.entry)
