@@ -32,7 +32,9 @@ def revised(build):
         return None
     old = resistors[-1]
     twin = {f"{old.ref}.{pad}": f"R999.{pad}" for pad in "12"}
-    nets = (replace(n, pins=(*n.pins, *(twin[p] for p in n.pins if p in twin))) for n in design.nets)
+    nets = (
+        replace(n, pins=(*n.pins, *(twin[p] for p in n.pins if p in twin))) for n in design.nets
+    )
     return replace(design, parts=(*design.parts, replace(old, ref="R999")), nets=tuple(nets))
 
 

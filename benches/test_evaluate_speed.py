@@ -1,4 +1,4 @@
-"""Whole evaluations, and what is done with a stored one: `pytest benches/test_evaluate_speed.py`."""
+"""Whole evaluations, and rescoring: `pytest benches/test_evaluate_speed.py`."""
 
 import subprocess
 import sys

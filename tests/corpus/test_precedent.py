@@ -23,7 +23,9 @@ def test_a_build_records_its_precedent_and_rebuilds_to_the_same_bytes(tmp_path):
     assert first.verdict.precedent is None
     start = second.verdict.precedent
     assert (start.name, start.parts_matched, start.similarity) == ("ten", 8, round(16 / 22, 3))
-    assert realise(ladder(7, "nearer", "2k2"), tmp_path / "nearer").verdict.precedent.similarity == 1
+    assert (
+        realise(ladder(7, "nearer", "2k2"), tmp_path / "nearer").verdict.precedent.similarity == 1
+    )
     assert realise(ladder(10, "ten"), tmp_path / "again").files == first.files
     assert realise(ladder(7), tmp_path / "seven").files == second.files
 

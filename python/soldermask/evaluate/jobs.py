@@ -54,7 +54,11 @@ def build(job: Job) -> Built:
     started, row = time.perf_counter(), job.row
     with _sources(job) as sources:
         made = workspace.realise(
-            job.history or job.given, route=row.route, seed=job.seed, sources=sources, precedent=job.precedent or False
+            job.history or job.given,
+            route=row.route,
+            seed=job.seed,
+            sources=sources,
+            precedent=job.precedent or False,
         )
     seconds = round(row.model_seconds + time.perf_counter() - started, 3)
     entry = entry_of(row.prompt, made.circuit, made.board, made.verdict)
