@@ -168,6 +168,12 @@ SOUND = {
         ),
         ("+5V@5: J1.1", "+5V@5: U1.PB5"),
     ),
+    "load sharing": on(
+        POWER,
+        "U1=MCP73831T-2ACI/OT; R1=2k; Q1=AO3401A; D1=SS14; J2=2||battery; J3=2||load",
+        "+5V: U1.VDD Q1.G D1.A; CELL@3.7: U1.VBAT J2.1 Q1.D; SYS@4.6: Q1.S D1.K J3.1;"
+        "PROG: U1.PROG R1.1; GND: U1.VSS R1.2 J2.2 J3.2",
+    ),
     "an N-channel reverse-polarity guard": changed(
         on(TINY, "Q1=AO3400A", "RETURN: J1.2 Q1.D; GND: Q1.S; +5V: Q1.G"), ("GND: J1.2;", "")
     ),
@@ -298,6 +304,14 @@ ERRORS = [
     ("polarised_reversed", swapped(ELECTROLYTIC, "C1.+", "C1.-")),
     ("transistor_reversed", swapped(SOLENOID, "Q1.D", "Q1.S")),
     ("transistor_reversed", swapped(NPN, "Q1.C", "Q1.E")),
+    ("transistor_reversed", swapped(SOUND["load sharing"], "Q1.D", "Q1.S")),
+    ("guard_reversed", swapped(SOUND["a P-channel reverse-polarity guard"], "Q1.D", "Q1.S")),
+    (
+        "rails_joined",
+        on(
+            SOUND["load sharing"], "U2=AP2112K-3.3", "+5V: U2.VIN U2.EN; CELL: U2.VOUT; GND: U2.GND"
+        ),
+    ),
     ("led_resistor", on(POWER, "D1=red LED", "+5V: D1.A; GND: D1.K")),
     ("led_resistor", on(TINY, "D1=red LED", "A: U1.PB0 D1.A; GND: D1.K")),
     ("led_current", changed(LAMP, ("R1=1k", "R1=10"))),
@@ -359,7 +373,6 @@ WARNINGS = [
     ("missing_pull_up", on(SOUND["a sensor powered from a pin"], "", "ALERT: U2.ALERT U1.IO5")),
     ("usb_power", changed(USB, ("C1=1uF", "C1=47uF"))),
     ("usb_esd", USB),
-    ("guard_reversed", swapped(SOUND["a P-channel reverse-polarity guard"], "Q1.D", "Q1.S")),
     ("i2c_pull_up", SOUND["a sensor powered from a pin"]),
     ("i2c_pull_up", changed(SENSORS, ("R1=4.7k", "R1=100k"))),
     (

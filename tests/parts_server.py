@@ -2,9 +2,11 @@
 
 import json
 import threading
+import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from soldermask.catalogue import live
 from soldermask.model.design import Design, NetRequest, PartRequest
 from soldermask.resolve import Sources, resolve
 
@@ -70,6 +72,9 @@ class Service:
         self.script = []
         """(status, body) replies that are sent first, whatever is asked."""
         self.requests = []
+        self.token = "t0ken"
+        self.heard = []
+        """When each request came, and with what token."""
 
     def answer(self, path, body):
         self.requests.append(body or path)
@@ -96,6 +101,13 @@ def serving(monkeypatch, home):
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
+            if self.path == live.TOKEN_PATH:
+                self.send_response(200 if service.token else 404)
+                if service.token:
+                    self.send_header("Set-Cookie", f"XSRF-TOKEN={service.token}; Path=/")
+                self.end_headers()
+                return
+            service.heard.append((time.monotonic(), self.headers.get("X-XSRF-TOKEN")))
             data = self.rfile.read(int(self.headers.get("Content-Length", 0)))
             status, reply = service.answer(self.path, json.loads(data) if data else None)
             content = reply if isinstance(reply, bytes) else json.dumps(reply).encode()
@@ -115,6 +127,8 @@ def serving(monkeypatch, home):
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         for name in ("JLCPCB", "EASYEDA"):
             monkeypatch.setenv(f"SOLDERMASK_{name}_URL", f"http://127.0.0.1:{server.server_port}")
+        for name in ("PACE_SECONDS", "SLOW_PACE_SECONDS"):
+            monkeypatch.setattr(live, name, 0)
         monkeypatch.setenv("NO_PROXY", "127.0.0.1")
         monkeypatch.setenv("SOLDERMASK_HOME", str(home))
         try:

@@ -9,6 +9,7 @@ from soldermask.model.design_file import read_design
 from spoilings import KINDS, judged, spoilings
 
 DRAFTS = sorted((Path(__file__).parents[2] / "suite/designs").glob("*.json"))
+HELD_OUT = Path(__file__).parents[2] / "suite/held-out"
 SAMPLE = 150
 TRUE_FAULTS = {
     # The draft wires VSS alone, and the library calls the second ground pad VSSA.
@@ -25,6 +26,12 @@ def drafts():
 def test_no_draft_gets_a_false_error(drafts):
     found = {(name, e.code) for name, (_, errors, _) in drafts.items() for e in errors}
     assert {error for error in found if error[1].startswith("erc.")} <= TRUE_FAULTS
+
+
+def test_no_held_out_draft_gets_an_error_from_erc():
+    found = [judged(read_design(path))[0] for path in sorted(HELD_OUT.glob("*.json"))]
+    assert [e.message for errors in found for e in errors if e.code.startswith("erc.")] == []
+    assert sum(not errors for errors in found) >= 16
 
 
 def test_half_of_the_drafts_are_sound(drafts):

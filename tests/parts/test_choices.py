@@ -39,6 +39,23 @@ U | PC817C | SMD-4 | PC817 | SMDIP-4 | Anode=1 Cathode=2 Emitter=3 Collector=4
 U | 4N35 | DIP-6 | 4N35 | DIP-6 | A=1 K=2 E=4 C=5 B=6
 U | ULN2003ADR | SOIC-16 | ULN2003A | SOIC-16_3.9 | 1B=1 1C=16 E=8
 U | USBLC6-2SC6 | SOT-23-6 | USBLC6-2SC6 | SOT-23-6 | IO1=1,6 3=3 4=4
+U | ATmega328P | DIP-28 | ATmega328P-P | DIP-28 | VCC=7
+U | MCP73831 4.2V charger | SOT-23-5 | MCP73831-2-OT | SOT-23-5 | VBAT=3
+U | SN74HC245N | DIP-20 | 74HC245 | DIP-20 | A1=2 B1=18
+U | 74HC245 | SOIC-20 | 74HC245 | SOIC-20W | A1=2 A8=9 B8=11
+U | 74HC245 | SOIC-20 | 74HC245 | SOIC-20W | A0=2 A1=3
+U | CD4040 | DIP-16 | 4040 | DIP-16 | Q1=9 Q12=1
+U | CD4017BM96 | SOIC-16 | 4017 | SOIC-16 | CLOCK=14 CLOCK_INHIBIT=13 CARRY_OUT=12 Q1=2
+U | MCP4822-E/SN | SOIC-8 | MCP4822 | SOIC-8 | VOUTA=8 VOUTB=6
+U | LM4040AIM3-2.5 | SOT-23 | LM4040DBZ-2.5 | SOT-23 | K=1 A=2
+U | MOC3021 | DIP-6 | MOC3021M | DIP-6 | A=1 K=2
+U | 6N137 | DIP-8 | 6N137 | DIP-8 | A=2 K=3
+D | WS2812B | 2020 | WS2812B-2020 | LED_WS2812B-2020 | DIN=3
+D | 1N5399 | DO-15 | D | D_DO-15 | K=1
+Q | S8550 | SOT-23 | SS8550 | SOT-23 | B=1 E=2 C=3
+C | 10uF | 0805 | C | C_0805 | +=1 -=2
+J | PJ398SM | THT | AudioJack2_SwitchT | Jack_3.5mm_QingPu_WQP-PJ398SM | TIP=T SLEEVE=S
+MK | POM-2244P-C3310-2-R | | Microphone | POM-2244P | +=2
 D | 1N4148 | SOD-123 | 1N4148W | D_SOD-123 | K=1 anode=2
 D | SMAJ15A | DO-214AC | SMAJ15A | D_SMA | K=1 A=2
 D | SMBJ26CA | | D_TVS | D_SMB | 1=1 2=2
@@ -88,6 +105,27 @@ U | W25Q32JVSSIQ | SOIC-8 150mil | | wrong_package
 U | CH340 | SOP-16 | | ambiguous_part
 U | OPA1655DBVR | SOIC-8 | | wrong_package
 U | LM358M | | | wrong_package
+U | XC6206 | SOT-23 | | ambiguous_part
+U | ACS712 | SOIC-8 | | ambiguous_part
+U | MPU-6050 | Module | | wrong_package
+U | SN74LVC1G08DRYR | SON-6 | | wrong_package
+U | CAT24C64YI-GT3 | | | wrong_package
+U | PC817CS | | | wrong_package
+U | CD4040 | DIP-16 | Q4 | ambiguous_pin
+D | WS2812B | 3535 | | wrong_package
+D | SS34B | | | wrong_package
+D | BAT54S | SOD-123 | | wrong_package
+D | SF14 | DO-41 | | wrong_package
+Q | MMBT3904TT1G | | | absent
+Q | BC547 | SOT-23 | | wrong_package
+Q | AO3400A P-channel MOSFET | SOT-23 | | conflict
+RV | 3362P-1-103LF | 3362P | | no_footprint
+C | 1000uF 16V | Radial | | no_footprint
+C | 100nF X2 275VAC capacitor | | | no_footprint
+J | RP-SMA connector | | | no_footprint
+J | 5.5x2.5mm barrel jack | | | no_footprint
+K | 5V relay 16A | | | absent
+SW | normally closed push button | | | absent
 D | BAW56 | | | wrong_package
 Q | MMBT3904T | | | absent
 U | TPS543 | | | absent
@@ -151,6 +189,9 @@ def test_refused(ref, search, package, pins, code):
         ("R1", "10k resistor", "100k"),
         ("R1", "1m resistor", "1M"),
         ("U1", "AMS1117-3.3", "AMS1117-5.0"),
+        ("D1", "SS14", "SS34"),
+        ("D1", "SMBJ5.0A", "SMBJ24A"),
+        ("Q1", "AO3401A", "AO3400A"),
     ],
 )
 def test_a_value_that_contradicts_the_search_is_refused(ref, search, value):
@@ -169,6 +210,28 @@ def test_a_stand_in_is_said_and_the_bom_names_it_and_not_what_was_asked():
 )
 def test_a_value_or_size_is_not_taken_for_a_part_number(ref, search):
     assert one_part(ref, search)[0].offer.part_number == ""
+
+
+@pytest.mark.parametrize(
+    ("ref", "search", "package", "number"),
+    [
+        ("J1", "DB9 female right angle", "", ""),
+        ("J1", "pluggable terminal block 2P 5.08mm", "", ""),
+        ("J1", "2 pin screw terminal 5.08mm", "", ""),
+        ("SW1", "12x12mm tactile button", "THT", ""),
+        ("F1", "5x20mm fuse holder", "", ""),
+        ("J1", "JST XH 2 pin", "", "B2B-XH-A"),
+        ("D1", "1N4148", "SOD-123", "1N4148W"),
+        ("D1", "WS2812B", "2020", "WS2812B-2020"),
+    ],
+)
+def test_the_number_to_order_is_that_of_the_part_built_or_none(ref, search, package, number):
+    assert one_part(ref, search, package)[0].offer.part_number == number
+
+
+def test_a_diode_that_no_source_lists_is_a_warning():
+    findings = one_part("D1", "SS99", "SMA")[2]
+    assert [(f.code, f.severity) for f in findings] == [("resolve.unverified", "warning")]
 
 
 def test_a_borrowed_symbol_lends_neither_its_datasheet_nor_its_ratings():

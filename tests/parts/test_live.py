@@ -1,11 +1,14 @@
 """Live search, against a loopback server only."""
 
 import json
+import subprocess
+import sys
 
 import pytest
 
 from parts_server import drawing, errors, listing, one_part
 from sketch import sketch
+from soldermask.catalogue import live
 from soldermask.resolve import Sources, lock, resolve
 from soldermask.resolve.palette import palette
 
@@ -144,3 +147,49 @@ def test_the_recorded_replies(service, shared):
     for reply, code in ((past_end, "resolve.absent"), (rejected, "resolve.unreachable")):
         service.script = [(200, reply)]
         assert errors(one_part(*CHIP, sources=ONLINE)[2]) == [code]
+
+
+@pytest.mark.parametrize("token", ["t0ken", None])
+def test_a_search_carries_the_token_if_one_is_given(stocked, token):
+    stocked.token = token
+    assert one_part(*CHIP, sources=ONLINE)[0].offer.lcsc == "C1003"
+    assert [sent for _, sent in stocked.heard] == [token, None]
+
+
+def test_requests_are_paced_and_slow_down_when_the_service_is_busy(stocked, monkeypatch):
+    monkeypatch.setattr(live, "PACE_SECONDS", 0.05)
+    monkeypatch.setattr(live, "SLOW_PACE_SECONDS", 0.2)
+    stocked.script = [None, (429, b"")]
+    assert one_part(*CHIP, sources=ONLINE)[0].offer.lcsc == "C1003"
+    first, second, third = (when for when, _ in stocked.heard)
+    assert second - first >= 0.05
+    assert third - second >= 0.2
+
+
+def test_build_online_gives_a_board_with_the_listed_part_in_its_bom(stocked, tmp_path):
+    design = sketch(
+        "J1=3; U1=ZQ4711AB|SOT-23-5; C1=1uF; C2=1uF",
+        "+5V@5: J1.1 U1.VIN U1.EN C1.1; OUT: U1.VOUT C2.1 J1.2; GND@0: J1.3 U1.GND C1.2 C2.2",
+    )
+    parts = [{k: getattr(p, k) for k in ("ref", "search", "package")} for p in design.parts]
+    nets = [{"name": net.name, "pins": net.pins} for net in design.nets]
+    path = tmp_path / "design.json"
+    path.write_text(json.dumps({"name": "online", "parts": parts, "nets": nets}))
+    command = [sys.executable, "-m", "soldermask", "build", path, "-o", tmp_path / "out"]
+    assert subprocess.run(command, capture_output=True).returncode == 1
+    assert stocked.requests == []
+    built = subprocess.run([*command, "--online"], capture_output=True, text=True)
+    assert built.returncode == 0, built.stdout + built.stderr
+    (bom,) = (path for path in (tmp_path / "out/fab").rglob("*.csv") if "bom" in path.name.lower())
+    assert "C1003" in bom.read_text("utf-8")
+
+
+def test_a_listing_proves_a_diode_and_no_red_led_is_bought_for_an_infrared_one(service):
+    service.rows = [
+        listing("C2001", "B5819W", "SOD-123"),
+        listing("C2002", "R1", "0603", describe="Red LED", componentTypeEn="LED Indication"),
+    ]
+    part, _, findings = one_part("D1", "B5819W", "SOD-123", sources=ONLINE)
+    assert (part.offer.lcsc, findings) == ("C2001", ())
+    offers = [one_part("D1", s, "0603", sources=ONLINE)[0].offer for s in ("LED", "infrared LED")]
+    assert [offer.lcsc for offer in offers] == ["C2002", ""]

@@ -1,6 +1,7 @@
 """JLCPCB's search and EasyEDA's drawings. Both are unofficial, and report errors as HTTP 200."""
 
 import hashlib
+import math
 import os
 import re
 import time
@@ -20,7 +21,14 @@ from soldermask_base.files import write_atomic
 
 T = TypeVar("T")
 
-SEARCH_PATH = "/api/overseas-pcb-order/v1/shoppingCart/smtGood/selectSmtComponentList"
+_SHOP = "/api/overseas-pcb-order/v1/shoppingCart/smtGood"
+SEARCH_PATH = f"{_SHOP}/selectSmtComponentList"
+TOKEN_PATH = f"{_SHOP}/getXSRFToken"
+TOKEN_LIFE_SECONDS = 180
+PACE_SECONDS = 0.5
+"""The least time from one request to a service to the next."""
+SLOW_PACE_SECONDS = 3.0
+"""The same once the service has said that it is busy; clients that fetch in bulk keep to this."""
 PAGE_SIZE = 100
 MOST_PAGES = 3
 LARGEST_REPLY = 30_000_000
@@ -50,6 +58,10 @@ class Live:
         self._jlcpcb = os.environ.get("SOLDERMASK_JLCPCB_URL", "https://jlcpcb.com")
         self._easyeda = os.environ.get("SOLDERMASK_EASYEDA_URL", "https://easyeda.com")
         self._down: dict[str, str] = {}
+        self._pace: dict[str, float] = {}
+        self._last: dict[str, float] = {}
+        self._token: dict[str, str] = {}
+        self._token_time = -math.inf
 
     def numbered(self, number: str) -> list[Row]:
         return self.search(number, PAGE_SIZE * MOST_PAGES)
@@ -107,12 +119,32 @@ class Live:
                     on=_pause, attempts=ATTEMPTS, timeout=None, wait_initial=0.5
                 ):
                     with attempt:
-                        return _request(site, path, body)
+                        return self._paced(site, path, body)
             except (_BusyError, httpx2.HTTPError, httpx2.InvalidURL) as error:
                 self._down[site + path[:6]] = (
                     f"{site} did not answer ({error or type(error).__name__})"
                 )
         raise UnreachableError(self._down[site + path[:6]])
+
+    def _paced(self, site: str, path: str, body: object) -> Any:
+        due = self._last.get(site, -math.inf) + self._pace.get(site, PACE_SECONDS)
+        time.sleep(max(0.0, due - time.monotonic()))
+        try:
+            return _request(site, path, body, self._search_token() if body else {})
+        except _BusyError:
+            self._pace[site] = SLOW_PACE_SECONDS
+            raise
+        finally:
+            self._last[site] = time.monotonic()
+
+    def _search_token(self) -> dict[str, str]:
+        """The header that JLCPCB's own pages send. Other clients search without it, as we may."""
+        if time.monotonic() - self._token_time > TOKEN_LIFE_SECONDS:
+            with _client().stream("GET", self._jlcpcb + TOKEN_PATH, headers=_HEADERS) as response:
+                token = response.cookies.get("XSRF-TOKEN")
+            self._token = {"X-XSRF-TOKEN": token} if token else {}
+            self._token_time = time.monotonic()
+        return self._token
 
 
 def _pause(error: BaseException) -> bool | float:
@@ -130,8 +162,8 @@ def _client() -> httpx2.Client:
     return httpx2.Client(timeout=TIMEOUT_SECONDS)
 
 
-def _request(site: str, path: str, body: object) -> Any:
-    headers = _HEADERS | {"Origin": site, "Referer": f"{site}/"}
+def _request(site: str, path: str, body: object, token: dict[str, str]) -> Any:
+    headers = _HEADERS | token | {"Origin": site, "Referer": f"{site}/"}
     method = "POST" if body else "GET"
     with _client().stream(method, site + path, json=body, headers=headers) as response:
         if response.status_code == 403:  # EasyEDA's rate limit, which lasts two minutes.

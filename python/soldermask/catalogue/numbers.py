@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
-from string import ascii_uppercase
 from typing import NamedTuple
 
 from soldermask.catalogue import ordering, spellings
@@ -61,6 +60,11 @@ def squashed(text: str) -> str:
     return _SEPARATORS.sub("", text)
 
 
+def figures_of(number: str) -> str:
+    """The digits that makers share for one device: 3904 of 2N3904 and of MMBT3904LT1G."""
+    return str(max(re.findall(r"\d+", number), key=len, default=""))
+
+
 def matches(number: str, shelves: Iterable[Shelf]) -> list[Match]:
     """Every symbol that `number` may mean, the best fit first."""
     number = re.sub(r"\([A-Z ]{2,}\)$", "", number.upper())  # A distributor adds the maker so.
@@ -75,7 +79,7 @@ def _matches(number: str, shelf: Shelf) -> Iterator[Match]:
     for sibling in spellings.same_pinout(number):
         for match in _fits(sibling, shelf):
             if match.fit <= Fit.SUFFIX:
-                yield Match(match.name, Fit.SIBLING, 0, match.rest or _last_letters(number))
+                yield Match(match.name, Fit.SIBLING, 0, match.rest or _suffix(number))
     if logic := spellings.logic_function(squashed(number)):
         function, rest = logic
         for _, word, name in _words(shelf, "74") if ordering.suffixes("").fullmatch(rest) else ():
@@ -83,9 +87,9 @@ def _matches(number: str, shelf: Shelf) -> Iterator[Match]:
                 yield Match(name, Fit.SIBLING, 0, rest)
 
 
-def _last_letters(number: str) -> str:
-    key = squashed(number)
-    return key[len(key.rstrip(ascii_uppercase)) :]
+def _suffix(number: str) -> str:
+    """What follows the device's own figures: the YIGT3 of CAT24C64YI-GT3."""
+    return re.sub(r"^\D*\d+\D*\d+", "", squashed(number))
 
 
 def _fits(number: str, shelf: Shelf) -> Iterator[Match]:
@@ -100,13 +104,16 @@ def _fit(number: str, key: str, stem: _Stem) -> Match | None:
     spelled = len(pattern.replace("x", ""))
     if (end := prefix_length(pattern, key)) is not None:
         rest = key[end:]
-        if not rest:
-            return Match(name, Fit.EXACT, spelled)
+        if not rest:  # An ATmega328P is not an ATmega328 in package P.
+            runs_on = "-" not in number and re.search(r"^AT.*\d-[A-Z]$", stem.text)
+            return None if runs_on else Match(name, Fit.EXACT, spelled)
         options = name.startswith(_WITH_OPTIONS) and _OPTIONS.fullmatch(_after(number, end))
         known = options or ordering.suffixes(name).fullmatch(rest)
         if known and not _splits_a_number(number, end):
             return Match(name, Fit.SUFFIX, spelled, rest)
     starts = len(key) < len(pattern) and prefix_length(pattern[: len(key)], key) == len(key)
+    if starts and name.startswith("Diode:") and "x" in pattern[: len(key)]:
+        return None  # A 1N5399 is a rectifier, and no 1N53xxB.
     if starts and not _splits_a_number(stem.text, len(key)) and not name.startswith("Relay:"):
         return Match(name, Fit.STEM, len(key), pattern[len(key) :])
     return _regraded(number, key, stem) if ordering.is_chip(name) else None

@@ -17,7 +17,7 @@ _PACKAGE_CODES = {
         "MSOP": "DGK DGS DGN DGQ MS RMZ UB MM",
         "SSOP": "DB DBQ SS",
         "SOT-23": "DBV DBZ DDC DCN OT TT CH CB UK UT GV M5 M6 MF RJZ RTZ W5",
-        "SC-70": "DCK LT GW M7",
+        "SC-70": "DCK GW M7",
         "DRL": "DRL",
         "SOT-223": "DCY MP",
         "TO-92": "LP TO",
@@ -27,7 +27,7 @@ _PACKAGE_CODES = {
 PACKAGE = "|".join(sorted(_PACKAGE_CODES, key=len, reverse=True))
 _OTHER_PACKAGES = (
     "KTT|KVU|KCS|[RD][A-Z]{2}|[AMPSX]U|SS[HNU][LMD]?|[MSTV]|M[ACDLN]|T[ABCEIPS]|A[EIP]|UA|D[12MP]"
-    "|D2T|DT|BQ|CP|BU|G[MS]|W[GIN]|F"
+    "|D2T|DT|BQ|CP|BU|G[MS]|W[GIN]|F|LT"
 )
 # Reels, lead-free marks and the like; then the one letter that some makers end with.
 PACKING = (
@@ -45,12 +45,12 @@ _AMPLIFIER = re.compile(rf"(?![RSU](?:[ICT]|$)|RA)(?:{_CHIP.pattern})")
 # Another letter on a discrete part is another device: BAT54 and BAT54S, 2N7002 and 2N7002DW,
 # and a lone T is a smaller package.
 _DISCRETE = re.compile(
-    rf"(?![AB]?(?:T7?F?|X)$)(?:[AB]|L(?=T))?(?:TRL?|TU|BU|T1|GE3|61T|57T)?(?:GE3)?{PACKING}"
+    rf"(?![ABC]?(?:T7?F?|TT[13]G|[XU])$)(?:[AB]|L(?=T))?(?:TRL?|TU|BU|T1|GE3|61T|57T)?(?:GE3)?{PACKING}"
 )
 _BIPOLAR = re.compile(rf"(?:C(?!T)|16|25|40)?{_DISCRETE.pattern}")  # Gain groups.
 _MODULE = re.compile(r"(?:[NH]\d{1,2}(?:R\d{1,2}V?)?|\d{1,2}MB|\d{1,2}B?)?R?")
 _RELAY = re.compile(r"DC\d\d?V?|\d\d?V?DC")
-_UNMISTAKABLE = re.compile(r"(DBV|DBZ|DCK|DGK|DRL|DCY)[RT]?$|/(OT|TT|SN|MS|ST|P)$")
+_UNMISTAKABLE = re.compile(r"(DBV|DBZ|DCK|DGK|DRL|DCY)[RT]?$|/(OT|TT|SN|SS|MS|ST|P)$")
 PLAIN_PACKING = re.compile(r"(?:TR?|R|REEL7?|RL7?|PBF|NOPB|LF|G4?|E4|LFSN)?")
 
 _BY_LIBRARY = (

@@ -66,7 +66,7 @@ _SIZE = re.compile(
 )
 # A tab is counted by some and not by others, so these counts mean the same package.
 _THREE_LEGS = {"SOT-223": (3, 4), "SOT-89": (3, 4), "TO-252": (2, 3), "TO-263": (2, 3)}
-_BODY_TOLERANCE = 0.35
+BODY_TOLERANCE = 0.35
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,7 +120,7 @@ def _soic_width(text: str, size: tuple[float, float] | None) -> float | None:
         (5.3, r"20[089] ?MIL|5\.[23]\d? ?MM"),
         (3.9, r"150 ?MIL|3\.90? ?MM|NARROW"),
     ):
-        if (abs(size[0] - width) < _BODY_TOLERANCE) if size else re.search(spelling, text):
+        if (abs(size[0] - width) < BODY_TOLERANCE) if size else re.search(spelling, text):
             return width
     return None
 
@@ -129,7 +129,7 @@ def agree(wanted: Package, found: Package) -> bool | None:
     """Whether these are one package; None if either names no family and their sizes allow it."""
     sized = (wanted.family or found.family) in ("QFN", "DFN", "QFP")
     sides = zip(wanted.size or (), found.size or (), strict=False)
-    if sized and any(abs(a - b) > _BODY_TOLERANCE for a, b in sides):
+    if sized and any(abs(a - b) > BODY_TOLERANCE for a, b in sides):
         return False
     if not wanted.family or not found.family:
         return None

@@ -39,6 +39,8 @@ _SIBLINGS = (
         (r"24LC\1",),
     ),
     (r"(?:AT|M|CAT|BL|FT)?24(?:C|AA|FC)(01|02|04|08|16|32|64|128|256|512)", (r"24LC\1",)),
+    # National's code for a three-lead SOT-23 reference, and TI's.
+    (r"(LM\d{4})[A-E]?[CEIQ]?M3X?(-[\d.]+)(?:/NOPB)?", (r"\1DBZ\2",)),
     (r"W25Q(?:80|16|32|64)[DFJ]V(SS|ZP)I[QGM]", (r"W25Q32JV\1",)),
 )
 _LOGIC = re.compile(rf"(?:{_SECOND_SOURCE})?74[A-Z]{{1,5}}?((?:[123]G)?\d{{2,5}})(.*)")

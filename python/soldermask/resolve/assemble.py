@@ -42,6 +42,8 @@ def assemble(
         raise RefusedError("beyond_fab", f"{short(footprint.name)}: {error}") from None
     kind = choice.kind or _kind(symbol)
     pins = _pins(symbol, footprint, {**roles(symbol), **choice.roles})
+    if choice.renamed:
+        pins = tuple(replace(pin, name=choice.renamed.get(pin.name, pin.name)) for pin in pins)
     if kind == "tvs" and len(pins) == 2 and "unidirectional" in symbol.description.lower():
         # KiCad calls these A1 and A2. Pad 1 of its diode footprints is under the cathode's band.
         pins = tuple(replace(pin, name="K" if pin.pads == ("1",) else "A") for pin in pins)

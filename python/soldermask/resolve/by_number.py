@@ -9,8 +9,9 @@ from soldermask.catalogue.library import Library
 from soldermask.catalogue.numbers import Fit, Match
 from soldermask.catalogue.symbol import Symbol
 from soldermask.resolve.choice import Choice, RefusedError, Remark, short
+from soldermask.resolve.counting import counted_as_wired
 from soldermask.resolve.packaging import BOARD_WORDS, footprint_for
-from soldermask.resolve.wanted import Wanted, part_numbers
+from soldermask.resolve.wanted import Wanted, part_numbers, polarities
 
 _MOST_CANDIDATES = 40
 """A number that starts more names than this is a family, not a part."""
@@ -130,14 +131,26 @@ def _one_of(
     if candidates[0].match.fit == Fit.STEM:
         plain = [c for c in candidates if _is_only_packaging(c, number)]
         candidates = plain or candidates
+        stated = {(q.value, q.unit) for q in values.quantities(wanted.request.search)}
+        if most := max(len(stated & _figures(c.symbol)) for c in candidates):
+            candidates = [c for c in candidates if len(stated & _figures(c.symbol)) == most]
     best = min(candidates, key=lambda c: (c.match.fit, len(c.match.rest), len(c.symbol.name)))
     exact = [c for c in candidates if c.match.fit == Fit.EXACT]
     rivals = [c for c in exact if "_" not in short(c.symbol.name)] or exact or candidates
     differ = len({(_pinout(c.symbol), _output_volts(c.symbol)) for c in rivals}) > 1
+    if best.match.fit == Fit.STEM:
+        differ |= len({_figures(c.symbol) for c in rivals}) > 1
+        differ |= "Regulator" in best.symbol.library and "xx" in best.match.rest and volts is None
     adds_digits = best.match.fit == Fit.STEM and re.search(r"\d", best.match.rest)
     if differ or (adds_digits and volts is None and _output_volts(best.symbol)):
         raise _ambiguous(number, [c.symbol.name for c in candidates])
     return best
+
+
+def _figures(symbol: Symbol) -> frozenset[tuple[float, str]]:
+    """The voltages and currents that tell versions apart: a charger's cell, a sensor's range."""
+    found = values.quantities(symbol.description.replace("±", " "))
+    return frozenset((q.value, q.unit) for q in found if q.unit in ("V", "A"))
 
 
 def _likeness(number: str, symbol: Symbol) -> tuple[bool, bool]:
@@ -153,6 +166,7 @@ def _is_only_packaging(candidate: _Candidate, number: str) -> bool:
 
 def _ambiguous(number: str, names: list[str]) -> RefusedError:
     listed = ", ".join(short(name) for name in names[:8]) + (" and more" if names[8:] else "")
+    listed += ", with each x filled in" if "xx" in listed else ""
     return RefusedError(
         "ambiguous_part",
         f"{number} does not settle the voltage, pinout or package; write one of {listed}",
@@ -181,13 +195,8 @@ def _output_volts(symbol: Symbol) -> float | None:
 def _choice(candidate: _Candidate, number: str, wanted: Wanted, library: Library) -> Choice:
     symbol, match, name = candidate.symbol, candidate.match, short(candidate.symbol.name)
     choice = Choice(symbol.name, candidate.footprint, number=_full_number(number, wanted))
-    for other in part_numbers(wanted.request.value)[:1]:
-        for rival in numbers.matches(other, library.symbol_shelves)[:1]:
-            gives = _output_volts(library.symbol(rival.name))
-            if rival.fit <= Fit.SUFFIX and gives and gives != (_output_volts(symbol) or gives):
-                raise RefusedError(
-                    "conflict", f"the search says {number} but the value says {other}"
-                )
+    _refuse_conflict(symbol, number, wanted, library)
+    choice = replace(choice, renamed=counted_as_wired(symbol, number, wanted.wired))
     if match.fit == Fit.STEM and not _is_only_packaging(candidate, number):
         message = f"{number} is taken to mean {name}"
         choice = choice.remarking(Remark("resolve.substituted", "note", message))
@@ -195,12 +204,37 @@ def _choice(candidate: _Candidate, number: str, wanted: Wanted, library: Library
         message = f"{number} is drawn with the symbol of {name}, which has the same pinout"
         choice = replace(choice, borrowed=True)
         choice = choice.remarking(Remark("resolve.substituted", "note", message))
+    # A bare 1N4148 or WS2812B would be ordered in its own package, not in the one asked for.
+    is_variant = match.fit == Fit.STEM and symbol.library in ("Diode", "LED")
+    if is_variant and not re.search("[x_]", name):
+        choice = replace(choice, number=name, label=name)
     unsure = not symbol.footprint or (match.fit != Fit.EXACT and "Package_" in symbol.footprint)
     if unsure and not wanted.package.family:
         choice = choice.assuming(
             f"no package is stated; it is taken in {short(candidate.footprint)}"
         )
     return choice
+
+
+def _refuse_conflict(symbol: Symbol, number: str, wanted: Wanted, library: Library) -> None:
+    """The value, which the BOM prints, or the words may be of another part than the number."""
+    for other in part_numbers(wanted.request.value)[:1]:
+        for match in numbers.matches(other, library.symbol_shelves)[:1]:
+            rival = library.symbol(match.name)
+            gives = _output_volts(rival)
+            differs = gives and gives != (_output_volts(symbol) or gives)
+            differs = differs or (rival.library == symbol.library and not _akin(number, other))
+            if match.fit <= Fit.SUFFIX and rival.name != symbol.name and differs:
+                raise RefusedError(
+                    "conflict", f"the search says {number} but the value says {other}"
+                )
+    said, is_ = polarities(wanted.request.search), polarities(symbol.description)
+    if symbol.library.startswith("Transistor") and said and is_ and not set(said) & set(is_):
+        raise RefusedError("conflict", f"{number} is of the other polarity: {symbol.description}")
+
+
+def _akin(first: str, second: str) -> bool:
+    return numbers.figures_of(first) == numbers.figures_of(second)
 
 
 def _full_number(number: str, wanted: Wanted) -> str:

@@ -31,6 +31,8 @@ class Choice:
     """The symbol is that of another part with the same pinout."""
     roles: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """Further names, by pad."""
+    renamed: Mapping[str, str] = field(default_factory=dict)
+    """The names that replace the library's own."""
     numbered: bool = True
     remarks: tuple[Remark, ...] = ()
 

@@ -88,8 +88,11 @@ class Finder:
             if error.code not in _ELSEWHERE:
                 raise
             return self._from_number(wanted) or self._refuse(error)
-        stands_in = any(remark.severity == "warning" for remark in found[1])
-        real = self._from_number(wanted) if stands_in and found[0].kind != "switch" else None
+        real = (
+            self._from_number(wanted)
+            if _stands_in(found[1]) and found[0].kind != "switch"
+            else None
+        )
         return real or self._offered(found, wanted)
 
     def _from_code(self, wanted: Wanted) -> Found | None:
@@ -135,8 +138,8 @@ class Finder:
         for row in [row for row in rows if row.lcsc not in wanted.excluded][:_MOST_DRAWINGS]:
             try:
                 part, remarks = self._from_library(_as_listed(wanted, row))
-                if not any(remark.severity == "warning" for remark in remarks):
-                    return self._with_drawing(offers.with_row(part, row)), remarks
+                if not _stands_in(remarks):
+                    return self._with_drawing(offers.with_row(part, row)), _listed(remarks)
             except RefusedError as error:
                 if error.code == "resolve.conflict":
                     raise
@@ -152,7 +155,7 @@ class Finder:
         try:
             rows = (offers.best_row(part, wanted, distributor) for distributor in self.distributors)
             if row := next(filter(None, rows), None):
-                part = offers.with_row(part, row)
+                part, remarks = offers.with_row(part, row), _listed(remarks)
                 part = self._with_drawing(part)
         except UnreachableError as error:
             remarks += (
@@ -167,6 +170,15 @@ class Finder:
         from soldermask.resolve.drawn import with_drawing
 
         return with_drawing(part, converted)
+
+
+def _stands_in(remarks: tuple[Remark, ...]) -> bool:
+    return any((r.code, r.severity) == ("resolve.substituted", "warning") for r in remarks)
+
+
+def _listed(remarks: tuple[Remark, ...]) -> tuple[Remark, ...]:
+    """A distributor's row proves that a number exists, in that package."""
+    return tuple(remark for remark in remarks if remark.code != "resolve.unverified")
 
 
 def _raised(outcome: Found | RefusedError) -> Found:

@@ -99,6 +99,8 @@ def _search(part: Part, wanted: Wanted) -> Search | None:
     size = chip_size(land.replace("_", " ")) if "Metric" in land else ""
     if part.kind == "led" and size:
         colour = re.search(_COLOURS, f"{wanted.text} {wanted.request.value}", re.I)
+        if wanted.says(r"infra-?red|\b(IR|UV)\b|violet") or (not colour and wanted.says(r"\d ?nm")):
+            return None
         return _led(colour[1].lower() if colour else "red", size)
     if header := re.fullmatch(
         r"Pin(Header|Socket)_(\d)x(\d+)_P([\d.]+)mm_(Vertical|Horizontal)", land

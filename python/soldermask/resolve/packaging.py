@@ -8,12 +8,14 @@ from functools import cache
 from soldermask.catalogue import ordering
 from soldermask.catalogue.library import Library
 from soldermask.catalogue.numbers import Fit, Match
-from soldermask.catalogue.packages import Package, agree, read_package
+from soldermask.catalogue.packages import BODY_TOLERANCE, Package, agree, read_package, size_in
 from soldermask.catalogue.symbol import Symbol
 from soldermask.resolve.choice import short
 from soldermask.resolve.wanted import Wanted
 
-BOARD_WORDS = r"\b(module|breakout|board|shield|dev ?kit|xiao|feather|nodemcu|qt ?py|pill)\b"
+BOARD_WORDS = (
+    r"\b(module|breakout|board|shield|dev ?kit|xiao|feather|nodemcu|qt ?py|pill|(GY|KY|HW)-\d+)\b"
+)
 """With one of these, a chip's number means some board that carries the chip."""
 
 # The usual land patterns of each plain package, by family and stated body width.
@@ -33,6 +35,10 @@ _TSSOP_LENGTHS = {8: 3, 14: 5, 16: 5, 20: 6.5, 24: 7.8, 28: 9.7}
 _UNUSUAL = re.compile(r"Hand|LongPads|Socket|Horizontal|Thermal|Clearance|Reverse|_Rot|Wide|Stag")
 _TWO_ROWS = ("SOIC", "TSSOP", "MSOP", "DIP")
 _LEADLESS = ("QFN", "DFN", "LGA", "BGA")
+_WITH_LEGS = ("Package_TO_SOT", "Package_SO:", "Package_DIP", "Package_QFP")
+_OF_DISCRETES = re.compile(r"SM[ABC]|SOD-.*|DO-.*|MINIMELF")
+_LED_SIZE = r"(?<![\w.])(?:SMD)?([1-5]\d[1-5]\d)(?![\w.])"
+"""Tenths of a millimetre by tenths: 5050."""
 
 
 def footprint_for(
@@ -40,7 +46,10 @@ def footprint_for(
 ) -> str:
     """Empty if there is none, or if several of different sizes would do."""
     is_bare = (symbol.footprint or "Package_").startswith(("Package_", "Diode_"))
-    if is_bare and wanted.says(BOARD_WORDS) and not re.search("Module|Converter", symbol.library):
+    is_chip = is_bare or read_package(short(symbol.footprint)).family in _LEADLESS
+    if is_chip and wanted.says(BOARD_WORDS) and not re.search("Module|Converter", symbol.library):
+        return ""
+    if symbol.library == "LED" and _is_another_size(symbol.footprint, wanted):
         return ""
     asked = _asked(symbol, match, number, wanted)
     coded = read_package(ordering.package_in(number, "", symbol.name))
@@ -82,12 +91,20 @@ def _asked(symbol: Symbol, match: Match, number: str, wanted: Wanted) -> Package
     """The package as stated, with what the number's suffix adds to it."""
     asked = wanted.package
     # Where the symbol's own name ends in package letters, what follows is something else.
-    has_suffix = match.fit != Fit.STEM and (_is_in_several(symbol) or symbol.name[-1].isdecimal())
+    has_suffix = match.fit != Fit.STEM and (_is_in_several(symbol) or _names_no_package(symbol))
     coded = read_package(ordering.package_in(number, match.rest if has_suffix else "", symbol.name))
     if asked.family == coded.family == "SOIC" and not asked.width:
         return replace(asked, width=coded.width)
     is_module = symbol.footprint and not symbol.footprint.startswith("Package_")
     return asked if asked.family or is_module or not coded.family else coded
+
+
+def _is_another_size(footprint: str, wanted: Wanted) -> bool:
+    code = wanted.find(_LED_SIZE)
+    asked = (int(code[:2]) / 10, int(code[2:]) / 10) if code else wanted.size
+    drawn = size_in(footprint.replace("_", " "))
+    sides = zip(sorted(asked or ()), sorted(drawn or ()), strict=False)
+    return any(abs(a - b) > BODY_TOLERANCE for a, b in sides)
 
 
 def _is_in_several(symbol: Symbol) -> bool:
@@ -98,7 +115,17 @@ def _leaves_package_open(symbol: Symbol, match: Match) -> bool:
     """Whether, with no package stated, the number may well mean one that is not the symbol's."""
     if match.fit == Fit.STEM:
         return symbol.library.startswith(("Diode", "Transistor")) and match.rest not in ("A", "B")
-    return _is_in_several(symbol) and not re.fullmatch(r"[AB]?(TR|R|NOPB|PBF)?", match.rest)
+    if _is_in_several(symbol):
+        return not re.fullmatch(r"[AB]?(TR|R|NOPB|PBF)?", match.rest)
+    if not _names_no_package(symbol) or symbol.library.startswith("Transistor"):
+        return False
+    # A letter after a rectifier's number is its package: SS34B, B340A.
+    grade = "" if symbol.library == "Diode" else "[A-E]?"
+    return not re.fullmatch(grade + ordering.PACKING, match.rest)
+
+
+def _names_no_package(symbol: Symbol) -> bool:
+    return symbol.name.rstrip("+")[-1].isdecimal()
 
 
 def _suits(footprint: str, asked: Package, wanted: Wanted, library: Library) -> bool:
@@ -108,7 +135,10 @@ def _suits(footprint: str, asked: Package, wanted: Wanted, library: Library) -> 
         described = re.search(r'\(descr "(.*?)"', library.footprint_text(footprint))
         agreed = agree(asked, read_package(described[1] if described else ""))
         if agreed is None:
-            return asked.family in _LEADLESS and len(library.pads(footprint)) - asked.pins in (0, 1)
+            leadless = asked.family in _LEADLESS and not footprint.startswith(_WITH_LEGS)
+            return leadless and len(library.pads(footprint)) - asked.pins in (0, 1)
+    if agreed is None and _OF_DISCRETES.fullmatch(asked.family):
+        return False
     if agreed is not None or wanted.surface is None or not is_package:
         return agreed is not False
     return wanted.surface == ("through_hole" not in library.footprint(footprint).attributes)

@@ -107,6 +107,9 @@ def _optocoupler(symbol: Symbol, pins: list[SymbolPin], strokes: list[Stroke]) -
         sorted((p for p in pins if not p.name and p.at[0] * side > 0), key=lambda p: -p.at[1])
         for side in (-1, 1)
     )
+    named = {pin.name: pin for pin in pins if pin.angle == 0}
+    if named.keys() >= {"A", "C"} and "K" not in named:
+        yield named["C"], CATHODE
     if len(left) == 2 and len(leds) == 1 and leds[0][0] < leds[0][1] == leds[0][2]:
         yield from zip(left, (ANODE, CATHODE), strict=True)
     elif len(left) == 2 and len(leds) == 2 and "AC" in symbol.description:
@@ -192,7 +195,7 @@ def _array(symbol: Symbol, pins: list[SymbolPin], strokes: list[Stroke]) -> Role
 _READERS = (
     (("Amplifier", "Comparator"), _amplifier),
     (("74xx", "74xGxx", "4xxx"), _gate),
-    (("Isolator",), _optocoupler),
+    (("Isolator", "Relay_SolidState"), _optocoupler),
     (("Relay",), _relay),
     (("Diode_Bridge",), _bridge),
     (("Transistor_Array",), _array),

@@ -20,6 +20,8 @@ def select(wanted: Wanted, library: Library) -> Choice:
             if choice := way(wanted, library):
                 return choice
         except RefusedError as error:
+            if error.code == "resolve.conflict" and way is ways[0]:
+                raise
             refusals.append(error)
     telling = [error for error in refusals if error.code != "resolve.absent"]
     if telling:

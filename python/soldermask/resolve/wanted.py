@@ -30,6 +30,8 @@ _POSITIONS = re.compile(
 )
 _GRID = re.compile(r"(?<![\w.])0?([1-4]) ?[x×*] ?(\d{1,2})(?:p|pins?)?(?![\w.]| ?mm)")
 _THROUGH_HOLE = r"\b(tht?|pth|through[ -]?hole|thru[ -]?hole|radial|axial|leaded|plugin)\b"
+_POLARITIES = {"npn": r"\bnpn\b", "pnp": r"\bpnp\b"}
+_POLARITIES |= {"nmos": r"\bn[ -]?(ch|mos|fet)", "pmos": r"\bp[ -]?(ch|mos|fet)"}
 _SURFACE = r"\b(sm[dt]\d*|surface[ -]?mount(ed)?)\b"
 
 
@@ -155,6 +157,11 @@ def wants(design: Design, excluded: Mapping[str, Iterable[str]] | None = None) -
 
 def _is_ground(net: NetRequest) -> bool:
     return net.volts == 0 or (net.volts is None and "GND" in net.name.upper())
+
+
+def polarities(text: str) -> list[str]:
+    """The sorts of transistor that `text` names."""
+    return [sort for sort, pattern in _POLARITIES.items() if re.search(pattern, text, re.I)]
 
 
 def part_numbers(text: str) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 
-from soldermask.erc.context import Context, Report, error, fault, unchecked, warning
+from soldermask.erc.context import Context, Report, error, fault, unchecked
 from soldermask.erc.netlist import CHIPS, DIODES, Wire
 from soldermask.model.circuit import Kind
 
@@ -125,7 +125,11 @@ def _is_swapped(c: Context, kind: Kind, control: Wire, top: Wire, common: Wire) 
     if kind in ("pmos", "pnp"):
         # A reverse-polarity guard faces this way on purpose, but has no resistor to hold it off.
         gate = () if control in c.volts else control.across("resistor")
-        return c.rail(top) > 0 and any(far is top for _, far in gate)
+        if c.rail(top) > 0 and any(far is top for _, far in gate):
+            return True
+        # Load sharing: the supply on the gate would go through the body diode into the cell.
+        fed = any(diode.poles == (control, top) for diode, _ in control.across("diode"))
+        return kind == "pmos" and fed and c.rail(control) > c.rail(common) > 0
     if c.is_ground(top):
         return not c.is_ground(common) and c.reach.low(common) >= 0 < c.reach.high(common)
     if kind == "npn" or control not in c.rails or top in c.volts or common in c.volts:
@@ -140,9 +144,13 @@ def guard_reversed(c: Context) -> Iterator[Report]:
     for fet in c.of("pmos"):
         if not (fet.channel and re.search("revers|polarity", fet.part.request.role, re.I)):
             continue
-        _, drain, source = fet.channel
+        gate, drain, source = fet.channel
         if source.of("connector", "battery") and drain.supply_pins and not source.supply_pins:
-            yield warning(
+            # With its gate held low it is no switch, and guarding is all that it could be for.
+            held = c.is_ground(gate) or any(volts == 0 for _, volts in c.pulls(gate))
+            inlet = not any(end.type == "power_out" for end in source.ends)
+            yield fault(
+                held and inlet,
                 f"{fet} has its source on the supply {source.name}, so it guards nothing; swap D "
                 "and S.",
                 fet,

@@ -7,6 +7,7 @@ from soldermask.erc import names
 from soldermask.erc.context import Context, Report, error, fault, unchecked, warning
 from soldermask.erc.drive import is_source
 from soldermask.erc.netlist import CHIPS, End, Wire
+from soldermask.erc.regulator import OUTPUT
 from soldermask.erc.voltages import is_coin_cell, made_volts, source_volts
 
 SAME_RAIL = 0.2
@@ -36,6 +37,15 @@ def rails_joined(c: Context) -> Iterator[Report]:
                 first,
                 other,
             )
+    for charger in (r.device for r in c.regulators if r.style == "charger"):
+        for end in charger.pins(OUTPUT):
+            if end.wire in outputs and end.wire:
+                yield error(
+                    f"{outputs[end.wire][0].device} drives {end.wire.name}, which is also the "
+                    f"output of the charger {charger}; give each output a net of its own.",
+                    end.wire,
+                    end,
+                )
     for link in c.of("fuse", "ferrite", "resistor"):
         if link.is_link and link.pair and all(wire in c.rails for wire in link.pair):
             first_volts, second_volts = (c.volts[wire] for wire in link.pair)

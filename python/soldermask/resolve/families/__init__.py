@@ -65,7 +65,7 @@ _FAMILIES = (
         "BT BAT|B J",
     ),
     Family(mechanical.buzzer, r"buzzer|beeper|sounder|piezo", "BZ BUZ|LS SP"),
-    Family(mechanical.microphone, r"microphone|electret", "MIC|MK M", own_symbols=True),
+    Family(mechanical.microphone, r"microphone|electret", "MIC MK|M", own_symbols=True),
     Family(
         mechanical.character_display,
         r"(1602|16 ?x ?2).*(lcd|display)|lcd.*(1602|16 ?x ?2)",

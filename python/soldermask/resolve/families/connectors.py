@@ -269,7 +269,9 @@ def _usb(wanted: Wanted, library: Library) -> str:
 
 def _barrel(wanted: Wanted, library: Library) -> str:
     names = ["Horizontal", "CUI_PJ-036AH-SMT_Horizontal"]
-    if wanted.says(r"\b(1\.35?|3\.5|0\.7|1\.7|4\.0)(mm|\b|x)|x(1\.35?|0\.7|1\.7)"):
+    if wanted.says(
+        r"\b(1\.35?|3\.5|0\.7|1\.7|4\.0)(mm|\b|x)|x(1\.35?|0\.7|1\.7)|2\.5 ?mm|x ?2\.5\b"
+    ):
         names = []
     return lands.first(
         (f"Connector_BarrelJack:BarrelJack_{n}" for n in names), wanted, library, "jack"
@@ -291,6 +293,8 @@ def _coaxial(wanted: Wanted, library: Library) -> str:
         names = ["U.FL_Hirose_U.FL-R-SMT-1_Vertical"]
     elif wanted.says("bnc"):
         names = ["BNC_Amphenol_B6252HB-NPP3G-50_Horizontal", "BNC_TEConnectivity_1478204_Vertical"]
+    elif wanted.says(r"\bRP\b|reverse"):
+        names = []
     elif wanted.says("edge|end[ -]launch"):
         return "Connector_Coaxial:SMA_Amphenol_132289_EdgeMount"
     else:

@@ -77,7 +77,9 @@ def _parts_digits(start: str, whole: str) -> bool:
 
 def _numbers_in(name: str) -> list[str]:
     pieces = short(name).split("_")
-    pieces += [p.partition("-")[2] for p in pieces if re.match(r"[A-Z][a-z]+-", p)]
+    pieces += [
+        p.partition("-")[2] for p in pieces if re.match(r"[A-Z][a-z]+-|[A-Z]+-[A-Z]+\d{3}", p)
+    ]
     return [
         piece
         for piece in pieces
@@ -166,8 +168,10 @@ def main_value(wanted: Wanted, unit: str) -> float | None:
 
 def number_of(footprint: str) -> str:
     """The part number in a footprint's name, if it spells out a whole one."""
-    pieces = [p for p in _numbers_in(footprint) if re.search(r"\d", p) and not re.search("x|XX", p)]
-    return max(pieces, key=len, default="")
+    pieces = [piece for piece in _numbers_in(footprint) if re.search(r"\d", piece)]
+    # Small letters are words or wildcards, and a decimal belongs to a maker's name for a type.
+    whole = len(pieces) == 1 and not re.search(r"[a-z,]|\d\.\d|XX", pieces[0])
+    return pieces[0] if whole else ""
 
 
 def as_named(choice: Choice, wanted: Wanted) -> Choice:
@@ -199,6 +203,9 @@ def as_described(choice: Choice, wanted: Wanted, *, generic: bool = False) -> Ch
         return replace(choice, number=number).assuming(
             f"{land} is chosen for '{wanted.request.search}'"
         )
+    packaged = part_numbers(wanted.request.package)
+    if packaged and asked.startswith(packaged[0]) and "Terminal" not in land:
+        raise no_footprint(wanted, "part", f"the nearest is {land}, which is another package")
     message = f"{asked} is not in the catalogue; {land} stands in; order the part for that"
     choice = replace(choice, number=number, label=f"{rated} {number or land}".strip())
     return choice.remarking(Remark("resolve.substituted", "warning", message))

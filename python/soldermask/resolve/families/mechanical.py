@@ -27,6 +27,7 @@ _BUTTONS = (
     (f"{_SMD}Push_1P1T_XKB_TS-1187A", (5.1, 5.1)),
 )
 _SIZE_TOLERANCE = 0.5
+_CUBE_AMPS = 10
 _CHANGEOVER = {"1": ("NC",), "2": ("COM", "COMMON"), "3": ("NO",)}
 _ENCODER = {"C": ("COM", "COMMON"), "S1": ("SW1", "D", "1"), "S2": ("SW2", "E", "2")}
 _HOLDERS = (
@@ -69,7 +70,7 @@ def switch(wanted: Wanted, library: Library) -> Choice:
             f"{_SMD}SPDT_PCM12",
         ]
     elif re.search(r"(?i)tact|button|momentary", said) and not wanted.says(
-        r"latch|lock|illumin|\bled\b|way|nav"
+        r"latch|lock|illumin|\bled\b|way|nav|normally.closed|\bNC\b"
     ):
         names = _buttons(wanted)
     else:
@@ -150,9 +151,10 @@ def encoder(wanted: Wanted, library: Library) -> Choice:
 def relay(wanted: Wanted, library: Library) -> Choice:
     """The sugar-cube relay that many makers build alike. Its pins go by name only."""
     cube = wanted.find(r"\bSRD-?(?:S-?)?1?\d\dV?DC?-?S?L?-?([ABC])\b")
-    if not cube and (
-        wanted.numbers or wanted.surface or wanted.says(r"dpdt|latch|reed|solid|signal|[2-9]\d ?A")
-    ):
+    beyond = (
+        wanted.says("dpdt|latch|reed|solid|signal") or (wanted.ratings().amps or 0) > _CUBE_AMPS
+    )
+    if not cube and (wanted.numbers or wanted.surface or beyond):
         raise RefusedError("absent", "relay pinouts differ, so none is guessed")
     symbol = library.symbol(f"Relay:SANYOU_SRD_Form_{cube.upper() or 'C'}")
     ratings = wanted.ratings()

@@ -21,6 +21,9 @@ _AXIAL_WATTS = (
     ("Power_L25.0mm_W9.0mm_P30.48mm", 5.0),
 )
 _CERAMIC_FARADS = (("0603", 2.2e-6), ("0805", 22e-6), ("1206", 47e-6), ("1210", 100e-6))
+_MOST_LEADED_FARADS = 10.1e-6
+"""Above this, a capacitor with leads is all but surely an electrolytic one."""
+_IF_LARGE = "say that it is electrolytic, and its size"
 _TANTALUM_CASES = {
     "a": "3216-18_Kemet-A",
     "b": "3528-21_Kemet-B",
@@ -109,11 +112,12 @@ def capacitor(wanted: Wanted, library: Library) -> Choice:
     farads = _valued(wanted, "F", "100nF")
     tantalum = wanted.says(r"tant|\b(3528|6032|7343)\b|case[ -]?[a-e]\b")
     can = wanted.says(r"electrolytic|alumin|polymer|polari[sz]ed|\belko|e-?cap|super ?cap")
+    ceramic = wanted.says("ceramic|mlcc|x[57]r|c0g|film") or wanted.package.family.isdecimal()
     if wanted.says(r"non-?polar|bipolar") or not (tantalum or can or wanted.wired & {"+", "-"}):
         return _sized(
             _choice("C", _unpolarised(wanted, library, farads), "capacitor", wanted, farads), wanted
         )
-    if not (tantalum or can) and wanted.says("ceramic|mlcc|x[57]r|c0g|film"):
+    if not (tantalum or can) and ceramic:
         choice = _choice("C", _unpolarised(wanted, library, farads), "capacitor", wanted, farads)
         return replace(choice, roles=POLARITY)
     footprint = _tantalum(wanted, library) if tantalum else _can(wanted, library, farads)
@@ -126,12 +130,14 @@ def capacitor(wanted: Wanted, library: Library) -> Choice:
 def _unpolarised(wanted: Wanted, library: Library, farads: float) -> str:
     if found := lands.chip(wanted, library, "Capacitor_SMD:C"):
         return found
+    if wanted.says(r"\b[XY][12]\b|\d ?VAC"):
+        raise lands.no_footprint(wanted, "capacitor", "mains capacitors need a part number")
     film = wanted.says(r"film|polyester|polyprop|\bmk[stp]\d?\b|\bbox\b")
     if wanted.surface is False or (
         wanted.surface is None and (film or wanted.says(r"\bdis[ck]\b"))
     ):
-        if wanted.says(r"\b[XY][12]\b|\d ?VAC"):
-            raise lands.no_footprint(wanted, "capacitor", "mains capacitors need a part number")
+        if farads > _MOST_LEADED_FARADS:
+            raise lands.no_footprint(wanted, "capacitor", _IF_LARGE)
         pitch = wanted.pitch or 5
         width = 2.5 if farads <= 220e-9 else 3.5 if farads <= 470e-9 else 5.5
         body = (
@@ -145,7 +151,7 @@ def _unpolarised(wanted: Wanted, library: Library, farads: float) -> str:
         return lands.first((n for n in names if _has_pitch(n, pitch)), wanted, library, "capacitor")
     size = next((size for size, limit in _CERAMIC_FARADS if farads <= limit * 1.01), None)
     if size is None:
-        raise lands.no_footprint(wanted, "capacitor", "say that it is electrolytic, and its size")
+        raise lands.no_footprint(wanted, "capacitor", _IF_LARGE)
     return _default(wanted, library, "Capacitor_SMD:C", size, "capacitor")
 
 
@@ -278,7 +284,7 @@ def fuse(wanted: Wanted, library: Library) -> Choice:
         names = ["Fuse:Fuse_Bourns_MF-RG300"] if (choice.ratings.amps or 0) <= 3 else []
         footprint = lands.first(names, wanted, library, "fuse")
         return _choice(symbol, footprint, "fuse", wanted, None).assuming(
-            "a 5.1 mm lead pitch is assumed"
+            "a 5.1 mm lead pitch is assumed; MF-RG300 names only the land, not the fuse to order"
         )
     else:
         footprint = _default(wanted, library, "Fuse:Fuse", "1206", "fuse")

@@ -11,7 +11,7 @@ from soldermask.catalogue.symbol import Symbol
 from soldermask.model.circuit import Kind
 from soldermask.resolve.choice import Choice, RefusedError, Remark, short
 from soldermask.resolve.families import lands
-from soldermask.resolve.wanted import Wanted
+from soldermask.resolve.wanted import Wanted, part_numbers, polarities
 
 # A diode with two leads has no pinout to get wrong: its band marks the cathode.
 _TWO_LEADS = {
@@ -59,8 +59,6 @@ _SORTS: tuple[tuple[Kind, str, str, str], ...] = (
 )
 _PACKING = r"(?:T[13]G|-(?:7|13|E3|TP|TR|F|Q)|/\w+|,\d+)*"
 
-_POLARITIES = {"npn": r"\bnpn\b", "pnp": r"\bpnp\b"}
-_POLARITIES |= {"nmos": r"\bn[ -]?(ch|mos|fet)", "pmos": r"\bp[ -]?(ch|mos|fet)"}
 # Real parts for a transistor that is only described, the smaller and commoner first.
 _TRANSISTORS = {
     "npn": "BJT:MMBT3904 BJT:MMBT2222A BJT:SS8050 BJT:BC846 BJT:MMBTA42"
@@ -78,13 +76,21 @@ def diode(wanted: Wanted, library: Library) -> Choice:
     sorts += [sort for sort in _SORTS if wanted.says(sort[3])]
     if not sorts or wanted.says(r"bridge|dual|array|photo|laser"):
         raise RefusedError("absent", "")
+    if _has_more_leads(number, library):
+        raise RefusedError("absent", "")
     kind, symbol = sorts[0][:2]
+    for other in part_numbers(wanted.request.value.upper())[:1]:
+        same_series = all(re.fullmatch(f"(?:{sorts[0][2]}){_PACKING}", n) for n in (number, other))
+        if same_series and other[:2] == number[:2] and other not in number and number not in other:
+            raise RefusedError("conflict", f"the search says {number} but the value says {other}")
     ratings = wanted.ratings()
     if kind == "tvs":
         if wanted.says(r"bi-?dir") or re.search(r"\dCA?\b|\dV\d?[A-Z]\dB", number):
             symbol = "D_TVS"
         elif not wanted.says(r"uni-?dir") and not re.search(r"\dA\b|\dV\d?[A-Z]\dU", number):
-            symbol = "D_Zener" if wanted.wired & {"A", "K", "ANODE", "CATHODE"} else "D_TVS"
+            # It may conduct one way, and then its banded end, pad 1, must not be on ground.
+            by_name = wanted.wired & {"A", "K", "ANODE", "CATHODE"} or wanted.first_is_ground
+            symbol = "D_Zener" if by_name else "D_TVS"
         if standoff := re.match(r"(?:SM[ABCD]J|SMF)(\d+(?:\.\d)?)", number):
             ratings = replace(ratings, volts=float(standoff[1]))
     if kind in ("zener", "tvs") and not number and ratings.volts is None:
@@ -99,9 +105,16 @@ def diode(wanted: Wanted, library: Library) -> Choice:
         return choice
     message = (
         f"{number} is not in the catalogue, so it is built as a two-lead diode;"
-        " check that it is sold in this package"
+        " check that it exists and is sold in this package"
     )
-    return choice.remarking(Remark("resolve.unverified", "note", message))
+    return choice.remarking(Remark("resolve.unverified", "warning", message))
+
+
+def _has_more_leads(number: str, library: Library) -> bool:
+    """Whether the catalogue knows this very number as a pair of diodes, as it does BAT54S."""
+    found = numbers.matches(number, library.symbol_shelves) if number else []
+    known = (library.symbol(match.name) for match in found if match.fit == Fit.EXACT)
+    return any(sum(pin.type != "no_connect" for pin in symbol.pins) > 2 for symbol in known)
 
 
 def _two_leads(wanted: Wanted, library: Library, number: str) -> str:
@@ -166,7 +179,7 @@ def transistor(wanted: Wanted, library: Library) -> Choice:
     """A real part that meets the description. Its pins go by name only."""
     model = _in_another_package(wanted, library)
     said = model.description if model else wanted.text
-    sorts = [sort for sort, pattern in _POLARITIES.items() if re.search(pattern, said, re.I)]
+    sorts = polarities(said)
     special = re.search(r"(?i)dual|darlington|photo|jfet|digital|bias|\brf\b|noise|[MG]Hz", said)
     if special or len(sorts) != 1 or (wanted.numbers and not model):
         raise RefusedError("absent", "transistor pinouts differ, so none is guessed")
@@ -179,6 +192,8 @@ def transistor(wanted: Wanted, library: Library) -> Choice:
             has >= need for has, need in zip(_limits(symbol.description), least, strict=True)
         )
         allowed = symbol.name.upper() not in wanted.excluded
+        if model and numbers.figures_of(name) != numbers.figures_of(short(model.name)):
+            continue  # Only the same device may stand in: MMBT3904 for 2N3904.
         if (
             packaged
             and driven
