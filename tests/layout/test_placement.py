@@ -1,5 +1,6 @@
 """Where parts go."""
 
+import json
 import math
 import os
 import subprocess
@@ -19,11 +20,12 @@ from soldermask.catalogue.library import embedded
 from soldermask.copper import drc
 from soldermask.layout import lay_out
 from soldermask.layout.box import SIDE_NAMES, Box, minus
-from soldermask.layout.land import flipped, on_board
+from soldermask.layout.land import body, flipped, on_board
 from soldermask.layout.mouth import mouth_of
 from soldermask.layout.plan import Plan
 from soldermask.layout.sequence import candidates
 from soldermask.layout.site import ORIGIN
+from soldermask.model.design_file import DesignError, parse_design
 from soldermask.model.footprint import mm
 from soldermask.model.precedent import Precedent, Spot
 from soldermask.resolve import resolve
@@ -213,6 +215,19 @@ def test_a_precedent_gives_its_plan_to_one_candidate():
     assert median(moves) < mm(3)
 
 
+def test_a_part_fixed_beyond_the_outline_is_an_error():
+    circuit = with_place(with_board(draft(2), width_mm=30, height_mm=30), "R1", x_mm=60, y_mm=5)
+    assert "layout.off_board" in codes(place(circuit))
+
+
+def test_the_shaft_of_a_side_entry_potentiometer_sticks_out():
+    layout = place(draft(52))
+    knob = footprint(layout, "RV1")
+    whole = body(knob).placed(knob.at, knob.angle)
+    assert max(own - edge for own, edge in zip(whole, outline(layout), strict=True)) > mm(10)
+    assert faults(layout) == []
+
+
 def test_a_plated_mounting_hole_keeps_its_copper_off_the_edge():
     circuit = resolve(sketch("H1=mounting hole M3 plated; R1=1k|0603", "GND: H1.1 R1.1"))[0]
     assert faults(place(circuit)) == []
@@ -245,3 +260,21 @@ def test_the_same_board_on_any_number_of_threads():
         for threads in ("1", "3")
     }
     assert len(boards) == 1
+
+
+@pytest.mark.parametrize(
+    ("board", "where", "fault"),
+    [
+        ({"outline_mm": [[0, 0], [9, 0]]}, {}, "has 2 corners"),
+        ({"outline_mm": [[0, 0], [9, 0], [5, 0]]}, {}, "encloses less than"),
+        ({"outline_mm": [[0, 0], [9, 0], [5, 9]], "width_mm": 9}, {}, "either an outline or"),
+        ({"fab": "acme"}, {}, "board.fab"),
+        ({}, {"x_mm": 3}, "both x_mm and y_mm"),
+        ({}, {"x_mm": 3, "y_mm": 3, "edge": "top"}, "either a position or an edge"),
+        ({}, {"side": "under"}, "place.side"),
+    ],
+)
+def test_a_placement_that_makes_no_sense_is_refused(board, where, fault):
+    part = {"ref": "R1", "search": "1k resistor", "place": where}
+    with pytest.raises(DesignError, match=fault):
+        parse_design(json.dumps({"name": "x", "board": board, "parts": [part], "nets": []}))

@@ -38,12 +38,23 @@ class Mouth:
 
 
 def mouth_of(kind: Kind, footprint: Footprint) -> Mouth | None:
+    if kind in ("potentiometer", "switch"):
+        return _shaft(footprint)
     if kind != "connector":
         return _antenna(footprint) if kind in ("module", "chip", "other") else None
     if _TOP_ENTRY.search(footprint.name) or not _SIDE_ENTRY.search(footprint.name):
         return None
     side = _plug_side(footprint)
     return None if side is None else Mouth("plug", side, _plug_line(footprint, side))
+
+
+def _shaft(footprint: Footprint) -> Mouth | None:
+    """A knob or button that is worked from the side sticks out over the edge."""
+    side = _plug_side(footprint) if re.search("Horizontal|Angled", footprint.name) else None
+    if side is None:
+        return None
+    least = land.pads_box(land.real_pads(footprint))[side] + PAD_TO_EDGE
+    return Mouth("plug", side, max(least, _flange(footprint, side)))
 
 
 def contacts(footprint: Footprint) -> list[Pad]:

@@ -36,8 +36,6 @@ Fit = Literal["usual", "tight", "grown"]
 
 @dataclass(frozen=True, slots=True)
 class Features:
-    connections: int
-    length_mm: float
     crossings: int
     peak_congestion: float
     mean_congestion: float

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from soldermask.layout.box import Box
 from soldermask.layout.fabs import DEFAULT_FAB, fabs
 from soldermask.layout.intent import read_intent
 from soldermask.layout.keep import kept_places, kept_site, with_kept_copper
-from soldermask.layout.land import flipped
+from soldermask.layout.land import flipped, on_board, real_pads
 from soldermask.layout.netlist import Netlist
 from soldermask.layout.placing import Placement, Placer
 from soldermask.layout.rules import bare_board
@@ -42,6 +43,7 @@ class Plan:
         box = self.site.box(placement.size)
         board = with_zones(self.netlist, self.placer.board(placement), box)
         findings = [*self._findings, *self._outline_findings(placement)]
+        findings += _off_board(board, box)
         if self._keep:
             board, kept = with_kept_copper(self.netlist, board, self._keep)
             findings += kept
@@ -66,6 +68,16 @@ class Plan:
                 f"no room within the outline for {', '.join(refs)}; enlarge it or free some parts"
             )
             yield Finding("layout.no_room", "error", message, refs)
+
+
+def _off_board(board: Board, box: Box) -> Iterator[Finding]:
+    """The rule check sees only a pad that is near the edge, not one that is well beyond it."""
+    for footprint in board.footprints:
+        if not all(box.holds(on_board(footprint, pad.at)) for pad in real_pads(footprint)):
+            ref = footprint.reference
+            yield Finding(
+                "layout.off_board", "error", f"{ref} has pads off the board; move it", (ref,)
+            )
 
 
 def _on_its_side(part: Part) -> Part:

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import partial
 from statistics import median
 
 from soldermask.layout import land
@@ -29,7 +30,8 @@ _BETWEEN_EDGES = ("hot_loop", "inductor")
 PLUG_TRAVEL = mm(10)
 
 
-def at_most(
+def _graded(
+    worse: int,
     name: str,
     what: str,
     measured: float,
@@ -38,23 +40,14 @@ def at_most(
     subjects: Iterable[str] = (),
     beyond: Grade = "poor",
 ) -> Check:
-    """Good up to the first limit, and fair up to the second."""
-    grade: Grade = "good" if measured <= limits[0] else "fair" if measured <= limits[1] else beyond
+    """Good as far as the first limit, and fair as far as the second."""
+    good, fair = (worse * measured <= worse * limit for limit in limits)
+    grade: Grade = "good" if good else "fair" if fair else beyond
     return Check(name, what, grade, round(measured, 3), limits[0], unit, tuple(subjects))
 
 
-def at_least(
-    name: str,
-    what: str,
-    measured: float,
-    limits: tuple[float, float],
-    unit: str,
-    subjects: Iterable[str] = (),
-    beyond: Grade = "poor",
-) -> Check:
-    """Good down to the first limit, and fair down to the second."""
-    grade: Grade = "good" if measured >= limits[0] else "fair" if measured >= limits[1] else beyond
-    return Check(name, what, grade, round(measured, 3), limits[0], unit, tuple(subjects))
+at_most = partial(_graded, 1)
+at_least = partial(_graded, -1)
 
 
 def findings_of(checks: Iterable[Check]) -> Iterator[Finding]:

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use rand::{RngExt, SeedableRng};
 
 use crate::anneal::{STEPS, anneal, pressure};
-use crate::area::{Xy, length, minus, plus, point, span, xy};
+use crate::area::{Xy, length, plus, point, xy};
 use crate::congestion::Congestion;
 use crate::floor::{Floor, Weights};
 use crate::legalise::legalise;
@@ -145,12 +145,8 @@ fn finish(mut floor: Floor, stranded: Vec<usize>) -> Placement {
         floor.weights = Weights { crowding, ..Weights::default() };
         floor.total_cost(&spots)
     });
-    let tracks = floor.wires.iter().filter(|wire| wire.pitch > 0.0);
-    let ends = tracks.map(|wire| wire.ends(&floor.pins));
     let demand = Congestion::of(&floor).demand;
     let features = Features {
-        connections: ends.clone().count(),
-        length_mm: ends.map(|[a, b]| span(minus(a, b))).sum(),
         crossings,
         peak_congestion: demand.iter().copied().fold(0.0, f32::max),
         mean_congestion: demand.iter().sum::<f32>() / demand.len() as f32,

@@ -128,8 +128,6 @@ pub struct Placement {
 /// What bears on whether a placement can be routed.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Features {
-    pub connections: usize,
-    pub length_mm: f32,
     pub crossings: usize,
     /// The share of the track layers that tracks need: in the fullest square, and on average.
     pub peak_congestion: f32,
