@@ -3,7 +3,7 @@
     python benches/layout_suite.py [NUMBER ...] [--seed N] [--kicad] [--copies N] [--out DIR]
 
 A draft that resolves only in part is laid out as far as it does. Seconds are those of `lay_out`
-alone: on the clock, and of CPU over all threads. `--copies 14 31` makes one board of 490 parts.
+alone: on the clock, and of CPU over all threads. `--copies 13 43` makes one board of 494 parts.
 """
 
 import argparse
@@ -16,6 +16,7 @@ from statistics import median
 
 from test_build import DESIGNS, repeated
 
+from soldermask.evaluate import suite
 from soldermask.export import project_files
 from soldermask.layout import lay_out
 from soldermask.model.design_file import read_design
@@ -23,7 +24,6 @@ from soldermask.resolve import resolve
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 
-TIERS = {"A": range(1, 13), "B": range(13, 29), "C": range(29, 47), "D": range(47, 61)}
 FIGURES = ("decoupling_median", "crystal", "coverage")
 
 
@@ -83,8 +83,9 @@ def main():
                 rows.append(measure(path, options, options.out or Path(scratch)))
                 shown = {k: round(v, 2) if isinstance(v, float) else v for k, v in rows[-1].items()}
                 print(*(f"{key}={value}" for key, value in shown.items() if value), flush=True)
-    for tier, numbers in TIERS.items():
-        if own := [row for row in rows if row["number"] in numbers]:
+    tiers = [prompt.tier for prompt in suite()]
+    for tier in sorted(set(tiers)):
+        if own := [row for row in rows if tiers[row["number"] - 1] == tier]:
             summarise(f"tier {tier}", own)
     summarise("all", rows)
     print("poor checks:", dict(Counter(name for row in rows for name in row["poor"])))
