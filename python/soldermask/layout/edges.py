@@ -20,6 +20,7 @@ FULLEST_RIM = 0.8
 SHORTEST_RIM = mm(40)
 """A small board's sides are taken to be this long, since it costs little to grow."""
 
+_HEADER = re.compile(r"Pin(?:Header|Socket)_\dx(\d+)_P2\.54mm_Vertical$")
 _CORNERS = ((1, 1), (-1, -1), (-1, 1), (1, -1))
 
 
@@ -97,13 +98,12 @@ def _end_to_end(netlist: Netlist, site: Site, blocks: list[Block]) -> list[Block
 
 
 def _headers(netlist: Netlist, blocks: list[Block]) -> dict[int, int]:
-    """The number of pins of each upright 2.54 mm header that is ours to put on an edge."""
+    """The pins in a row of each upright 2.54 mm header that is ours to put on an edge."""
     parts = {n: netlist.parts[b.members[0].ref] for n, b in enumerate(blocks) if b.mouths}
     return {
-        index: len(land.real_pads(part.footprint))
+        index: int(found[1])
         for index, part in parts.items()
-        if re.search(r"Pin(Header|Socket)_\dx\d+_P2\.54mm_Vertical$", part.footprint.name)
-        and not part.request.place
+        if (found := _HEADER.search(part.footprint.name)) and not part.request.place
     }
 
 
