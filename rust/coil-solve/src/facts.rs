@@ -107,6 +107,11 @@ impl Facts {
         cells.filter(|(_, (sides, end))| !sides.is_decided() | **end).map(|it| it.0).collect()
     }
 
+    /// Whether most open cells have no wall beside them. In the game's levels one in eight has none.
+    pub fn is_roomy(&self) -> bool {
+        2 * self.sides.iter().filter(|sides| sides.0 == u16::MAX).count() > self.open_cells
+    }
+
     /// Whether the open cells, of which there are at least two, are all joined.
     pub fn is_connected(&self) -> bool {
         let mut unseen: Vec<_> = self.sides.iter().map(|sides| sides.0 != 0).collect();

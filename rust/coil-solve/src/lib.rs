@@ -29,6 +29,8 @@ pub use watch::{Progress, Stage};
 
 /// The SAT solver's first turn, which it has alone. Each later one is twice as long.
 const FIRST_TURN: u64 = 5_000;
+/// On an open board the search goes first, for about a second.
+const OPENING_TURN: u64 = 20_000;
 /// A formula takes about 3 kB a cell. With more undecided cells, only the search goes on.
 const LARGEST_RESIDUE: usize = 300_000;
 
@@ -101,6 +103,12 @@ impl Solver<'_> {
         // Steps alternate in colour, so neither colour can have two cells more.
         if !connected || facts.surplus.abs() > 1 {
             return Ok(Verdict::Unsolvable);
+        }
+        if self.search
+            && facts.is_roomy()
+            && let Some(verdict) = walker::turn(self.board, OPENING_TURN, self.watch)?
+        {
+            return Ok(verdict);
         }
         self.deduce(&mut facts)
     }

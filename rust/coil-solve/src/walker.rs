@@ -3,13 +3,14 @@
 //!
 //! It takes turns that are counted in nodes, so which method answers never depends on the clock.
 
-use coil::search::{Limits, MoveOrder, Settings, Status, search};
+use coil::search::{Limits, Settings, StartOrder, Status, search};
 use coil::{Board, Fault};
 
 use crate::{Verdict, Watch};
 
-/// The pruning rules look at every cell for each node, and at this many in the time of a conflict.
-const CELLS_PER_CONFLICT: u64 = 2_000;
+/// On an open board a node costs about as much as the board's width and height together, and a
+/// SAT conflict about this much.
+const COST_OF_A_CONFLICT: u64 = 5_000;
 
 /// Plain sliding from the first cell: enough for a spiral, at no cost worth counting.
 pub fn glance(board: &Board, watch: &Watch) -> Result<Option<Verdict>, Fault> {
@@ -17,21 +18,17 @@ pub fn glance(board: &Board, watch: &Watch) -> Result<Option<Verdict>, Fault> {
     walk(board, &Settings { pruning: false, ..Settings::default() }, nodes, watch)
 }
 
-/// A search with every pruning rule, for about as long as this many SAT conflicts take.
+/// A search for about as long as this many SAT conflicts take. The costlier pruning rules are
+/// off: on an open board they save few nodes, and make each twenty times as dear.
 pub fn turn(board: &Board, conflicts: u64, watch: &Watch) -> Result<Option<Verdict>, Fault> {
     let settings = Settings {
+        starts: StartOrder::LowDegree,
         parity: true,
-        cover: true,
-        rooms: true,
-        moves: MoveOrder::Tightest,
-        restarts: 1000,
+        connectivity: true,
         ..Settings::default()
     };
-    let nodes = conflicts.saturating_mul(CELLS_PER_CONFLICT) / board.open().len() as u64;
-    if nodes < board.width().min(board.height()) as u64 {
-        return Ok(None);
-    }
-    walk(board, &settings, nodes, watch)
+    let cost_of_a_node = (board.width() + board.height()) as u64;
+    walk(board, &settings, conflicts.saturating_mul(COST_OF_A_CONFLICT) / cost_of_a_node, watch)
 }
 
 fn walk(

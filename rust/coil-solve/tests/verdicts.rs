@@ -122,6 +122,26 @@ fn solves_open_boards() {
 }
 
 #[test]
+fn solves_an_open_board_with_a_wall_in_any_corner() {
+    for corner in [0, 199, 199 * 200, 200 * 200 - 1] {
+        let board = Board::new(200, 200, (0..200 * 200).map(|cell| cell != corner).collect());
+        assert!(is_solvable(&board.unwrap(), BOTH));
+    }
+}
+
+/// On these, probing closes the path into a ring and finds no end.
+#[test]
+fn finds_ends_that_hide_side_by_side() {
+    let adjacent = [46, 92, 149, 190, 289, 299].map(|seed| (seed, Some(1)));
+    for (seed, span) in
+        [(26, None), (134, None), (239, None), (5, Some(3))].into_iter().chain(adjacent)
+    {
+        let board = generate(110, 110, seed, span).unwrap().board;
+        assert!(is_solvable(&board, DEDUCTION), "seed {seed}");
+    }
+}
+
+#[test]
 fn gives_the_same_solution_on_any_number_of_threads() {
     for seed in 0..3 {
         let board = generate(260, 200, seed, None).unwrap().board;
