@@ -17,10 +17,11 @@ import threading
 import time
 from pathlib import Path
 
-from coil import CoilBoard, generate, load_board, solve
+from coil import CoilBoard, generate, load_board, replay
 from coil.board import find_boards
 from coil.solver import MAX_CELLS
 from soldermask_base import _native
+from soldermask_base._native import coil_solver
 
 DATA = Path(__file__).resolve().parents[2] / "shared/coil"
 REAL = ("coilbench", "hacker-org", "seed-hard")
@@ -69,9 +70,17 @@ class Bench:
 
     def ours(self, board):
         """The solver's seconds: the best of a few, since other work only ever adds to them."""
-        results = [solve(board, threads=self.options.threads) for _ in range(self.options.rounds)]
-        assert all(result.solved for result in results)
-        return min(result.seconds for result in results)
+        clock = time.process_time if self.options.cpu else time.perf_counter
+        times = []
+        for _ in range(self.options.rounds):
+            began = clock()
+            status, solution = coil_solver.solve(
+                (board.width, board.height, board.cells), PATIENCE, self.options.threads, None
+            )
+            times.append(clock() - began)
+            assert status == "solved"
+        replay(board, solution)
+        return min(times)
 
     def expect(self, met, line):
         print(line, "" if met else "MISSED", flush=True)
@@ -121,6 +130,7 @@ def main():
     parser.add_argument("parts", nargs="*", help=f"some of {', '.join(PARTS)}; by default all")
     parser.add_argument("--saved", type=Path, help="a file that keeps the baseline's times")
     parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--cpu", action="store_true", help="our CPU time, for a busy machine")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--seed", type=int, default=1000, help="of the first generated board")
     options = parser.parse_args()

@@ -31,8 +31,10 @@ pub use watch::{Progress, Stage};
 const FIRST_TURN: u64 = 5_000;
 /// On an open board the search goes first, for about a second.
 const OPENING_TURN: u64 = 20_000;
-/// A formula takes about 3 kB a cell. With more undecided cells, only the search goes on.
-const LARGEST_RESIDUE: usize = 300_000;
+/// A formula takes up to 3 kB a cell. With more undecided cells, only the search goes on.
+const LARGEST_RESIDUE: usize = 1_000_000;
+/// On an open board a large formula is of no use.
+const LARGEST_OPEN_RESIDUE: usize = 10_000;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
@@ -140,7 +142,8 @@ impl Solver<'_> {
         if !facts.may_end.contains(&true) && !self.watch.is_over() {
             return Ok(None);
         }
-        let fits = residue.len() <= LARGEST_RESIDUE || !self.search;
+        let largest = if facts.is_roomy() { LARGEST_OPEN_RESIDUE } else { LARGEST_RESIDUE };
+        let fits = residue.len() <= largest || !self.search;
         let mut finish = fits.then(|| Finish::new(facts, residue, self.watch));
         let mut turn = FIRST_TURN;
         while !self.watch.is_over() {

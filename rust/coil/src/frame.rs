@@ -23,6 +23,7 @@ impl Frame {
         self.stride * self.rows
     }
 
+    #[inline]
     pub fn cell(&self, x: usize, y: usize) -> usize {
         (y + 1) * self.stride + x + 1
     }
@@ -46,11 +47,13 @@ impl Frame {
     }
 
     /// One of the eight cells around, counted clockwise from the top.
+    #[inline]
     pub fn around(&self, cell: usize, place: usize) -> usize {
         cell.wrapping_add(self.ring[place % 8])
     }
 
     /// In the order of `Direction::ALL`.
+    #[inline]
     pub fn neighbours(&self, cell: usize) -> [usize; 4] {
         [cell - self.stride, cell + 1, cell + self.stride, cell - 1]
     }

@@ -168,7 +168,7 @@ impl Window {
     }
 
     /// Tells the cell across `edge`, and the faces on both sides, that it has lost `values`.
-    #[inline]
+    #[inline(always)]
     fn announce(&mut self, edge: Edge, values: Values) {
         let (other, mirrored) = (self.reversed(edge), mirrored(values));
         self.cells[other.cell()].now.0 ^= Sides::only(other.side(), mirrored).0;
