@@ -9,6 +9,9 @@ from pathlib import Path
 
 import pytest
 
+import coil
+import soldermask
+
 ROOT = Path(__file__).parents[1]
 # Compiled crates are shared with the checkout; nothing else of it may be in reach.
 ENV = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
@@ -55,3 +58,9 @@ def test_both_commands_work(tmp_path, source):
 def test_importing_coil_loads_no_board_code():
     code = "import sys, coil.cli; sys.exit('soldermask' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.parametrize("package", [soldermask, coil])
+def test_every_public_name_is_there_and_no_other(package):
+    assert all(getattr(package, name).__name__ == name for name in dir(package))
+    assert not hasattr(package, "misspelt")

@@ -6,8 +6,9 @@
 Each name is imported when it is first used, so that the command line starts quickly.
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from soldermask_base.lazy import on_demand
 
 if TYPE_CHECKING:
     from soldermask.copper.settings import RouteSettings
@@ -52,12 +53,7 @@ _HOMES = {
 }
 
 if not TYPE_CHECKING:  # so that a type checker still refuses a misspelt name
-
-    def __getattr__(name: str) -> object:
-        for home, names in _HOMES.items():
-            if name in names:
-                return getattr(import_module(home), name)
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    __getattr__ = on_demand(__name__, _HOMES)
 
 
 def __dir__() -> list[str]:

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+import orjson
+
 from soldermask_base.errors import InputError
 
 
@@ -27,12 +29,25 @@ def read_text(path: Path, limit: int) -> str:
         raise InputError(f"{path}: not UTF-8 text (byte {error.start}); save it as UTF-8") from None
 
 
+def json_bytes(content: object) -> bytes:
+    """JSON as every file and report has it: indented, and with a line end."""
+    return orjson.dumps(content, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+
+
 def write_atomic(path: Path, data: bytes) -> None:
-    """Replace `path` with `data`, making its folders. A reader sees the old file or the new."""
+    """Replace `path` with `data`, making its folders. A reader sees the old file or the new.
+
+    A file keeps its permissions. A device or a pipe, such as `/dev/stdout`, is only written to.
+    """
+    if path.is_char_device() or path.is_fifo():
+        path.write_bytes(data)
+        return
     path.parent.mkdir(parents=True, exist_ok=True)
     pending = path.with_name(f".{path.name}.{os.urandom(4).hex()}.pending")
     try:
         with pending.open("xb") as file:
+            if path.is_file():
+                pending.chmod(path.stat().st_mode)
             file.write(data)
             file.flush()
             os.fsync(file.fileno())

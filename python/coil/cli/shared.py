@@ -8,12 +8,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-import orjson
 import typer
 
 from coil.settings import Limits
 from soldermask_base.errors import InputError
-from soldermask_base.files import write_atomic
+from soldermask_base.files import json_bytes, write_atomic
 
 if TYPE_CHECKING:
     from coil.meta.puzzle import CoilProblem
@@ -78,7 +77,7 @@ def solver_faults_as_errors() -> Iterator[None]:
 
 def emit(report: dict[str, Any], output: Path | None, *, as_json: bool) -> None:
     """Prints before it saves, so that a path that cannot be written does not cost the result."""
-    data = orjson.dumps(report, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+    data = json_bytes(report)
     try:
         if as_json or not sys.stdout.isatty():
             typer.echo(data, nl=False)

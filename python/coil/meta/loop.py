@@ -18,6 +18,7 @@ from coil.meta.ideas import Idea, IdeaMemory, fingerprint
 from coil.meta.interfaces import LLMInterface, MetaSolverConfig, Problem, Solution
 from coil.meta.proposers import ModelProposer, Progress, Proposer
 from soldermask_base.errors import InputError
+from soldermask_base.text import printable
 
 _ENSEMBLE_SIZE = 5
 
@@ -160,6 +161,4 @@ class MetaSolver:
 
     def _log(self, message: str) -> None:
         if self.config.verbose:
-            # A model's text must not reach the terminal as control codes.
-            shown = "".join(it if it.isprintable() or it == "\n" else "?" for it in message)
-            print(shown, file=sys.stderr)
+            print(*map(printable, message.split("\n")), sep="\n", file=sys.stderr)

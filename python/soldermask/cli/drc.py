@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from soldermask_base.command import command
+from soldermask_base.files import json_bytes
+from soldermask_base.text import counted, printable
 
 if TYPE_CHECKING:
     from soldermask.model.finding import Finding
@@ -26,21 +28,23 @@ def drc(
     The rules are those of the .kicad_pro and .kicad_dru beside the board. Exits 0 if the board is
     clean, 1 if it has an error, an open net or a custom rule that could not be checked.
     """
-    import orjson
-
     from soldermask.copper.drc import check_file, is_clean
 
     findings = check_file(board)
     clean = is_clean(findings)
-    project = board.with_suffix(".kicad_pro")
-    if not project.exists():
-        typer.echo(f"note: there is no {project.name}, so KiCad's default rules apply", err=True)
+    note_default_rules(board)
     if json:
         report = {"version": REPORT_VERSION, "clean": clean, "findings": findings}
-        typer.echo(orjson.dumps(report, option=orjson.OPT_INDENT_2))
+        typer.echo(json_bytes(report), nl=False)
     else:
         typer.echo("\n".join([*map(finding_line, findings), _summary(findings, clean)]))
     raise typer.Exit(0 if clean else 1)
+
+
+def note_default_rules(board: Path) -> None:
+    project = board.with_suffix(".kicad_pro")
+    if not project.exists():
+        typer.echo(f"note: there is no {project.name}, so KiCad's default rules apply", err=True)
 
 
 def finding_line(finding: "Finding") -> str:
@@ -48,7 +52,7 @@ def finding_line(finding: "Finding") -> str:
     if finding.place is not None:
         x, y = (f"{round(length / 1e6, 3):.10g}" for length in finding.place)
         line += f" (at {x}, {y}{f' on {finding.layer}' if finding.layer else ''})"
-    return "".join(letter if letter.isprintable() else " " for letter in line)
+    return printable(line)
 
 
 def _summary(findings: "tuple[Finding, ...]", clean: bool) -> str:
@@ -59,5 +63,5 @@ def _summary(findings: "tuple[Finding, ...]", clean: bool) -> str:
     nouns = {"error": "violation", "open": "open net", "warning": "warning"}
     if counts["not_checked"]:
         nouns["not_checked"] = "unchecked rule"
-    parts = (f"{counts[key]} {noun}{'s' * (counts[key] != 1)}" for key, noun in nouns.items())
+    parts = (counted(counts[key], noun) for key, noun in nouns.items())
     return f"{'clean' if clean else 'not clean'}: {', '.join(parts)}"

@@ -8,6 +8,7 @@ import typer
 
 from soldermask_base.command import command
 from soldermask_base.errors import InputError
+from soldermask_base.text import printable
 
 if TYPE_CHECKING:
     from soldermask.gerber import Image
@@ -70,7 +71,7 @@ def render(
         if any(fnmatch(name.lower(), pattern.lower()) for pattern in only or ["*"])
     }
     if not images:
-        raise InputError(f"{source}: --only matches none of {', '.join(map(_shown, found))}")
+        raise InputError(f"{source}: --only matches none of {', '.join(map(printable, found))}")
     _warn(images)
     picture = gerber.render(images.values())
     if output:
@@ -103,15 +104,10 @@ def _summary(name: str, image: "Image") -> str:
         lines.append(f"  {size}, from ({left:.3f}, {bottom:.3f}) to ({right:.3f}, {top:.3f})")
     if image.kind == "excellon" and image.diameters_mm:
         lines.append(f"  tools {', '.join(f'{size:.3f}' for size in image.diameters_mm)} mm")
-    return "\n".join(map(_shown, lines))
+    return "\n".join(map(printable, lines))
 
 
 def _warn(images: "dict[str, Image]") -> None:
     for name, image in images.items():
         for warning in image.warnings:
-            typer.echo(f"warning: {_shown(name)}: {warning}", err=True)
-
-
-def _shown(text: str) -> str:
-    """Text from a file, without the control characters that a terminal would obey."""
-    return "".join(letter if letter.isprintable() else "?" for letter in text)
+            typer.echo(f"warning: {printable(name)}: {warning}", err=True)

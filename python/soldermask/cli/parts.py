@@ -8,6 +8,7 @@ import typer
 
 from soldermask_base.command import command
 from soldermask_base.errors import InputError
+from soldermask_base.text import printable
 
 if TYPE_CHECKING:
     from soldermask.catalogue.distributor import Row
@@ -103,8 +104,7 @@ def _results(
 def _finish(results: "Results", lines: list[str], json: bool) -> None:
     from soldermask.model.codec import encode
 
-    printable = ("".join(c if c.isprintable() else " " for c in line) for line in lines)
-    typer.echo(encode(results) if json else "\n".join(printable))
+    typer.echo(encode(results) if json else "\n".join(map(printable, lines)))
     if not (results.chosen or results.symbols or results.rows):
         raise typer.Exit(1)
 

@@ -4,14 +4,17 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from soldermask.cli.drc import finding_line
+from soldermask.cli.drc import finding_line, note_default_rules
 from soldermask_base.command import command
 from soldermask_base.errors import InputError
+from soldermask_base.files import json_bytes
+from soldermask_base.text import printable
 
 if TYPE_CHECKING:
     from soldermask.copper.settings import Watch
@@ -61,8 +64,6 @@ def route(
     Example:
       soldermask route board.kicad_pcb -o routed.kicad_pcb --nets 'GND,/USB*'
     """
-    import orjson
-
     from soldermask.copper.settings import RouteSettings
     from soldermask.routing import route_file
 
@@ -74,13 +75,11 @@ def route(
     )
     with _progress() as watch:
         report = route_file(board, output, settings, watch)
-    project = board.with_suffix(".kicad_pro")
-    if board.suffix.lower() == ".kicad_pcb" and not project.exists():
-        typer.echo(f"note: there is no {project.name}, so KiCad's default rules apply", err=True)
+    if board.suffix.lower() == ".kicad_pcb":
+        note_default_rules(board)
     if json:
         fields = {"version": REPORT_VERSION, "clean": report.clean, "findings": report.findings}
-        outcome = orjson.loads(orjson.dumps(report.outcome))
-        typer.echo(orjson.dumps(fields | outcome, option=orjson.OPT_INDENT_2))
+        typer.echo(json_bytes(fields | asdict(report.outcome)), nl=False)
     else:
         typer.echo("\n".join(_lines(report, time.monotonic() - start)))
     interrupted = report.outcome.status == "interrupted"
@@ -98,7 +97,7 @@ def _lines(report: "Report", seconds: float) -> Iterator[str]:
     outcome = report.outcome
     yield from map(finding_line, report.findings)
     for net in outcome.open_nets:
-        yield f"open: {net if net.isprintable() else ascii(net)}"
+        yield f"open: {printable(net)}"
     yield (
         f"{ENDINGS[outcome.status]}: open nets {len(outcome.open_nets)},"
         f" tracks {outcome.tracks} ({outcome.length_mm:.0f} mm), vias {outcome.vias},"

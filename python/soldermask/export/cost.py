@@ -3,11 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 
-import orjson
-
 from soldermask.export.bom import BomLine
 from soldermask.export.fabs import Fab, Fees
 from soldermask.model.board import Board
+from soldermask_base.files import json_bytes
 
 FORMAT_VERSION = 1
 BOARDS = 5
@@ -78,5 +77,4 @@ def _joints(line: BomLine) -> tuple[int, int]:
 
 
 def cost_json(cost: Cost) -> bytes:
-    content = {"version": FORMAT_VERSION, **asdict(cost)}
-    return orjson.dumps(content, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+    return json_bytes({"version": FORMAT_VERSION, **asdict(cost)})

@@ -3,10 +3,9 @@
 import re
 from dataclasses import replace
 
-import orjson
-
 from soldermask.model.board import NetClass, Rules
 from soldermask.model.footprint import to_mm
+from soldermask_base.files import json_bytes
 
 _DEFAULT_PRIORITY = 2**31 - 1
 # Where our own check is stricter than KiCad's, the project makes KiCad as strict.
@@ -50,7 +49,7 @@ def project_json(rules: Rules, name: str = "board") -> bytes:
         "meta": {"filename": f"{name}.kicad_pro", "version": 3},
         "net_settings": _net_settings(rules),
     }
-    return orjson.dumps(project, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+    return json_bytes(project)
 
 
 def _net_settings(rules: Rules) -> dict[str, object]:

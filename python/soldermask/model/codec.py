@@ -6,6 +6,8 @@ from typing import Any, TypeVar, cast
 import orjson
 from pydantic import TypeAdapter
 
+from soldermask_base.errors import InputError
+
 T = TypeVar("T")
 
 
@@ -16,6 +18,17 @@ def encode(value: object) -> bytes:
 def decode(kind: type[T], json: bytes) -> T:
     """Build a `kind`, such as `Board` or `tuple[Finding, ...]`, from its JSON."""
     return cast(T, _adapter(cast(Any, kind)).validate_json(json))
+
+
+def decode_stored(kind: type[T], text: str, version: int, *, source: object, what: str) -> T:
+    """`decode` for a file that states its format's version. `what` is a noun: `a verdict`."""
+    try:
+        stated = orjson.loads(text)["version"]
+        if stated == version:
+            return decode(kind, text.encode())
+    except (ValueError, LookupError, TypeError) as error:
+        raise InputError(f"{source}: not {what}: {error!s:.300}") from None
+    raise InputError(f"{source}: {what} in format {stated!r:.20} needs a newer soldermask")
 
 
 @cache

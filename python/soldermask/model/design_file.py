@@ -8,14 +8,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import orjson
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
 from soldermask.model.design import Design
 from soldermask.model.design_rules import faults_in
 from soldermask_base.errors import InputError
-from soldermask_base.files import read_text
+from soldermask_base.files import json_bytes, read_text
+from soldermask_base.text import first_few
 
 FORMAT_VERSION = 1
 MAX_BYTES = 16_000_000
@@ -46,9 +46,7 @@ class DesignError(InputError):
     def __str__(self) -> str:
         if len(self.faults) == 1:
             return f"{self.source}: {self.faults[0]}"
-        lines = list(self.faults[:FAULTS_SHOWN])
-        if len(self.faults) > FAULTS_SHOWN:
-            lines.append(f"and {len(self.faults) - FAULTS_SHOWN} more")
+        lines = first_few(self.faults, FAULTS_SHOWN)
         return "\n  ".join([f"{self.source}: {len(self.faults)} faults", *lines])
 
 
@@ -85,8 +83,7 @@ def design_json(design: Design) -> bytes:
     """The design as a file, which `read_design` reads back equal."""
     fields = asdict(design, dict_factory=lambda pairs: {k: v for k, v in pairs if _stated(v)})
     head = {key: fields.pop(key) for key in ("name", "description", "board") if key in fields}
-    options = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
-    return orjson.dumps({"version": FORMAT_VERSION, **head, **fields}, option=options)
+    return json_bytes({"version": FORMAT_VERSION, **head, **fields})
 
 
 def _stated(value: object) -> bool:

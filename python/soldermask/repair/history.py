@@ -13,7 +13,9 @@ from soldermask.repair.changes import Substitution
 from soldermask.repair.loop import Round
 from soldermask.verdict import Verdict, circuit_shortfalls
 from soldermask.wire import Wiring
+from soldermask_base.files import json_bytes
 from soldermask_base.llm import Outcome, Usage
+from soldermask_base.text import first_few, printable
 
 FILE_NAME = "repair.json"
 FORMAT_VERSION = 1
@@ -93,7 +95,7 @@ def history_json(history: History) -> bytes:
         "draft": orjson.loads(design_json(history.draft)),
         "kept": orjson.loads(design_json(history.kept)),
     }
-    return orjson.dumps(fields, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+    return json_bytes(fields)
 
 
 def _findings(history: History) -> Iterator[Finding]:
@@ -118,11 +120,8 @@ def _findings(history: History) -> Iterator[Finding]:
 
 
 def _listed(entries: tuple[str, ...]) -> str:
-    more = len(entries) - NAMES_SHOWN
-    rest = f"; and {more} more, in {FILE_NAME}" if more > 0 else ""
-    return _one_line("; ".join(entries[:NAMES_SHOWN])) + rest
+    return _one_line("; ".join(first_few(entries, NAMES_SHOWN, f"and {{}} more, in {FILE_NAME}")))
 
 
 def _one_line(text: str) -> str:
-    """A model's or a server's words must not reach the terminal as control codes."""
-    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    return " ".join(printable(text).split())

@@ -3,13 +3,10 @@
 from dataclasses import fields
 from pathlib import Path
 
-import orjson
-
-from soldermask.model.codec import decode
+from soldermask.model.codec import decode_stored
 from soldermask.verdict.facts import Verdict
 from soldermask.verdict.rule import RULE_VERSION, passes, shortfalls
-from soldermask_base.errors import InputError
-from soldermask_base.files import read_text
+from soldermask_base.files import json_bytes, read_text
 
 FORMAT_VERSION = 1
 MAX_BYTES = 256_000_000
@@ -25,7 +22,7 @@ def verdict_json(verdict: Verdict) -> bytes:
         "drc_errors": len(verdict.errors("drc.")),
     }
     facts = {field.name: getattr(verdict, field.name) for field in fields(verdict)}
-    return orjson.dumps(head | facts, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+    return json_bytes(head | facts)
 
 
 def read_verdict(path: Path | str) -> Verdict:
@@ -34,10 +31,4 @@ def read_verdict(path: Path | str) -> Verdict:
 
 def parse_verdict(text: str, *, source: str = "verdict") -> Verdict:
     """The stored facts. The stored `passed` is not among them: ask `passes()` again."""
-    try:
-        version = orjson.loads(text)["version"]
-        if version == FORMAT_VERSION:
-            return decode(Verdict, text.encode())
-    except (ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{source}: not a verdict: {error}") from None
-    raise InputError(f"{source}: verdict format {version!r:.20} needs a newer soldermask")
+    return decode_stored(Verdict, text, FORMAT_VERSION, source=source, what="a verdict")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from soldermask.verdict.facts import StageName, Verdict
+from soldermask_base.text import counted
 
 RULE_VERSION = 1
 """Raised whenever stored facts could be judged differently."""
@@ -33,9 +34,9 @@ def board_shortfalls(verdict: Verdict) -> tuple[str, ...]:
     reasons = [*circuit_shortfalls(verdict), *_unfinished(verdict, "place", "export")]
     if verdict.route:
         reasons += _copper(verdict)
-    counted = ("resolve.", "erc.", "drc.")
-    if others := sum(not error.code.startswith(counted) for error in verdict.errors()):
-        reasons.append(_count(others, "layout or export error"))
+    apart = ("resolve.", "erc.", "drc.")
+    if others := sum(not error.code.startswith(apart) for error in verdict.errors()):
+        reasons.append(counted(others, "layout or export error"))
     return tuple(reasons)
 
 
@@ -50,27 +51,23 @@ def circuit_shortfalls(verdict: Verdict) -> tuple[str, ...]:
         if lost:
             reasons.append(f"{lost} of {asked} {what}")
     if not reasons and (errors := verdict.errors("resolve.")):
-        reasons.append(_count(len(errors), "resolve error"))
+        reasons.append(counted(len(errors), "resolve error"))
     if errors := verdict.errors("erc."):
-        reasons.append(_count(len(errors), "ERC error"))
+        reasons.append(counted(len(errors), "ERC error"))
     return tuple(reasons)
 
 
 def _copper(verdict: Verdict) -> Iterator[str]:
     yield from _unfinished(verdict, "route", "drc")
     if verdict.unrouted_nets:
-        yield _count(len(verdict.unrouted_nets), "unrouted net")
+        yield counted(len(verdict.unrouted_nets), "unrouted net")
     elif verdict.stage("route").status == "ran" and not verdict.routed:
         yield "routing is incomplete"
     if errors := verdict.errors("drc."):
-        yield _count(len(errors), "DRC error")
+        yield counted(len(errors), "DRC error")
 
 
 def _unfinished(verdict: Verdict, *names: StageName) -> Iterator[str]:
     for stage in map(verdict.stage, names):
         if stage.status != "ran":
             yield f"{stage.name} {_OUTCOMES[stage.status]}"
-
-
-def _count(number: int, thing: str) -> str:
-    return f"{number} {thing}{'' if number == 1 else 's'}"

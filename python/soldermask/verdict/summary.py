@@ -3,6 +3,7 @@
 from soldermask.model.finding import Severity
 from soldermask.verdict.facts import Verdict
 from soldermask.verdict.rule import shortfalls
+from soldermask_base.text import first_few, printable
 
 LINES_SHOWN = 8
 NEVER_CHECKED = "Nothing was simulated, and nobody has read the circuit against its datasheets."
@@ -30,10 +31,9 @@ def summary(verdict: Verdict) -> str:
     """The outcome, the counts behind it, and the first few lines under each honest heading."""
     lines = [f"{verdict.name}: {_outcome(verdict)}", *(f"  {line}" for line in _counts(verdict))]
     for heading, entries in honest_section(verdict).items():
-        lines += ["", f"{heading}:", *(f"  - {entry}" for entry in entries[:LINES_SHOWN])]
-        if len(entries) > LINES_SHOWN:
-            lines.append(f"  - and {len(entries) - LINES_SHOWN} more, in verdict.json")
-    return "\n".join(lines)
+        shown = first_few(entries, LINES_SHOWN, "and {} more, in verdict.json")
+        lines += ["", f"{heading}:", *(f"  - {entry}" for entry in shown)]
+    return "\n".join(map(printable, lines))
 
 
 def _outcome(verdict: Verdict) -> str:

@@ -9,6 +9,7 @@ from soldermask.model.finding import Finding, Severity
 from soldermask.resolve.choice import short
 from soldermask.resolve.families.lands import EITHER_WAY
 from soldermask.resolve.palette import PalettePin, PaletteRow, palette
+from soldermask_base.text import first_few
 
 OUTAGE = "resolve.unreachable"
 _FEW_NAMES = 3
@@ -71,8 +72,7 @@ def finding_lines(findings: Iterable[Finding], severity: Severity) -> list[str]:
     """An outage is our failure and not the design's, so the model never hears of one."""
     told = (f for f in findings if f.severity == severity and f.code != OUTAGE)
     lines = list(dict.fromkeys(f"- {_FOR_PEOPLE.sub('', finding.message)}" for finding in told))
-    more = len(lines) - _MOST_FINDINGS
-    return lines[:_MOST_FINDINGS] + ([f"- and {more} more"] if more > 0 else [])
+    return first_few(lines, _MOST_FINDINGS, "- and {} more")
 
 
 def unreachable(findings: Iterable[Finding]) -> set[str]:

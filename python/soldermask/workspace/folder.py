@@ -17,7 +17,8 @@ from soldermask.model.codec import decode
 from soldermask.model.design import Design
 from soldermask.model.design_file import read_design
 from soldermask_base.errors import InputError
-from soldermask_base.files import read_bytes, write_atomic
+from soldermask_base.files import json_bytes, read_bytes, write_atomic
+from soldermask_base.text import first_few
 
 FAB = "fab"
 VERDICT = "verdict.json"
@@ -170,8 +171,7 @@ def _replace(folder: Path, old: Digests, files: Mapping[str, bytes], spared: set
 
 
 def _write_record(folder: Path, digests: Digests) -> None:
-    options = orjson.OPT_INDENT_2 | orjson.OPT_SORT_KEYS
-    data = orjson.dumps({"version": RECORD_VERSION, "files": digests}, option=options)
+    data = json_bytes({"version": RECORD_VERSION, "files": dict(sorted(digests.items()))})
     write_atomic(folder / STATE / RECORD, data)
 
 
@@ -180,6 +180,4 @@ def _in_fab(name: str) -> bool:
 
 
 def _listed(names: Iterable[str]) -> str:
-    ordered = sorted(names)
-    more = f" and {len(ordered) - NAMES_SHOWN} more" if len(ordered) > NAMES_SHOWN else ""
-    return ", ".join(ordered[:NAMES_SHOWN]) + more
+    return ", ".join(first_few(sorted(names), NAMES_SHOWN))

@@ -9,7 +9,7 @@ from pathlib import Path
 import orjson
 
 from soldermask_base.errors import InputError
-from soldermask_base.files import read_text, write_atomic
+from soldermask_base.files import json_bytes, read_text, write_atomic
 from soldermask_base.llm.messages import Outcome, Reply, Request, Usage, finished_reply
 
 _POLL_SECONDS = 0.2
@@ -43,8 +43,7 @@ class ByHand:
         """The request file is whole in itself, so that it can be pasted into a chat."""
         sections = [request.system, request.prompt]
         if request.schema is not None:
-            schema = orjson.dumps(request.schema, option=orjson.OPT_INDENT_2)
-            write_atomic(self.folder / f"{request.key}.schema.json", schema + b"\n")
+            write_atomic(self.folder / f"{request.key}.schema.json", json_bytes(request.schema))
             sections.append("Reply with one JSON value that fits this schema, and nothing else:")
             sections.append(f"```json\n{orjson.dumps(request.schema).decode()}\n```")
         path = self.folder / f"{request.key}.request.md"
