@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import pytest
 
+import small_boards as small
 import soldermask
 from sample_boards import board, kicad_faults, part, save, scatter, surface, zone
 from soldermask.copper.drc import check_file
@@ -152,3 +153,13 @@ def test_the_referee_passes_real_boards(shared, tmp_path, name):
     referee = [sys.executable, "-B", shared / "routing/referee.py", task, path]
     verdict = json.loads(subprocess.run(referee, capture_output=True).stdout)
     assert (verdict["clean"], verdict["dangling"]) == (True, 0)
+
+
+@pytest.mark.parametrize("layer", ["F.SilkS", "F.Mask"])
+def test_a_zone_that_is_not_copper_keeps_its_fill(tmp_path, layer):
+    area = small.box(20, 20, 30, 30)
+    logo = small.zone("", area, area, layer=layer)
+    parts = [small.part(f"{x} 5", small.pad("A"), reference=f"U{x}") for x in (5, 15)]
+    source = small.save(tmp_path, small.board(*parts, small.zone("A", small.box(1, 1, 9, 9)), logo))
+    assert soldermask.route_file(source, tmp_path / "out.kicad_pcb").clean
+    assert logo in (tmp_path / "out.kicad_pcb").read_text()

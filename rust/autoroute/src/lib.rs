@@ -132,7 +132,10 @@ impl<'a> Job<'a> {
     }
 
     fn trusts_something(&self) -> bool {
-        self.trusting.all_zones().any(|(zone, ..)| !zone.fills.is_empty())
+        self.trusting
+            .all_zones()
+            .flat_map(|(zone, ..)| &zone.fills)
+            .any(|fill| fill.layer.is_copper())
     }
 
     fn attempt(&self, trust: bool) -> Attempt {

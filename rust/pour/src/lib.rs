@@ -81,8 +81,9 @@ fn zones_mut(board: &mut Board) -> impl Iterator<Item = &mut Zone> {
     board.zones.iter_mut().chain(board.footprints.iter_mut().flat_map(|part| &mut part.zones))
 }
 
+/// Takes out the copper. A zone on the silkscreen or the mask is never poured, so its fill stays.
 pub fn empty_zones(board: &mut Board) {
-    zones_mut(board).for_each(|zone| zone.fills.clear());
+    zones_mut(board).for_each(|zone| zone.fills.retain(|fill| !fill.layer.is_copper()));
 }
 
 fn check(stop: &AtomicBool) -> Result<(), Stopped> {
