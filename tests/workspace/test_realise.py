@@ -7,7 +7,9 @@ import pytest
 import soldermask
 from erc_cases import LAMP, changed
 from sketch import sketch
+from soldermask.kicad.write import board_text
 from soldermask.model.finding import Finding
+from soldermask.model.footprint import Graphic, mm
 from soldermask.verdict import shortfalls
 from soldermask.workspace import sequence
 
@@ -138,3 +140,13 @@ def test_an_outage_is_our_fault(monkeypatch):
     outage = Finding("resolve.unreachable", "error", "U1: the search timed out.")
     monkeypatch.setattr(sequence, "resolve", lambda *_, **__: (circuit, (outage,)))
     assert statuses(soldermask.realise(DESIGN, route=False))["resolve"] == "fault"
+
+
+def test_a_round_board_that_is_kept_has_its_diameter_as_its_size(tmp_path):
+    lamp = sketch("J1=2; R1=1k|0603", "A: J1.1 R1.1; B: J1.2 R1.2")
+    first = soldermask.realise(lamp, route=False).board
+    x, y = first.footprints[0].at
+    rim = Graphic("circle", ((x, y), (x + mm(20), y)), "Edge.Cuts", mm(0.1))
+    (tmp_path / "round.kicad_pcb").write_text(board_text(replace(first, graphics=(rim,))))
+    build = soldermask.realise(lamp, keep=tmp_path / "round.kicad_pcb", route=False)
+    assert build.verdict.size_mm == (40, 40)

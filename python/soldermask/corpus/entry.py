@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from hashlib import sha256
 
+from soldermask.copper.outline import outline_box
 from soldermask.model.board import Board
 from soldermask.model.circuit import Circuit
 from soldermask.model.design import Design
@@ -51,14 +52,11 @@ def entry_of(prompt: str, circuit: Circuit, board: Board | None, verdict: Verdic
     entry = Entry(prompt, shortfalls(verdict), circuit.design, verdict.route, verdict.seed)
     if board is None:
         return entry
-    edges = (graphic for graphic in board.graphics if graphic.layer == "Edge.Cuts")
-    xs, ys = zip(*(point for edge in edges for point in edge.points), strict=True)
-    left, top = min(xs), min(ys)
+    (left, top), size = outline_box(board)
     spots = {
         each.reference: Spot((each.at[0] - left, each.at[1] - top), each.angle, each.back)
         for each in board.footprints
     }
-    size = max(xs) - left, max(ys) - top
     return replace(entry, size=size, members=members_of(circuit), spots=spots)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from soldermask import erc
 from soldermask.copper import freerouting
+from soldermask.copper.outline import outline_box
 from soldermask.copper.settings import Router
 from soldermask.corpus import Corpus, Entry, Frozen, entry_of
 from soldermask.draft import DraftError
@@ -14,7 +15,6 @@ from soldermask.export import fab_files, project_files, report_page
 from soldermask.export.readback import read_back
 from soldermask.kicad.read import read_board
 from soldermask.layout import Layout, lay_out
-from soldermask.layout.box import Box
 from soldermask.model.board import Board
 from soldermask.model.circuit import Circuit, Dropped
 from soldermask.model.design import Design
@@ -231,8 +231,7 @@ def _layout(
 def _with_layout(verdict: Verdict, layout: Layout | None, start: Precedent | None) -> Verdict:
     if layout is None:
         return verdict
-    edges = (graphic for graphic in layout.board.graphics if graphic.layer == "Edge.Cuts")
-    width, height = Box.around(point for edge in edges for point in edge.points).size
+    _, (width, height) = outline_box(layout.board)
     return replace(
         verdict,
         routed=layout.routed,
@@ -241,7 +240,7 @@ def _with_layout(verdict: Verdict, layout: Layout | None, start: Precedent | Non
         route_attempts=layout.route_attempts,
         p_clean=layout.p_clean,
         precedent=Start.of(start, kept=layout.from_precedent) if start else None,
-        size_mm=(to_mm(width), to_mm(height)),
+        size_mm=(round(to_mm(width), 3), round(to_mm(height), 3)),
         fabs=layout.fabs,
         review=layout.review,
         findings=verdict.findings + layout.findings,

@@ -1,7 +1,7 @@
 //! Lettering, and the board as it is drawn in files.
 
-use board::{Board, Footprint, Layer, Text};
-use geom::{Nm, Transform};
+use board::{ARC_ERROR, Board, Footprint, Graphic, Layer, Text};
+use geom::{Nm, Rect, Transform};
 use plot::{drill_file, gerber_file, pad_middle, picture};
 use pyo3::prelude::*;
 
@@ -9,8 +9,19 @@ use crate::seam::from_json;
 
 #[pyfunction]
 fn text_extent(text: &[u8]) -> PyResult<(Nm, Nm, Nm, Nm)> {
-    let extent = from_json::<Text>(text)?.extent(&Transform::IDENTITY);
-    Ok((extent.min.x, extent.min.y, extent.max.x, extent.max.y))
+    Ok(sides(from_json::<Text>(text)?.extent(&Transform::IDENTITY)))
+}
+
+/// Of the drawings' centre lines, curves included.
+#[pyfunction]
+fn path_extent(graphics: &[u8]) -> PyResult<(Nm, Nm, Nm, Nm)> {
+    let graphics: Vec<Graphic> = from_json(graphics)?;
+    let points = graphics.iter().flat_map(|graphic| graphic.path(ARC_ERROR));
+    Ok(sides(Rect::around(points).unwrap_or_default()))
+}
+
+fn sides(Rect { min, max }: Rect) -> (Nm, Nm, Nm, Nm) {
+    (min.x, min.y, max.x, max.y)
 }
 
 #[pyfunction]
@@ -54,6 +65,7 @@ fn pad_middles(footprints: &[u8]) -> PyResult<Vec<(Nm, Nm)>> {
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(pad_middles, module)?)?;
+    module.add_function(wrap_pyfunction!(path_extent, module)?)?;
     module.add_function(wrap_pyfunction!(pictures, module)?)?;
     module.add_function(wrap_pyfunction!(plot_files, module)?)?;
     module.add_function(wrap_pyfunction!(text_extent, module)?)?;
