@@ -3,7 +3,7 @@
 use geom::DisjointSets;
 use rustc_hash::FxHashMap;
 
-use crate::{Copper, Kind, NetId};
+use crate::{Copper, Item, Kind, NetId};
 
 /// The pieces into which overlapping copper of one net falls.
 pub struct Connectivity {
@@ -11,11 +11,11 @@ pub struct Connectivity {
     pub piece: Vec<usize>,
 }
 
-/// A net whose pads are not all joined.
+/// A net that is in several pieces.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct OpenNet {
     pub net: NetId,
-    /// The pads of each piece, as indices into [`Copper::items`].
+    /// The items of each piece, as indices into [`Copper::items`].
     pub pieces: Vec<Vec<usize>>,
 }
 
@@ -33,11 +33,12 @@ impl Connectivity {
         Self { piece: (0..copper.items.len()).map(|item| sets.root(item)).collect() }
     }
 
-    pub fn open_nets(&self, copper: &Copper) -> Vec<OpenNet> {
+    /// The nets whose `wanted` items lie in several pieces, each with those items piece by piece.
+    pub fn split_nets(&self, copper: &Copper, wanted: impl Fn(&Item) -> bool) -> Vec<OpenNet> {
         let mut nets: Vec<Vec<Vec<usize>>> = vec![Vec::new(); copper.nets.len()];
         let mut places = FxHashMap::default();
         for (i, item) in copper.items.iter().enumerate() {
-            if let (Kind::Pad, Some(net)) = (item.kind, item.net) {
+            if let Some(net) = item.net.filter(|_| wanted(item)) {
                 let pieces = &mut nets[net.index()];
                 let place = *places.entry(self.piece[i]).or_insert_with(|| {
                     pieces.push(Vec::new());
@@ -48,5 +49,10 @@ impl Connectivity {
         }
         let open = nets.into_iter().enumerate().filter(|(_, pieces)| pieces.len() > 1);
         open.map(|(net, pieces)| OpenNet { net: NetId(net as u32), pieces }).collect()
+    }
+
+    /// The nets whose pads are not all joined.
+    pub fn open_nets(&self, copper: &Copper) -> Vec<OpenNet> {
+        self.split_nets(copper, |item| item.kind == Kind::Pad)
     }
 }

@@ -36,8 +36,6 @@ impl Layer {
     pub const B_SILK: Self = Self(37);
     pub const F_COURTYARD: Self = Self(38);
     pub const B_COURTYARD: Self = Self(39);
-    pub const F_FAB: Self = Self(40);
-    pub const B_FAB: Self = Self(41);
     pub const EDGE_CUTS: Self = Self(42);
     pub const MARGIN: Self = Self(43);
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use board::{Kind, Layer, PadKind, Solid, Source, ZoneConnection};
+use board::{Kind, Layer, Solid, Source, ZoneConnection};
 use geom::{Nm, Point, Segment, Shape};
 
 use crate::report::Report;
@@ -28,15 +28,7 @@ pub(crate) fn check(snapshot: &Snapshot, report: &mut Report) {
             fills_around(snapshot, index, pad.thermal_gap.unwrap_or(widest_gap) / 2)
         {
             let Some(zone) = snapshot.zone(whole) else { continue };
-            let relieved = match pad
-                .zone_connection
-                .or(footprint.zone_connection)
-                .unwrap_or(zone.connection)
-            {
-                ZoneConnection::Thermal => true,
-                ZoneConnection::ThruHoleThermal => pad.kind == PadKind::ThruHole,
-                ZoneConnection::None | ZoneConnection::Solid => false,
-            };
+            let relieved = footprint.connection(pad, zone) == ZoneConnection::Thermal;
             let limit = snapshot.spoke_limit([index, whole], layer);
             let rim = pad.thermal_gap.unwrap_or(zone.thermal_gap) / 2;
             let relief = Relief { snapshot, pad: index, fills, rim };

@@ -211,17 +211,12 @@ impl Plan<'_> {
         (reliefs, joined)
     }
 
-    /// How the zone joins an item of its net: the pad decides, then its footprint, then the zone.
+    /// How the zone joins an item of its net.
     fn connection(&self, item: &Item) -> ZoneConnection {
         let (Kind::Pad, Source::Pad { footprint, pad }) = (item.kind, item.source) else {
             return ZoneConnection::Solid;
         };
         let footprint = &self.board.footprints[footprint];
-        let pad = &footprint.pads[pad];
-        match pad.zone_connection.or(footprint.zone_connection).unwrap_or(self.zone.connection) {
-            ZoneConnection::ThruHoleThermal if pad.hole().is_some() => ZoneConnection::Thermal,
-            ZoneConnection::ThruHoleThermal => ZoneConnection::Solid,
-            connection => connection,
-        }
+        footprint.connection(&footprint.pads[pad], self.zone)
     }
 }

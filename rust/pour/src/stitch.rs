@@ -30,9 +30,7 @@ pub fn stitch(
     empty_zones(board);
     let scene = Scene::new(board);
     let (rules, class) = (&board.rules, board.rules.class(net));
-    let drill = class.via_drill.max(rules.min_drill);
-    let diameter =
-        class.via_diameter.max(rules.min_via_diameter).max(drill + 2 * rules.min_annular_ring);
+    let (diameter, drill) = rules.legal_via(class.via_diameter, class.via_drill);
     let via = |at| Via { net: net.to_owned(), at, diameter, drill, layers: LayerSet::ALL_COPPER };
     let poured = board.all_zones().filter(|(zone, ..)| zone.net == net && zone.keepout.is_none());
     let layers = poured.fold(LayerSet::default(), |layers, (zone, ..)| layers | zone.layers);

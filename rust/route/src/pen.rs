@@ -127,8 +127,7 @@ fn sizes(copper: &Copper, net: NetId) -> [[Pen; 2]; 2] {
         stated => stated.max(NECK_FLOOR / 2),
     };
     let via = |diameter: Nm, drill: Nm| {
-        let drill = drill.max(rules.min_drill);
-        let width = diameter.max(rules.min_via_diameter).max(drill + 2 * rules.min_annular_ring);
+        let (width, drill) = rules.legal_via(diameter, drill);
         Pen { width, drill: Some(drill), clearance }
     };
     let least_drill = DRILL_FLOOR.min(class.via_drill).max(rules.min_drill).max(RING_FLOOR);

@@ -2,7 +2,6 @@
 
 use board::{Board, Connectivity, Copper, Item, Kind, Layer, LayerSet, NetId, PadKind, Source};
 use geom::{Nm, Point, Rect, Segment, mm};
-use rustc_hash::FxHashMap;
 
 use crate::Config;
 use crate::pen::{Kit, PenId, Pens};
@@ -210,27 +209,11 @@ impl Problem {
 
 /// The chosen nets that are in several pieces.
 fn tasks(copper: &Copper, config: &Config) -> Vec<Task> {
-    let piece = Connectivity::new(copper).piece;
-    let mut groups: Vec<Vec<Vec<usize>>> = vec![Vec::new(); copper.nets.len()];
-    let mut places = FxHashMap::default();
-    for (index, item) in copper.items.iter().enumerate() {
-        if let Some(net) = item.net.filter(|_| item.conducts()) {
-            let groups = &mut groups[net.index()];
-            let place = *places.entry(piece[index]).or_insert_with(|| {
-                groups.push(Vec::new());
-                groups.len() - 1
-            });
-            groups[place].push(index);
-        }
-    }
-    let tasks = groups.into_iter().zip(0..).map(|(groups, net)| Task {
-        net: NetId(net),
-        groups,
-        partner: None,
-    });
     let chosen = |name| config.nets.as_ref().is_none_or(|nets| nets.contains(name));
-    let mut tasks: Vec<_> = tasks
-        .filter(|task| task.groups.len() > 1 && chosen(&copper.nets[task.net.index()]))
+    let split = Connectivity::new(copper).split_nets(copper, Item::conducts).into_iter();
+    let mut tasks: Vec<_> = split
+        .filter(|open| chosen(&copper.nets[open.net.index()]))
+        .map(|open| Task { net: open.net, groups: open.pieces, partner: None })
         .collect();
     for pair in &config.pairs {
         let find =

@@ -27,12 +27,12 @@ pub fn rules_for_routing(board: &Board) -> Rules {
     for rule in snapshot.rules.iter().filter(|rule| rule.given.severity != Some(Severity::Ignore)) {
         Folding { snapshot: &snapshot, rule }.raise(&mut rules);
     }
-    for class in rules.net_classes.values_mut() {
-        class.via_drill = class.via_drill.max(rules.min_drill);
-        let least = rules.min_via_diameter.max(class.via_drill + 2 * rules.min_annular_ring);
-        class.via_diameter = class.via_diameter.max(least);
+    let mut net_classes = std::mem::take(&mut rules.net_classes);
+    for class in net_classes.values_mut() {
+        (class.via_diameter, class.via_drill) =
+            rules.legal_via(class.via_diameter, class.via_drill);
     }
-    rules
+    Rules { net_classes, ..rules }
 }
 
 struct Folding<'a> {
