@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -198,3 +199,15 @@ def test_candidates_suit_the_role_and_resolve_by_name(part, pins, expected):
     name = rows[0].symbol.partition(":")[2]
     assert search(name, limit=0, sources=Sources()).chosen.symbol == rows[0].symbol
     assert f'- "{name}"' in repaired(design, Outcome.REFUSED, rounds=1)[1].requests[0].prompt
+
+
+def test_a_candidate_is_shown_with_every_pad_exposed_or_unconnected():
+    design = sketch("U1=AP2112999||LDO regulator", "IN: U1.VIN; ON: U1.EN")
+    brief = repaired(design, Outcome.REFUSED, rounds=1)[1].requests[0].prompt
+    rows = candidates(next(wants(design)), Sources(), design)
+    assert any(pin.type == "no_connect" for row in rows for pin in row.pins)
+    for row in rows:
+        name = row.symbol.partition(":")[2]
+        [line] = (line for line in brief.splitlines() if line.startswith(f'- "{name}"'))
+        pads = {pad for pin in row.pins for pad in pin.pads}
+        assert pads <= set(re.findall(r"\w+", line.partition("Pins: ")[2]))

@@ -11,7 +11,7 @@ from soldermask.repair.candidates import candidates
 from soldermask.repair.changes import connections_lost, parts_lost
 from soldermask.resolve import Sources
 from soldermask.resolve.choice import short
-from soldermask.resolve.palette import PaletteRow
+from soldermask.resolve.palette import PalettePin, PaletteRow
 from soldermask.resolve.wanted import wants
 from soldermask.wire import Checked
 from soldermask.wire.ledger import ref_of
@@ -37,18 +37,21 @@ You may add parts under new refs.
 the same ref. Rewrite its `search`, `value` and `package`, rename its pins in the nets, and \
 connect all that it needs. Rework the parts around it too: feedback divider, inductor, bootstrap, \
 catch diode, straps. If one of them is left with no job, give its ref to a part that the new \
-circuit can use.
+circuit can use. If the new part has other signals, such as I2C in place of SPI, remove the nets \
+that it has no use for and add those that it needs, each named for what it now carries.
 - If no one part will do, build its function from several. Only if that cannot be done either, \
 use a header for a ready-made module or a panel-mounted part, and say so in `description`.
-- Never delete a refused connection: that too counts as worse. Put the right pin on that net. If \
-that pin is there already under another name, write its pad number in place of the refused name. \
-`REF.?NAME` marks a connection that still needs a real pin.
+- On a part that you keep, never delete a refused connection: that too counts as worse. Put the \
+right pin on that net. If that pin is there already under another name, write its pad number in \
+place of the refused name. `REF.?NAME` marks a connection that still needs a real pin.
 - Choose from the parts listed below wherever you can: a number from memory may not be there.
-- Change nothing else. Keep the net names, and their `volts` and `amps` unless those are wrong.
+- Change nothing else. Every other net keeps its name, and its `volts` and `amps` unless those \
+are wrong.
 - The rules skip whatever touches a missing part or pin, so check that wiring yourself."""
 _CANDIDATES = """\
 Found by number, keywords and pin names, so some will not suit: judge each. To use one, copy its \
-name into `search` and `value`, leave `package` "", and use the pin names shown."""
+name into `search` and `value`, leave `package` "", and use the pin names shown. Their pad \
+numbers are in brackets."""
 _PINS = "Use these names for any pin that you add or change. Names not at fault already work."
 _REPLY = """\
 ## Your reply
@@ -127,13 +130,16 @@ def _heading(requests: Sequence[PartRequest]) -> str:
 
 
 def _offer(row: PaletteRow) -> str:
-    pins = ", ".join(
-        pin.name if pin.name not in pin.pads else pin_text(pin)
-        for pin in row.pins
-        if pin.type != "no_connect"
-    )
+    pins = ", ".join(map(_offered_pin, row.pins))
     package = "_".join(short(row.footprint).split("_")[:2])
     return f"- {as_json(short(row.symbol))} [{package}] {row.description}. Pins: {pins}"
+
+
+def _offered_pin(pin: PalettePin) -> str:
+    """Shorter than `pin_text` where the name says enough, since a brief may list thousands."""
+    if pin.name in pin.pads or pin.type == "no_connect":
+        return pin_text(pin)
+    return f"{pin.name} ({','.join(pin.pads)})"
 
 
 def _palette(best: Checked) -> Iterator[str]:
