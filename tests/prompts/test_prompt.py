@@ -134,3 +134,16 @@ def test_every_example_in_the_guide_resolves():
         for words, package in (*DESCRIBED, *numbers)
         if not search(words, package=package, limit=0, sources=Sources()).chosen
     ]
+
+
+@pytest.mark.parametrize("failures", [[Outcome.CUT_OFF], [[], Outcome.MALFORMED]])
+def test_the_same_command_asks_again_after_a_failed_draft(tmp_path, failures):
+    with pytest.raises(DraftError):
+        realise(PROMPT, tmp_path, backend=Scripted(*failures))
+    assert realise(PROMPT, tmp_path, backend=Scripted(LAMP), wire=False, route=False).passed
+
+
+def test_a_brief_too_long_is_sent_again_once_the_server_has_room(tmp_path):
+    for reply, passed in (Outcome.PROMPT_TOO_LONG, False), (LAMP, True):
+        build = realise(MISNAMED, tmp_path, repair=1, backend=Scripted(reply), route=False)
+        assert build.passed == passed

@@ -26,10 +26,12 @@ class Consultation:
     prompt: str = ""
     """What the user asked for, if that is known."""
     calls: list[Call] = field(default_factory=list)
+    requests: list[Request] = field(default_factory=list)
 
     def ask(self, step: str, brief: str, schema: Mapping[str, Any]) -> Reply:
         label = f"{self.board[:_BOARD_CHARACTERS].rstrip('-')}-{step}"
-        reply = self.backend.ask(Request(brief, schema, label=label))
+        self.requests.append(Request(brief, schema, label=label))
+        reply = self.backend.ask(self.requests[-1])
         self.calls.append(Call(label, reply.outcome, reply.usage, reply.detail))
         return reply
 

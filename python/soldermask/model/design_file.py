@@ -83,7 +83,7 @@ def design_json(design: Design) -> bytes:
     """The design as a file, which `read_design` reads back equal."""
     fields = asdict(design, dict_factory=lambda pairs: {k: v for k, v in pairs if _stated(v)})
     head = {key: fields.pop(key) for key in ("name", "description", "board") if key in fields}
-    return json_bytes({"version": FORMAT_VERSION, **head, **fields})
+    return json_bytes({"version": FORMAT_VERSION} | head | fields)
 
 
 def _stated(value: object) -> bool:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from soldermask.draft import Consultation, checked_prompt, draft
+from soldermask.draft import Consultation, DraftError, checked_prompt, draft
 from soldermask.model.design import Design
 from soldermask.repair import History, repair_rounds
 from soldermask.repair.brief import faults
@@ -40,6 +40,8 @@ class Plan:
     wire: bool
     rounds: int
     label: str
+    saved: llm.Recorded | None = None
+    """The backend, if its replies are the build's own record and not the caller's."""
 
 
 def steps_wanted(*, drafting: bool, wire: bool | None, repair: int | None) -> tuple[bool, int]:
@@ -65,17 +67,24 @@ def plan(
     if not (drafting or wire or rounds):
         return None
     prompt = checked_prompt(prompt or "") if drafting or prompt else ""
-    return Plan(_backend(backend, output), prompt, wire, rounds, label)
-
-
-def _backend(given: llm.Backend | str | None, output: Path | None) -> llm.Backend:
-    """Replies are saved beside the build as they come, so that a kill loses none."""
-    if given is None or isinstance(given, str):
+    if backend is None or isinstance(backend, str):
         requests = output / STATE / "requests" if output else Path("requests")
-        given = llm.backend(given, folder=requests)
-    if output is None or isinstance(given, llm.ByHand | llm.Recorded):
-        return given
-    return llm.Recorded(given, output / STATE / "replies")
+        backend = llm.backend(backend, folder=requests)
+    if output is None or isinstance(backend, llm.ByHand | llm.Recorded):
+        return Plan(backend, prompt, wire, rounds, label)
+    # Replies are saved beside the build as they come, so that a kill loses none.
+    saved = llm.Recorded(backend, output / STATE / "replies")
+    return Plan(saved, prompt, wire, rounds, label, saved)
+
+
+def _drafted(model: Consultation, saved: llm.Recorded | None) -> Design:
+    try:
+        return draft(model)
+    except DraftError:
+        if saved:  # or the same command could only ever fail again
+            for request in model.requests:
+                saved.forget(request)
+        raise
 
 
 def consult(
@@ -87,7 +96,7 @@ def consult(
     model = Consultation(plan.backend, board, plan.prompt)
     if design is None:
         progress("draft")
-        design = draft(model)
+        design = _drafted(model, plan.saved)
     first = base = check(design)
     wiring = None
     if plan.wire:

@@ -15,7 +15,10 @@ _VERSION = 1
 
 @dataclass(frozen=True, slots=True)
 class Recorded:
-    """Asks `backend` only what `folder` has no reply to. An outage is not kept."""
+    """Asks `backend` only what `folder` has no reply to. What a user can cure is not kept.
+
+    That is an outage, or a prompt too long for the server as it is set up.
+    """
 
     backend: Backend
     folder: Path
@@ -25,15 +28,22 @@ class Recorded:
         return self.backend.name
 
     def ask(self, request: Request) -> Reply:
-        asked = hashlib.sha256(f"{self.name} {request.max_tokens}".encode()).hexdigest()[:8]
-        path = self.folder / f"{request.key}-{asked}.json"
+        path = self._path(request)
         if path.exists():
             return _load(path)
         reply = self.backend.ask(request)
-        if not reply.outcome.is_outage:
+        if not (reply.outcome.is_outage or reply.outcome is Outcome.PROMPT_TOO_LONG):
             record = {"version": _VERSION, "backend": self.name, "reply": reply}
             write_atomic(path, orjson.dumps(record))
         return reply
+
+    def forget(self, request: Request) -> None:
+        """Has `request` go to the backend again."""
+        self._path(request).unlink(missing_ok=True)
+
+    def _path(self, request: Request) -> Path:
+        asked = hashlib.sha256(f"{self.name} {request.max_tokens}".encode()).hexdigest()[:8]
+        return self.folder / f"{request.key}-{asked}.json"
 
 
 def _load(path: Path) -> Reply:
