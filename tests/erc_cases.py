@@ -168,6 +168,11 @@ SOUND = {
         ),
         ("+5V@5: J1.1", "+5V@5: U1.PB5"),
     ),
+    "a guarded negative rail": on(
+        POWER,
+        "J2=2||supply input; D1=SS14; U1=TL072; C1=100nF",
+        "RAW@-5: J2.1 D1.K; -5V@-5: D1.A U1.V- C1.1; +5V: U1.V+; GND: J2.2 C1.2",
+    ),
     "load sharing": on(
         POWER,
         "U1=MCP73831T-2ACI/OT; R1=2k; Q1=AO3401A; D1=SS14; J2=2||battery; J3=2||load",
@@ -298,6 +303,11 @@ ERRORS = [
     ("diode_shorts", swapped(BUCK, "D1.A", "D1.K")),
     ("diode_shorts", swapped(SOUND["a diode across a regulator"], "D1.A", "D1.K")),
     ("diode_blocks", swapped(GUARDED, "D1.A", "D1.K")),
+    ("diode_blocks", swapped(SOUND["a guarded negative rail"], "D1.A", "D1.K")),
+    (
+        "led_reversed",
+        on(STM, "R1=1k; D1=red LED", "+3V3: R1.1; K: R1.2 D1.K; A: D1.A U1.PC13"),
+    ),
     ("matrix_diode", swapped(KEYS, "D1.A", "D1.K")),
     ("clamp_reversed", swapped(CLAMPED, "D2.A", "D2.K")),
     ("clamp_reversed", swapped(SOUND["a Zener regulator"], "D1.A", "D1.K")),

@@ -24,6 +24,8 @@ _BEYOND_ITS_RAILS = re.compile(
     re.I,
 )
 _PUMP_PIN = re.compile(r"C(AP)?\d?[+-]|CAP[PMN]|V?CP[HLIO\d]?|VNEG|V0|VOUT-")
+_CORE_PIN = re.compile(r"VCAP_?\d?|UCAP|VDDCORE")
+"""A microcontroller's own regulator, whose output lies within its supply."""
 _CONDUCTORS = ("resistor", "potentiometer", "inductor", "ferrite", "fuse", "switch", "buzzer")
 _UNDRIVEN = (*_CONDUCTORS, *DIODES, "led", "test_point", "mounting_hole", "crystal")
 
@@ -119,7 +121,8 @@ class Reach:
         if _BEYOND_ITS_RAILS.search(chip.about) or chip.pins(_PUMP_PIN):
             return ANYTHING
         wires = [end.wire for end in (*chip.supplies, *chip.grounds) if end.wire]
-        wires += [end.wire for end in chip.ends if end.wire and end.type == "power_out"]
+        made = (end for end in chip.ends if end.type == "power_out" and not end.named(_CORE_PIN))
+        wires += [end.wire for end in made if end.wire]
         levels = [self._volts.get(wire) for wire in wires]
         known = [level for level in levels if level is not None]
         if len(known) < len(levels) or not chip.complete:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from soldermask.erc.context import Context, Report, error
 from soldermask.erc.drive import is_source
-from soldermask.erc.netlist import CHIPS, TRANSISTORS, Device, End, Wire
+from soldermask.erc.netlist import CAPACITORS, CHIPS, TRANSISTORS, Device, End, Wire
 from soldermask.erc.rules.polarity import CONDUCTS
 
 POWER_CONNECTOR_NETS = 3
@@ -69,14 +69,25 @@ def diode_blocks(c: Context) -> Iterator[Report]:
     feeds = _Feeds(c)
     for diode in c.of("diode"):
         for anode, cathode in diode.junctions:
-            if c.volts.get(anode, 1) > 0 and feeds.are_blocked(cathode, anode):
+            positive = c.volts.get(anode, 1) > 0
+            supply, load = (cathode, anode) if positive else (anode, cathode)
+            if feeds.are_blocked(supply, load) if positive else _starves(c, supply, load):
                 yield error(
-                    f"{diode} blocks the power that should flow from {cathode.name} to "
-                    f"{anode.name}; swap A and K.",
+                    f"{diode} blocks the power that should flow from {supply.name} to "
+                    f"{load.name}; swap A and K.",
                     diode,
-                    cathode,
-                    anode,
+                    supply,
+                    load,
                 )
+
+
+def _starves(c: Context, supply: Wire, load: Wire) -> bool:
+    """Whether `load` is a negative rail with no other way to the negative `supply`."""
+    negative = all(c.volts.get(wire, 0) < 0 for wire in (supply, load))
+    if not (negative and load.complete and load.supply_pins and supply.of("connector")):
+        return False
+    bystanders = (*load.supply_pins, *load.of(*CAPACITORS))
+    return len(load.ends) == len(bystanders) + 1
 
 
 class _Feeds:
