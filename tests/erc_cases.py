@@ -173,6 +173,13 @@ SOUND = {
         "J2=2||supply input; D1=SS14; U1=TL072; C1=100nF",
         "RAW@-5: J2.1 D1.K; -5V@-5: D1.A U1.V- C1.1; +5V: U1.V+; GND: J2.2 C1.2",
     ),
+    "a board that powers a Raspberry Pi": on(
+        BUCK, "J3=Raspberry Pi 40 pin socket", "OUT: J3.5V; GND: J3.GND"
+    ),
+    "a Raspberry Pi fed by a linear regulator": (
+        "J1=2||supply input; U1=L7805CV; C1=1uF; J2=Raspberry Pi 40 pin socket",
+        "VIN@9: J1.1 U1.IN; +5V@5: U1.OUT C1.1 J2.5V; GND: J1.2 U1.GND C1.2 J2.GND",
+    ),
     "load sharing": on(
         POWER,
         "U1=MCP73831T-2ACI/OT; R1=2k; Q1=AO3401A; D1=SS14; J2=2||battery; J3=2||load",

@@ -10,6 +10,7 @@ from spoilings import KINDS, judged, spoilings
 
 DRAFTS = sorted((Path(__file__).parents[2] / "suite/designs").glob("*.json"))
 HELD_OUT = Path(__file__).parents[2] / "suite/held-out"
+REPLAY = Path(__file__).parents[2] / "suite/replay"
 SAMPLE = 150
 TRUE_FAULTS = {
     # The draft wires VSS alone, and the library calls the second ground pad VSSA.
@@ -32,6 +33,11 @@ def test_no_held_out_draft_gets_an_error_from_erc():
     found = [judged(read_design(path))[0] for path in sorted(HELD_OUT.glob("*.json"))]
     assert [e.message for errors in found for e in errors if e.code.startswith("erc.")] == []
     assert sum(not errors for errors in found) >= 16
+
+
+def test_no_repaired_draft_gets_an_error_from_erc():
+    found = (judged(read_design(path))[0] for path in sorted(REPLAY.glob("*.json")))
+    assert [e.message for errors in found for e in errors if e.code.startswith("erc.")] == []
 
 
 def test_half_of_the_drafts_are_sound(drafts):

@@ -78,7 +78,10 @@ Y | 16MHz crystal | SMD3225-4P | Crystal_GND24 | Crystal_SMD_3225-4Pin | 1=1 3=3
 Y | 8MHz crystal | 5032 | Crystal | Crystal_SMD_5032-2Pin | 1=1 2=2
 RV | 3296W 2k multiturn trimmer | | R_Potentiometer_Trim | Potentiometer_Bourns_3296W | wiper=2
 J | 1x6 female header right angle | 2.54mm | Conn_01x06 | PinSocket_1x06_P2.54mm_Horizontal | 6=6
-J | Raspberry Pi 40 pin header | | Conn_02x20_Odd_Even | PinHeader_2x20 | 40=40
+J | Raspberry Pi 40 pin header | | Raspberry_Pi_4 | PinHeader_2x20 | 40=40
+J | Raspberry Pi 40 pin GPIO socket | | Raspberry_Pi_4 | PinSocket_2x20 | GPIO17=11 GPIO2=3 5V=2,4
+U | 2x7 pin header 1.27mm | | Conn_02x07_Odd_Even | PinHeader_2x07_P1.27mm | 14=14
+SW | tactile switch SMD small | | SW_Push | SW_SPST_TS-1088 | 1=1
 J | 3 pos terminal block 3.81mm | | Screw_Terminal_01x03 | TerminalBlock_Phoenix_MKDS-1-3-3.81 | 3=3
 J | JST PH 2 pin right angle SMD | | Conn_01x02 | JST_PH_S2B-PH-SM4-TB | 1=1
 J | USB-C receptacle | SMD | USB_C_Receptacle_USB2.0_16P | USB_C_Rec | DP=A6,B6 DN2=B7 SHELL=S1

@@ -48,9 +48,8 @@ def _numbers(wanted: Wanted) -> list[str]:
     search, value = wanted.request.search, wanted.request.value
     whole = " ".join(re.sub(rf"(?i){BOARD_WORDS}", "", search).split())
     if not wanted.numbers:
-        return (
-            [whole, *part_numbers(value)[:1]] if wanted.prefix in ("U", "IC", "Q", "D") else [whole]
-        )
+        by_value = wanted.prefix in ("U", "IC", "Q", "D") and not wanted.says(r"\bheader\b")
+        return [whole, *part_numbers(value)[:1]] if by_value else [whole]
     first = wanted.numbers[0]
     others = [
         n for n in wanted.numbers[1:] if n.upper() == value.upper() or first.upper() in n.upper()

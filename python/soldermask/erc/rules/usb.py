@@ -15,8 +15,9 @@ SERIES_OHMS = 100
 INRUSH_FARADS = 10e-6
 
 _CC = re.compile(r"CC[12]")
-_PLUS = re.compile(r"(USB\w*?_?|U)?D(\+|P)\d?")
-_MINUS = re.compile(r"(USB\w*?_?|U)?D(-|M|N)\d?")
+# A hub's USBDP_DN1 is the D+ of its first downstream port.
+_PLUS = re.compile(r"(USB\w*?_?|U)?D(\+|P)\d?|USBDP_(DN\d|UP)")
+_MINUS = re.compile(r"(?!USB_?DP)(USB\w*?_?|U)?D(-|M|N)\d?|USBDM_UP")
 _HOST = re.compile(r"USB_A|host|downstream|output|source", re.I)
 
 

@@ -89,5 +89,8 @@ def family_of(wanted: Wanted) -> Family | None:
     if wanted.prefix in _CHIPS and wanted.numbers:
         named = []
     elif wanted.prefix in _CHIPS:
-        named = [f for f in named if re.search(rf"(?:{f.words})\W*$", wanted.request.search, re.I)]
+        last = r"\W*([\d.]+ ?mm)?\W*$"
+        named = [
+            f for f in named if re.search(rf"(?:{f.words}){last}", wanted.request.search, re.I)
+        ]
     return next(iter(agreed or (named if not wanted.numbers else []) or implied or named), None)

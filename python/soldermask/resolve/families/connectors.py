@@ -27,6 +27,7 @@ _PHONE = {"T": ("TIP", "L", "LEFT"), "R": ("RING", "RING1", "RIGHT"), "S": ("SLE
 _PHONE |= {"R1": ("RING1",), "R2": ("RING2",), "TN": ("TIP_SWITCH",), "RN": ("RING_SWITCH",)}
 _CARD = {"2": ("CS",), "3": ("MOSI", "DI"), "7": ("MISO", "DO")}
 """The SD specification's names in SPI mode, on a microSD card."""
+_RASPBERRY_PI = r"^(?=.*(raspberry|\br?pi\b))(?!.*(pico|camera|f[fp]c)).*(\b40[ -]?p|2 ?x ?20)"
 
 # Wire-to-board series: the words for each, and where its footprints are.
 _SERIES = (
@@ -58,6 +59,8 @@ _SERIES = (
 
 
 def connector(wanted: Wanted, library: Library) -> Choice:
+    if wanted.says(_RASPBERRY_PI):
+        return _raspberry_pi(wanted, library)
     choice = _connector(wanted, library)
     if "BarrelJack" in choice.footprint and wanted.first_is_ground:
         raise RefusedError(
@@ -65,6 +68,18 @@ def connector(wanted: Wanted, library: Library) -> Choice:
             "pin 1 of this jack is its centre, and is on ground; write TIP and SLEEVE",
         )
     return choice
+
+
+def _raspberry_pi(wanted: Wanted, library: Library) -> Choice:
+    """The 40-pin GPIO connector, whose pins the library names."""
+    sort = "PinSocket" if wanted.says(r"female|socket|receptacle|\bhat\b") else "PinHeader"
+    names = library.footprints(f"Connector_{sort}_2.54mm:{sort}_2x20_")
+    names.sort(key=lambda name: ("Vertical" not in name, len(name)))
+    footprint = lands.first(names, wanted, library, "header")
+    choice = Choice("Connector:Raspberry_Pi_4", footprint, "connector")
+    if sort == "PinHeader":
+        return choice
+    return choice.assuming("to sit on a Raspberry Pi, this socket must be on the board's back")
 
 
 def _connector(wanted: Wanted, library: Library) -> Choice:
@@ -216,8 +231,6 @@ def _header(wanted: Wanted, library: Library) -> str:
             if positions in (6, 10, 20) and not wanted.says("icsp|pic")
             else (1, positions)
         )
-    if (rows, positions) == (1, 40) and wanted.says(r"raspberry|\br?pi\b"):
-        rows, positions = 2, 20
     if rows == 2 and "pmod" in f"{wanted.text} {wanted.request.value}".lower():
         raise RefusedError(
             "numbered_pin",

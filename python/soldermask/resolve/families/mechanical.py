@@ -27,6 +27,7 @@ _BUTTONS = (
     (f"{_SMD}Push_1P1T_XKB_TS-1187A", (5.1, 5.1)),
 )
 _SIZE_TOLERANCE = 0.5
+_SMALL_BUTTON = 4.5
 _CUBE_AMPS = 10
 _CHANGEOVER = {"1": ("NC",), "2": ("COM", "COMMON"), "3": ("NO",)}
 _ENCODER = {"C": ("COM", "COMMON"), "S1": ("SW1", "D", "1"), "S2": ("SW2", "E", "2")}
@@ -87,6 +88,8 @@ def _buttons(wanted: Wanted) -> list[str]:
         b for b in _BUTTONS if ("Angled" in b[0]) == bool(wanted.angled or wanted.says(r"\bside\b"))
     ]
     if not size[0]:
+        if wanted.says(r"\b(small|mini\w*|tiny|compact)\b"):
+            buttons = [b for b in buttons if max(b[1]) < _SMALL_BUTTON]
         return [name for name, _ in buttons]
     off = {name: max(abs(body[0] - size[0]), abs(body[1] - size[1])) for name, body in buttons}
     return sorted((name for name in off if off[name] <= _SIZE_TOLERANCE), key=off.__getitem__)
