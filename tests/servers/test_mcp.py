@@ -70,7 +70,7 @@ def test_one_search_answers_numbers_keywords_and_misses(session):
     text = session.text("search_parts", queries=["AMS1117-3.3", "pressure sensor I2C", "QZX9981"])
     assert "VI (pad 3" in text
     assert "BME280" in text
-    assert re.search(r'"QZX9981" is no one part .* Search by its job', text)
+    assert re.search(r'"QZX9981": .* Search by its job', text)
 
 
 def test_pins_are_found_by_function(session):
@@ -132,6 +132,29 @@ def test_an_edit_changes_only_what_it_names(session):
     ):
         assert cause in session.refusal("edit_design", name="edits", **change)
     assert session.kept("edits") == kept
+
+
+def test_fixed_places_are_checked_before_a_build_and_read_after_it(session):
+    design = lamp("fixed") | {"board": {"width_mm": 20, "height_mm": 15}}
+    design["parts"][0]["place"] = {"x_mm": 5, "y_mm": 5, "angle": 0}
+    design["parts"][1]["place"] = {"x_mm": 5, "y_mm": 7.5, "angle": 0}
+    text = session.text("check_design", design=design)
+    assert "NOT CLEAN" in text
+    assert re.search(r"courtyards of (J1 and R1|R1 and J1) overlap", text)
+    assert "- J1: at 5, 5, angle 0; takes x 3.2" in text
+    assert "move the parts that you fixed" in session.text("build_board", design="fixed")
+
+    moved = [{"ref": "R1", "place": {"x_mm": 12, "y_mm": 5, "angle": 90}}]
+    assert ": clean" in session.text("edit_design", name="fixed", parts=moved)
+    assert ": PASSED" in session.text("build_board", design="fixed")
+    assert "- R1: at 12, 5, angle 90;" in session.text("show_places", board="fixed")
+
+
+def test_a_part_that_hangs_over_the_edge_is_reported(session):
+    design = lamp("hanging")
+    design["parts"][0]["search"] = "1x2 pin header right angle 2.54mm"
+    text = session.text("build_board", design=design)
+    assert re.search(r"Beyond the outline:\n- J1, by \d", text)
 
 
 def test_a_board_is_routed_into_a_new_file(session, tmp_path):

@@ -9,6 +9,7 @@ COMMANDS: dict[str, str] = {
     "route": "route",
     "drc": "drc",
     "gerber": "gerber",
+    "serve": "serve",
     "mcp": "mcp",
 }
 

@@ -29,7 +29,7 @@ def fab_files(circuit: Circuit, board: Board, *, fab: str | None = None) -> dict
     parts = assembled(circuit, board)
     lines = bom_lines(parts)
     return {
-        f"fab/{stem}-gerbers.zip": _zipped(gerber_files(board, stem, profile)),
+        f"fab/{stem}-gerbers.zip": zipped(gerber_files(board, stem, profile)),
         "fab/bom.csv": bom_csv(lines, profile),
         "fab/cpl.csv": cpl_csv(placements(parts, board, profile)),
         "fab/cost.json": cost_json(order_cost(lines, board, profile)),
@@ -48,7 +48,7 @@ def gerber_files(board: Board, stem: str, fab: Fab) -> dict[str, bytes]:
     return {stem + endings[name]: content for name, content in plotted}
 
 
-def _zipped(files: dict[str, bytes]) -> bytes:
+def zipped(files: dict[str, bytes]) -> bytes:
     """With no date and no trace of the system, so that the same files give the same bytes."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:

@@ -1,25 +1,32 @@
 """Checking, building and routing, each told in a few lines that end with what to do next."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from soldermask import erc
-from soldermask.copper.drc import check_file
+from soldermask.copper.drc import check, check_file
+from soldermask.copper.outline import outline_box
 from soldermask.copper.settings import RouteSettings
+from soldermask.kicad.read import read_board
+from soldermask.layout import lay_out
 from soldermask.mcp.parts import alternatives, pin_list
+from soldermask.mcp.places import fixed_refs, overhangs, place_line
 from soldermask.model.circuit import Circuit
 from soldermask.model.design import Design
 from soldermask.model.finding import Finding
+from soldermask.model.footprint import to_mm
 from soldermask.resolve import Sources, resolve
 from soldermask.resolve.wanted import wants
 from soldermask.routing import route_file
 from soldermask.verdict import Verdict, circuit_shortfalls, circuit_verdict, summary
+from soldermask.wire.ledger import ref_of
 from soldermask.wire.shown import finding_lines, row_text, shown_parts, unreachable
 from soldermask.workspace import realise
 
 MOST_SEARCHES = 8
 MOST_LINES = 12
 _MEND = "Next: mend these with edit_design. Replace what was refused; do not just delete it."
+_MOVE = "Next: with edit_design, move the parts that you fixed, or free them with `place` null."
 _RETRY = "Next: a parts service could not be reached. The design is not at fault; try again."
 _LAYOUT_ADVICE = (
     "Next: the circuit is sound but the layout is not. Build with another `seed`, or give it room "
@@ -27,34 +34,53 @@ _LAYOUT_ADVICE = (
 )
 
 
-def check_text(design: Design, sources: Sources) -> str:
+def check_text(design: Design, sources: Sources, *, notes: bool) -> str:
     circuit, findings = resolve(design, sources=sources)
     findings += erc.check(circuit)
     verdict = circuit_verdict(circuit, findings)
     faults = circuit_shortfalls(verdict)
     counts = f"{len(design.parts)} parts, {len(design.nets)} nets"
+    places, clashes = ([], []) if faults else _trial_placement(circuit)
+    faults += ("the fixed places do not fit",) if clashes else ()
     lines = [
         f"{design.name}: " + (f"NOT CLEAN ({'; '.join(faults)})" if faults else f"clean; {counts}"),
-        *_under("Errors", finding_lines(findings, "error")),
+        *_under("Errors", finding_lines(findings, "error") + _few(clashes)),
         *_under("Real parts that might do instead", list(_instead(circuit, findings, sources))),
         *_under("Pins of the parts with a refused connection", list(_refused_pins(circuit))),
+        *_under("Fixed parts", _few(places)),
         *_under("Doubts, which do not fail it", finding_lines(findings, "warning")),
-        *_under("Assumed", [] if faults else _few(finding_lines(findings, "note"))),
+        *_under("Assumed", _few(finding_lines(findings, "note")) if notes and not faults else []),
     ]
-    built = f'Next: mend any doubt that is real, then call build_board with "{design.name}".'
-    return "\n".join([*lines, _mending(verdict) if faults else built])
+    step = f'Next: mend any doubt that is real, then call build_board with "{design.name}".'
+    return "\n".join([*lines, _MOVE if clashes else _mending(verdict) if faults else step])
 
 
 def build_text(design: Design, output: Path, seed: int, sources: Sources) -> str:
     built = realise(design, output, seed=seed, sources=sources)
+    lines = _under("Beyond the outline", list(overhangs(built.board)) if built.board else [])
     if built.passed:
         step = (
             f'Next: look at it with show_board "{output.name}". Then give the user the folder '
             "(report.html to review, fab/ to order), with what is doubtful and not checked."
         )
+    elif circuit_shortfalls(built.verdict):
+        step = _mending(built.verdict)
     else:
-        step = _mending(built.verdict) if circuit_shortfalls(built.verdict) else _LAYOUT_ADVICE
-    return f"{summary(built.verdict)}\n\nFolder: {output}\n{step}"
+        step = _MOVE if _about(fixed_refs(design), built.verdict.errors()) else _LAYOUT_ADVICE
+    return "\n".join([summary(built.verdict), "", *lines, f"Folder: {output}", step])
+
+
+def places_text(path: Path) -> str:
+    board = read_board(path)
+    size = "{:g} x {:g}".format(*map(to_mm, outline_box(board)[1]))
+    return "\n".join(
+        [
+            f"The board is {size} mm. Each part's origin, and the room that it needs:",
+            *(place_line(footprint) for footprint in board.footprints),
+            *_under("Beyond the outline", list(overhangs(board))),
+            "Next: to move a part, give it a `place` with edit_design.",
+        ]
+    )
 
 
 def route_text(source: Path, target: Path, settings: RouteSettings) -> str:
@@ -76,6 +102,21 @@ def route_text(source: Path, target: Path, settings: RouteSettings) -> str:
     if outcome.open_nets:
         step = "try a longer `time_limit` or another `seed`, or have the user move parts apart."
     return "\n".join([*lines, f"Next: {step}"])
+
+
+def _trial_placement(circuit: Circuit) -> tuple[list[str], list[str]]:
+    """Where the fixed parts come to lie, and the errors that no routing would cure."""
+    if not (fixed := fixed_refs(circuit.design)):
+        return [], []
+    layout = lay_out(circuit, route=False)
+    found = (f for f in (*layout.findings, *check(layout.board)) if f.code != "drc.unconnected")
+    clashes = (f for f in found if f.code == "layout.no_room" or _about(fixed, [f]))
+    places = [place_line(f) for f in layout.board.footprints if f.reference in fixed]
+    return places, finding_lines(clashes, "error")
+
+
+def _about(refs: set[str], findings: Iterable[Finding]) -> bool:
+    return any(ref_of(subject) in refs for finding in findings for subject in finding.subjects)
 
 
 def _mending(verdict: Verdict) -> str:

@@ -30,8 +30,12 @@ def search_text(query: str, sources: Sources) -> str:
         listed = [f"  - {short(row.symbol)} ({row.description})" for row in results.symbols]
         listed = listed or alternatives(Wanted(PartRequest("", query)), sources)
         why = results.remarks[0].partition("; to search further")[0]
-        advice = "Near it" if listed else 'Search by its job, such as "buck regulator 3A"'
-        lines = [f'"{query}" is no one part ({why}). {advice}{":" if listed else "."}', *listed]
+        if results.symbols:
+            lines = [f'"{query}" matches these; ask for one by name:', *listed]
+        elif listed:
+            lines = [f'"{query}": {why}. The nearest, which may not suit:', *listed]
+        else:
+            lines = [f'"{query}": {why}. Search by its job, such as "buck regulator 3A".']
     for row in results.rows[:OTHERS_SHOWN]:
         lines.append(f"  - {row.lcsc}: {row.part_number} [{row.package}] {row.description}")
     return "\n".join(lines)

@@ -1,12 +1,10 @@
 """The tools. Their docstrings are what the assistant reads."""
 
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Awaitable, Callable
 from functools import partial, wraps
 from importlib.metadata import PackageNotFoundError, version
 from inspect import getdoc
 from itertools import count
-from pathlib import Path
 from typing import Annotated, Any, ParamSpec, TypeVar
 
 import anyio
@@ -17,7 +15,7 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from soldermask.copper.settings import RouteSettings
-from soldermask.mcp.boards import build_text, check_text, route_text
+from soldermask.mcp.boards import build_text, check_text, places_text, route_text
 from soldermask.mcp.designs import Designs, edited
 from soldermask.mcp.guide import INSTRUCTIONS, design_guide
 from soldermask.mcp.parts import pins_text, search_text
@@ -71,7 +69,7 @@ class Tools:
 
         The design is kept under its name, so edit_design and build_board need only that.
         """
-        return await self._checked(self._designs.get(design))
+        return await self._checked(self._designs.get(design), notes=True)
 
     async def edit_design(
         self,
@@ -98,7 +96,7 @@ class Tools:
             connect=connect or {},
             board=board or {},
         )
-        return await self._checked(design)
+        return await self._checked(design, notes=False)
 
     async def build_board(self, context: Context, design: DesignGiven, seed: Seed = 0) -> str:
         """Place, route and check a design, and write it to a new folder. Takes seconds.
@@ -106,7 +104,7 @@ class Tools:
         The folder has a KiCad project, a report and, if the board passes, the files to order it.
         """
         kept = self._designs.keep(self._designs.get(design))
-        with self._new_folder(kept.name) as output:
+        with self._builds.reserve(kept.name) as output:
             return await _patiently(context, partial(build_text, kept, output, seed, self._sources))
 
     async def route_board(
@@ -120,7 +118,7 @@ class Tools:
         """Route the user's own placed KiCad board under its project's rules, into a new file."""
         source = board_file(self._builds, path)
         settings = RouteSettings(seed, time_limit=time_limit, nets=tuple(nets) if nets else None)
-        with self._new_folder(f"{source.stem} routed") as output:
+        with self._builds.reserve(f"{source.stem} routed") as output:
             work = partial(route_text, source, output / source.name, settings)
             return await _patiently(context, work)
 
@@ -129,17 +127,13 @@ class Tools:
         data = await run_apart(partial(png, board_file(self._builds, board), view))
         return Image(data=data, format="png")
 
-    async def _checked(self, design: Design) -> str:
-        return await to_thread.run_sync(check_text, self._designs.keep(design), self._sources)
+    async def show_places(self, board: str) -> str:
+        """Where each part of a build lies and the room it takes, in the terms of `place`."""
+        return await to_thread.run_sync(places_text, board_file(self._builds, board))
 
-    @contextmanager
-    def _new_folder(self, name: str) -> Iterator[Path]:
-        folder = self._builds.reserve(name)
-        try:
-            yield folder
-        finally:
-            with suppress(OSError):  # It goes only if nothing was written.
-                folder.rmdir()
+    async def _checked(self, design: Design, *, notes: bool) -> str:
+        kept = self._designs.keep(design)
+        return await to_thread.run_sync(partial(check_text, kept, self._sources, notes=notes))
 
 
 def server(builds: Builds, sources: Sources) -> MCPServer:
@@ -158,6 +152,7 @@ def server(builds: Builds, sources: Sources) -> MCPServer:
         (tools.build_board, writes),
         (tools.route_board, writes),
         (tools.show_board, reads),
+        (tools.show_places, reads),
     ]
     for tool, hints in offered:
         made.add_tool(

@@ -1,7 +1,9 @@
 """Long work in a process of its own, for a server that must outlive it."""
 
 import os
+import signal
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
@@ -24,8 +26,11 @@ async def run_apart(work: Callable[[], T]) -> T:
 
 async def warm_up() -> None:
     """Start a process and load the pipeline, so that the next work need not wait for that."""
-    await run_apart(os.getpid)
+    with suppress(JobError, OSError):  # That work will meet the same fault, and report it.
+        await run_apart(os.getpid)
 
 
 def _call(work: Callable[[], T]) -> T:
+    # Ctrl-C reaches the whole process group; the server alone acts on it.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     return work()

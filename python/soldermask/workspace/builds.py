@@ -1,6 +1,8 @@
 """A folder of builds, each in a folder of its own, which the workbench and the MCP server share."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -27,14 +29,20 @@ class Builds:
         folder.mkdir(parents=True, exist_ok=True)
         return cls(folder)
 
-    def reserve(self, name: str) -> Path:
-        """A new empty folder, numbered after the others, so that no build replaces another."""
+    @contextmanager
+    def reserve(self, name: str) -> Iterator[Path]:
+        """A new folder, numbered so that no build replaces another. If left empty, it goes."""
         numbers = (re.match(r"\d{4,9}(?=-)", entry.name) for entry in self.folder.iterdir())
         places = (
             self.folder / f"{number:04}-{slug(name)}"
             for number in count(max((int(n[0]) for n in numbers if n), default=0) + 1)
         )
-        return next(filter(_made, places))
+        folder = next(filter(_made, places))
+        try:
+            yield folder
+        finally:
+            with suppress(OSError):
+                folder.rmdir()
 
     def finished(self) -> list[Path]:
         """The folders that hold a whole build, newest first."""

@@ -77,7 +77,7 @@ def realise(
     router: Router = "soldermask",
     seed: int = 0,
     sources: Sources | None = None,
-    keep: Path | str | None = None,
+    keep: Board | Path | str | None = None,
     precedent: Precedent | bool = True,
     force: bool = False,
     progress: Progress | None = None,
@@ -113,11 +113,11 @@ def realise(
         label=label,
         output=None if output is None else Path(output),
     )
-    earlier = None if keep is None else read_board(Path(keep))
+    earlier = read_board(Path(keep)) if isinstance(keep, Path | str) else keep
     if output is not None:
         # The edits to a board that is kept from this very folder are set aside, not refused.
         force = force or (
-            keep is not None and Path(keep).resolve().parent == Path(output).resolve()
+            isinstance(keep, Path | str) and Path(keep).resolve().parent == Path(output).resolve()
         )
         check_folder(Path(output), design, force=force)
     if route and router == "freerouting":

@@ -15,6 +15,7 @@ mod gerber;
 mod marks;
 mod opening;
 mod picture;
+pub mod scene;
 
 pub use drill::drill_file;
 pub use gerber::gerber_file;

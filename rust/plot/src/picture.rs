@@ -64,25 +64,31 @@ pub fn picture(board: &Board, back: bool) -> String {
 
 fn layer_paths(board: &Board, layer: Layer) -> String {
     let mut paths = Paths::default();
-    for mark in marks(board, layer) {
-        match mark.ink {
-            Ink::Flash(at, shapes) => {
-                let place = Transform::new(at, 0.0);
-                shapes.into_iter().for_each(|shape| paths.add_shape(shape.placed(&place)));
-            }
-            Ink::Stroke(path, width) | Ink::Arc(path, width) => paths.add(&path, width, false),
-            Ink::Area(ring) => paths.add_shape(Shape::polygon(ring)),
-        }
-    }
+    marks(board, layer).into_iter().for_each(|mark| paths.add_ink(mark.ink));
     paths.elements()
 }
 
 /// Path data by whether it is filled and by pen width, so that a layer is a handful of elements.
 #[derive(Default)]
-struct Paths(BTreeMap<(bool, i64), String>);
+pub struct Paths(BTreeMap<(bool, i64), String>);
 
 impl Paths {
-    fn add_shape(&mut self, mut shape: Shape) {
+    pub fn add_ink(&mut self, ink: Ink) {
+        match ink {
+            Ink::Flash(at, shapes) => {
+                let place = Transform::new(at, 0.0);
+                shapes.into_iter().for_each(|shape| self.add_shape(shape.placed(&place)));
+            }
+            Ink::Stroke(path, width) | Ink::Arc(path, width) => self.add(&path, width, false),
+            Ink::Area(ring) => self.add_shape(Shape::polygon(ring)),
+        }
+    }
+
+    pub fn into_list(self) -> Vec<(bool, i64, String)> {
+        self.0.into_iter().map(|((filled, width), data)| (filled, width, data)).collect()
+    }
+
+    pub fn add_shape(&mut self, mut shape: Shape) {
         // Overlapping rings of one path cancel unless they run the same way round.
         if ring_area(&shape.core) < 0.0 {
             shape.core.reverse();
@@ -104,7 +110,7 @@ impl Paths {
     }
 }
 
-fn trace(mut data: &mut String, points: &[Point], closed: bool) {
+pub fn trace(mut data: &mut String, points: &[Point], closed: bool) {
     let Some(first) = points.first() else { return };
     put!(data, "M{} {}l", units(first.x), units(first.y));
     // A lone point is a line of no length, which a round pen draws as a disc.

@@ -2,6 +2,7 @@
 
 use board::{ARC_ERROR, Board, Footprint, Graphic, Layer, Text};
 use geom::{Nm, Rect, Transform};
+use plot::scene::{Label, Path};
 use plot::{drill_file, gerber_file, pad_middle, picture};
 use pyo3::prelude::*;
 
@@ -37,6 +38,12 @@ fn pictures(py: Python<'_>, board: &[u8]) -> PyResult<(Vec<u8>, Vec<u8>)> {
     Ok(py.detach(|| [false, true].map(|back| picture(&board, back).into_bytes()).into()))
 }
 
+#[pyfunction]
+fn scene(py: Python<'_>, board: &[u8], layers: Vec<String>) -> PyResult<Vec<(Label, Vec<Path>)>> {
+    let board: Board = from_json(board)?;
+    Ok(py.detach(|| plot::scene::scene(board, &layers)))
+}
+
 /// The files for the layers and kinds of hole that are named, less those that may be left out.
 #[pyfunction(name = "plot")]
 fn plot_files(
@@ -68,6 +75,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(path_extent, module)?)?;
     module.add_function(wrap_pyfunction!(pictures, module)?)?;
     module.add_function(wrap_pyfunction!(plot_files, module)?)?;
+    module.add_function(wrap_pyfunction!(scene, module)?)?;
     module.add_function(wrap_pyfunction!(text_extent, module)?)?;
     module.add_function(wrap_pyfunction!(text_strokes, module)?)
 }

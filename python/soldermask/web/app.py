@@ -1,0 +1,125 @@
+"""What the page can ask for."""
+
+import mimetypes
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import TypeVar
+
+import anyio
+from anyio import to_thread
+from pydantic import ValidationError
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import FileResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from soldermask.model import design_file
+from soldermask.model.codec import decode, encode
+from soldermask.resolve import Sources
+from soldermask.web import downloads, palette, views
+from soldermask.web.jobs import Jobs
+from soldermask.web.local import OwnPageOnly
+from soldermask.web.order import Order
+from soldermask.workspace.builds import Builds
+from soldermask_base import llm
+from soldermask_base.errors import InputError
+
+T = TypeVar("T")
+STATIC = Path(__file__).with_name("static")
+MAX_BODY_BYTES = 2 * design_file.MAX_BYTES
+"""A design crosses as a JSON string, in which its quotes and line ends are doubled."""
+_INERT = {
+    "content-security-policy": "sandbox allow-popups allow-popups-to-escape-sandbox; "
+    "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+}
+"""A build's files can be looked at, and can run and fetch nothing, whoever wrote them."""
+
+
+class Api:
+    """A method that is not async runs on a thread."""
+
+    def __init__(self, builds: Builds, sources: Sources, backend: str) -> None:
+        self._builds, self._sources, self._backend = builds, sources, backend
+        self.jobs = Jobs(builds, sources, backend)
+
+    def overview(self, _: Request) -> Response:
+        builds = views.listed(self._builds)
+        return _json({"folder": str(self._builds.folder), "model": self._backend, "builds": builds})
+
+    def build(self, request: Request) -> Response:
+        return _json(views.whole(self._builds, request.path_params["build"]))
+
+    def file(self, request: Request) -> Response:
+        path = self._builds.file(request.path_params["build"], request.path_params["name"])
+        return FileResponse(path, headers=_INERT)
+
+    def download(self, request: Request) -> Response:
+        build, kind = request.path_params["build"], request.path_params["kind"]
+        return Response(downloads.archive(self._builds, build, kind), media_type="application/zip")
+
+    async def parts(self, request: Request) -> Response:
+        query, package, pins = await _body(request, tuple[str, str, list[str]])
+        return _json(await to_thread.run_sync(palette.offered, query, package, pins, self._sources))
+
+    async def job(self, request: Request) -> Response:
+        if request.method == "POST":
+            await self.jobs.start(await _body(request, Order))
+        elif request.method == "DELETE":
+            await self.jobs.cancel()
+        return _json(self.jobs.status())
+
+    async def answer(self, request: Request) -> Response:
+        self.jobs.answer(*await _body(request, tuple[str, str]))
+        return _json(self.jobs.status())
+
+
+def workbench(builds: Builds, sources: Sources, backend: str | None = None) -> Starlette:
+    """With no `backend` named or set up, the page passes each request to the user, by hand."""
+    backend = backend or llm.configured() or "by-hand"
+    llm.backend(backend)  # so that a missing key is reported now
+    mimetypes.add_type("text/javascript", ".js")  # Windows may have it down as plain text
+    api = Api(builds, sources, backend)
+
+    @asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(api.jobs.work)
+            yield
+            tasks.cancel_scope.cancel()
+
+    return Starlette(
+        routes=[
+            Route("/api/builds", api.overview),
+            Route("/api/builds/{build}", api.build),
+            Route("/api/parts", api.parts, methods=["POST"]),
+            Route("/api/job", api.job, methods=["GET", "POST", "DELETE"]),
+            Route("/api/answer", api.answer, methods=["POST"]),
+            Route("/files/{build}/{name:path}", api.file),
+            Route("/downloads/{build}/{kind}.zip", api.download),
+            Mount("/", StaticFiles(directory=STATIC, html=True)),
+        ],
+        middleware=[Middleware(OwnPageOnly)],
+        exception_handlers={InputError: _refusal, OSError: _refusal},
+        lifespan=lifespan,
+        max_body_size=MAX_BODY_BYTES,
+    )
+
+
+async def _body(request: Request, kind: type[T]) -> T:
+    try:
+        return decode(kind, await request.body())
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"])) or "the request"
+        raise InputError(f"{place}: {first['msg']}") from None
+
+
+def _json(value: object, status: int = 200) -> Response:
+    return Response(encode(value), status, media_type="application/json")
+
+
+def _refusal(_: Request, error: Exception) -> Response:
+    return _json({"error": str(error)}, 400)
