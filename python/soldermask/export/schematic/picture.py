@@ -72,7 +72,9 @@ def _text(words: Lettering, kind: str = "") -> str:
     turn = f' transform="rotate(-90 {x:.2f} {y:.2f})"' if words.upright else ""
     place = f'x="{x:.2f}" y="{y + 0.47 * words.size:.2f}" font-size="{_EM * words.size:.2f}"'
     ink = text_width(words.text, words.size) - 0.2 * words.size
-    fit = f' textLength="{ink:.2f}" lengthAdjust="spacingAndGlyphs"' * (len(words.text) > 3)
+    # Some renderers stretch each span of a marked text to the whole length.
+    fitted = len(words.text) > 3 and not _MARKUP.search(words.text)
+    fit = f' textLength="{ink:.2f}" lengthAdjust="spacingAndGlyphs"' if fitted else ""
     return f'<text class="{kind}" {place}{fit}{turn}>{marked}</text>'
 
 
