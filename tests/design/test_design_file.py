@@ -1,15 +1,15 @@
 import json
 import pickle
-from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from drafts import DESIGNS
 from soldermask.model.design_file import DesignError, design_json, parse_design, read_design
 from soldermask_base.errors import InputError
 
-DRAFTS = sorted((Path(__file__).parents[2] / "suite/designs").glob("*.json"))
+DRAFTS = sorted(DESIGNS.glob("*.json"))
 
 
 def lamp(**changes):
@@ -113,3 +113,11 @@ def test_any_field_is_read_faithfully_or_refused(field, value):
     except DesignError:
         return
     assert parse_design(design_json(design).decode()) == design
+
+
+def test_a_fab_a_side_and_an_edge_may_be_in_capitals():
+    parts = [{"ref": "J1", "search": "USB-C", "place": {"Side": "Back", "edge": "LEFT"}}]
+    design = parse_design(json.dumps(lamp(board={"fab": "JLCPCB"}, parts=parts)))
+    [part] = design.parts
+    assert (design.board.fab, part.place.side, part.place.edge) == ("jlcpcb", "back", "left")
+    assert part.search == "USB-C"

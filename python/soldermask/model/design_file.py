@@ -24,6 +24,9 @@ FAULTS_SHOWN = 40
 REMARKS = ("$schema", "comment", "comments", "note", "notes", "remark", "remarks")
 """Fields that mean nothing to a build. Any other unknown field is refused, as a likely typo."""
 
+_CHOICES = (".fab", ".side", ".edge")
+"""Fields that hold one of a few words, in any letter case."""
+
 _PLAIN_WORDS = {
     "missing": "is required",
     "unexpected_keyword_argument": "is not a field of the design file",
@@ -111,7 +114,7 @@ def _load(text: str, source: str) -> object:
 def _tidy(value: object, path: str, faults: list[str], depth: int) -> object:
     """`value` with lower-case keys and trimmed text, and without nulls and remarks."""
     if isinstance(value, str):
-        return value.strip()
+        return value.strip().lower() if path.endswith(_CHOICES) else value.strip()
     if not isinstance(value, list):
         # As text, true is refused where a number belongs instead of being read as 1.
         return str(value).lower() if isinstance(value, bool) else value
