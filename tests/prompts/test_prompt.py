@@ -147,3 +147,8 @@ def test_a_brief_too_long_is_sent_again_once_the_server_has_room(tmp_path):
     for reply, passed in (Outcome.PROMPT_TOO_LONG, False), (LAMP, True):
         build = realise(MISNAMED, tmp_path, repair=1, backend=Scripted(reply), route=False)
         assert build.passed == passed
+
+
+def test_an_empty_argument_is_an_empty_prompt_and_not_this_folder():
+    with pytest.raises(InputError, match="the prompt is empty"):
+        realise("", backend=Scripted())

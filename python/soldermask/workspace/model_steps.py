@@ -26,7 +26,7 @@ _LIKE_A_PATH = re.compile(r"[!-~]+|(\.{0,2}[/\\]|~/|[a-z]:\\).*|.*\.json", re.IG
 def is_prompt(text: str) -> bool:
     """A mistyped file name must be reported, and not sent to a model."""
     with suppress(OSError):  # Most prompts are too long to be a name.
-        if Path(text).exists():
+        if text and Path(text).exists():
             return False
     return not _LIKE_A_PATH.fullmatch(text.strip())
 
