@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import pytest
 
+from sample_boards import xy
 from soldermask.export import fab_files, project_files
 from soldermask.model.board import Board, NetClass, Rules, Track, Via
 from soldermask.model.checks import Checks
@@ -32,10 +33,6 @@ MARGINS = [
     {"mask_margin": mm(-0.12), "paste_ratio": -0.1, "zone_connection": "solid"},
     {"mask_margin": 0, "paste_margin": mm(0.15), "paste_ratio": 0.0},
 ]
-
-
-def xy(*numbers):
-    return tuple(zip(map(mm, numbers[::2]), map(mm, numbers[1::2]), strict=True))
 
 
 def every_pad(side, settings):

@@ -4,10 +4,10 @@ import json
 import random
 import re
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
+from drafts import DESIGNS
 from scripted_model import Scripted
 from sketch import sketch
 from soldermask import Sources, erc, read_design, realise
@@ -24,7 +24,7 @@ from soldermask.wire import Checked
 from soldermask.workspace import sequence
 from soldermask_base.llm import Outcome, Usage
 
-SUITE = sorted((Path(__file__).parents[2] / "suite" / "designs").glob("*.json"))
+SUITE = sorted(DESIGNS.glob("*.json"))
 PARTS = "J1=2; U1=ATtiny85-20SU; C1=100nF|0603; R1=1k|0603; D1=red LED|0603"
 NETS = "+5V@5: J1.1 U1.VCC C1.1; GND@0: J1.2 U1.GND C1.2 D1.K; LED: U1.{} R1.1; LED_A: R1.2 D1.A"
 SOUND, MISNAMED = (sketch(PARTS, NETS.format(pin)) for pin in ("PB3", "IO20"))

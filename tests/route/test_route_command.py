@@ -2,6 +2,7 @@ import json
 import lzma
 import os
 import random
+import re
 import signal
 import subprocess
 import sys
@@ -163,3 +164,19 @@ def test_a_zone_that_is_not_copper_keeps_its_fill(tmp_path, layer):
     source = small.save(tmp_path, small.board(*parts, small.zone("A", small.box(1, 1, 9, 9)), logo))
     assert soldermask.route_file(source, tmp_path / "out.kicad_pcb").clean
     assert logo in (tmp_path / "out.kicad_pcb").read_text()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
+def test_a_terminal_shows_progress(hopeless):
+    ours, theirs = os.openpty()
+    words = [sys.executable, "-m", "soldermask", "route", hopeless, "-o", hopeless]
+    options = {"stdout": subprocess.DEVNULL, "env": os.environ | {"TERM": "xterm"}}
+    with (
+        subprocess.Popen(words, stderr=theirs, **options) as process,
+        os.fdopen(ours, "rb") as screen,
+    ):
+        os.close(theirs)
+        shown = b""
+        while not re.search(rb"round \d+: \d+/450", shown):
+            shown += screen.read1()
+        process.kill()

@@ -1,9 +1,6 @@
 """`coil solve`."""
 
 import os
-import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -16,6 +13,7 @@ from coil.search import SCHEMA_VERSION, result_head
 from coil.solver import DEFAULT_TIME_LIMIT, MAX_THREADS, Report, solve
 from soldermask_base.command import command
 from soldermask_base.errors import InputError
+from soldermask_base.progress import Show, progress_bar
 
 app = command()
 
@@ -83,40 +81,12 @@ def _solve(source: str, time_limit: float, threads: int | None) -> dict[str, Any
         typer.echo(f"error: {error}", err=True)
         head = {"schemaVersion": SCHEMA_VERSION, "status": "error"}
         return {**head, "file": name, "solution": None, "error": str(error).replace(source, name)}
-    with _progress("" if source == STDIN else Path(name).name) as report:
+    with progress_bar() as show:
+        report = _report(show, "" if source == STDIN else Path(name).name) if show else None
         result = solve(board, time_limit=time_limit, threads=threads, progress=report)
     head = result_head(board, result.status)
     return {**head, "file": name, "solution": result.solution, "elapsedSeconds": result.seconds}
 
 
-@contextmanager
-def _progress(name: str) -> Iterator[Report | None]:
-    """A bar on a terminal. It appears with the first report, so a quick board never pays for it."""
-    if not sys.stderr.isatty():
-        yield None
-        return
-    with ExitStack() as stack:
-        shown: list[Report] = []
-
-        def report(stage: str, done: int, total: int) -> None:
-            if not shown:
-                shown.append(_show_bar(stack))
-            shown[0](f"{name} {stage}".strip(), done, total)
-
-        yield report
-
-
-def _show_bar(stack: ExitStack) -> Report:
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
-
-    columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
-    bar = stack.enter_context(Progress(*columns, console=Console(stderr=True), transient=True))
-    task = bar.add_task("", total=None)
-
-    def update(description: str, done: int, total: int) -> None:
-        # `update` takes a total of None for no change, and a finished task stops its clock.
-        bar.tasks[0].total = total + 1 if total else None
-        bar.update(task, description=description, completed=done)
-
-    return update
+def _report(show: Show, name: str) -> Report:
+    return lambda stage, done, total: show(f"{name} {stage}".strip(), done, total)

@@ -1,9 +1,7 @@
 """`soldermask route`."""
 
-import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -14,6 +12,7 @@ from soldermask.cli.drc import finding_line, note_default_rules
 from soldermask_base.command import command
 from soldermask_base.errors import InputError
 from soldermask_base.files import json_bytes
+from soldermask_base.progress import Show, progress_bar
 from soldermask_base.text import printable
 
 if TYPE_CHECKING:
@@ -73,8 +72,8 @@ def route(
     settings = RouteSettings(
         seed, effort, time_limit, chosen, tuple(stitch or ()), via_in_pad, pairs
     )
-    with _progress() as watch:
-        report = route_file(board, output, settings, watch)
+    with progress_bar() as show:
+        report = route_file(board, output, settings, _watch(show) if show else None)
     if board.suffix.lower() == ".kicad_pcb":
         note_default_rules(board)
     if json:
@@ -105,25 +104,9 @@ def _lines(report: "Report", seconds: float) -> Iterator[str]:
     )
 
 
-@contextmanager
-def _progress() -> "Iterator[Watch | None]":
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from rich import progress
-    from rich.console import Console
+def _watch(show: Show) -> "Watch":
+    def watch(connections: int, faults: int, rounds: int) -> None:
+        done = max(connections - faults, 0)
+        show(f"round {rounds}: {done}/{connections}", done, connections)
 
-    columns = (
-        "{task.description}",
-        progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        progress.TimeElapsedColumn(),
-    )
-    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("routing", total=None)
-
-        def watch(connections: int, faults: int, rounds: int) -> None:
-            done = max(connections - faults, 0)
-            bar.update(task, description=f"round {rounds}", total=connections, completed=done)
-
-        yield watch
+    return watch

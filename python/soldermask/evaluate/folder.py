@@ -8,8 +8,6 @@ from datetime import date
 from itertools import chain, count
 from pathlib import Path
 
-import orjson
-
 from soldermask.evaluate.report import report_page
 from soldermask.evaluate.results import MAX_BYTES, RESULTS, Results, Settings, read_results
 from soldermask.evaluate.rows import Row
@@ -17,7 +15,7 @@ from soldermask.evaluate.summary import summarise
 from soldermask.model.codec import decode, encode
 from soldermask.workspace.folder import LITTER, STATE
 from soldermask_base.errors import InputError
-from soldermask_base.files import read_bytes, write_atomic
+from soldermask_base.files import json_bytes, read_bytes, write_atomic
 
 SUMMARY = "summary.json"
 REPORT = "report.html"
@@ -113,9 +111,8 @@ def _read_row(path: Path) -> Row:
 
 def write_results(folder: Path, results: Results) -> None:
     """`results` must hold every saved row."""
-    options = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
-    write_atomic(folder / RESULTS, orjson.dumps(results, option=options))
-    write_atomic(folder / SUMMARY, orjson.dumps(summarise(results), option=options))
+    write_atomic(folder / RESULTS, json_bytes(results))
+    write_atomic(folder / SUMMARY, json_bytes(summarise(results)))
     write_atomic(folder / REPORT, report_page(results, folder))
     _forget_rows(folder)
 

@@ -3,11 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-import orjson
-
 from soldermask.evaluate.rows import Row
-from soldermask.model.codec import decode
-from soldermask_base.errors import InputError
+from soldermask.model.codec import decode_stored
 from soldermask_base.files import read_text
 
 RESULTS = "results.json"
@@ -72,11 +69,5 @@ class Results:
 def read_results(path: Path | str) -> Results:
     """The results in a run's folder, or in the file named."""
     path = Path(path) / RESULTS if Path(path).is_dir() else Path(path)
-    text = read_text(path, MAX_BYTES)
-    try:
-        version = orjson.loads(text)["version"]
-        if version == FORMAT_VERSION:
-            return decode(Results, text.encode())
-    except (ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{path}: not the results of an evaluation: {error!s:.300}") from None
-    raise InputError(f"{path}: results format {version!r:.20} needs a newer soldermask")
+    text, what = read_text(path, MAX_BYTES), "the results of an evaluation"
+    return decode_stored(Results, text, FORMAT_VERSION, source=path, what=what)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from soldermask.evaluate.results import Results
 from soldermask.evaluate.rows import Row
 from soldermask.evaluate.summary import Figures, summarise
+from soldermask_base.text import printable
 
 _NOT_MEASURED = "-"
 _COLUMNS = {
@@ -24,8 +25,7 @@ def outcome(row: Row) -> str:
         words = f"not counted, {row.status.replace('_', ' ')}: {row.detail}"
     else:
         words = "passed" if row.passed else f"failed: {'; '.join(row.shortfalls) or row.detail}"
-    # A server's words must not reach the terminal as control codes.
-    return "".join(each if each.isprintable() else " " for each in words)
+    return printable(words)
 
 
 def table(figures: Figures) -> list[list[str]]:

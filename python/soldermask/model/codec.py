@@ -28,7 +28,7 @@ def decode_stored(kind: type[T], text: str, version: int, *, source: object, wha
             return decode(kind, text.encode())
     except (ValueError, LookupError, TypeError) as error:
         raise InputError(f"{source}: not {what}: {error!s:.300}") from None
-    raise InputError(f"{source}: {what} in format {stated!r:.20} needs a newer soldermask")
+    raise InputError(f"{source}: format {stated!r:.20} of {what} needs a newer soldermask")
 
 
 @cache

@@ -180,11 +180,18 @@ impl Shape {
 
     /// From the shape's edge to `point`: negative inside, but never below `-radius`.
     pub fn distance_to_point(&self, point: Point) -> f64 {
-        let to_core = match self.core_contains(point) {
-            true => 0.0,
-            false => self.edges().map(|e| e.distance_to_point(point)).fold(f64::MAX, f64::min),
-        };
+        let to_core = if self.core_contains(point) { 0.0 } else { self.distance_to_sides(point) };
         to_core - self.radius as f64
+    }
+
+    /// How far inside the shape `point` lies; negative outside.
+    pub fn depth(&self, point: Point) -> f64 {
+        let to_core = self.distance_to_sides(point);
+        self.radius as f64 + if self.core_contains(point) { to_core } else { -to_core }
+    }
+
+    fn distance_to_sides(&self, point: Point) -> f64 {
+        self.edges().map(|edge| edge.distance_to_point(point)).fold(f64::MAX, f64::min)
     }
 
     /// The gap between the shapes, 0 where they overlap. For reports: `near` decides.

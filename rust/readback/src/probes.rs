@@ -16,16 +16,10 @@ pub fn probes(shapes: &[Shape], holes: &Index<&Shape>) -> Vec<Point> {
         let (x, y) = (bounds.width() / 2 - 2 * MARGIN, bounds.height() / 2 - 2 * MARGIN);
         let around = [(0, 0), (x, 0), (-x, 0), (0, y), (0, -y)]
             .map(|step| centre + Point::new(step.0, step.1));
-        let inside = around.into_iter().filter(|&point| depth(shape, point) >= MARGIN as f64);
+        let inside = around.into_iter().filter(|&point| shape.depth(point) >= MARGIN as f64);
         points.extend(inside.filter(|&point| {
             holes.query(bounds).all(|hole| hole.distance_to_point(point) > MARGIN as f64)
         }));
     }
     points
-}
-
-/// How far inside the shape a point lies.
-fn depth(shape: &Shape, point: Point) -> f64 {
-    let to_core = shape.edges().map(|edge| edge.distance_to_point(point)).fold(f64::MAX, f64::min);
-    shape.radius as f64 + if shape.core_contains(point) { to_core } else { -to_core }
 }

@@ -132,10 +132,6 @@ fn well_inside(grid: &Grid, plane: Plane, shape: &Shape, inset: Nm) -> Vec<(Node
             return nodes;
         }
     }
-    let depth = |at: Point| {
-        let to_core = shape.edges().map(|e| e.distance_to_point(at)).fold(f64::MAX, f64::min);
-        shape.radius as f64 + if shape.core_contains(at) { to_core } else { -to_core }
-    };
     let bounds = shape.bounds();
     let (spine, reach) = match shape.core[..] {
         [a, b] => (Segment::new(a, b), shape.radius),
@@ -145,7 +141,7 @@ fn well_inside(grid: &Grid, plane: Plane, shape: &Shape, inset: Nm) -> Vec<(Node
         ),
     };
     let within = grid.around(plane, spine, reach).filter(|&(_, at)| bounds.contains(at));
-    let nodes: Vec<_> = within.map(|(node, at)| (node, at, depth(at))).collect();
+    let nodes: Vec<_> = within.map(|(node, at)| (node, at, shape.depth(at))).collect();
     let deepest = nodes.iter().map(|node| node.2).fold(0.0, f64::max);
     let enough = (inset as f64).min(deepest / 2.0).max(1.0);
     nodes.into_iter().filter(|node| node.2 >= enough).map(|(node, at, _)| (node, at)).collect()
