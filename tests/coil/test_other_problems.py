@@ -8,6 +8,7 @@ import pytest
 from coil import (
     Difficulty,
     EvalResult,
+    Evaluator,
     LLMInterface,
     MetaSolver,
     MetaSolverConfig,
@@ -75,3 +76,10 @@ def test_the_manuals_example_runs(page):
     text = (Path(__file__).parents[2] / "docs" / page).read_text(encoding="utf-8")
     [example] = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
     exec(example, {})
+
+
+def test_the_evaluator_runs_one_difficulty_or_all():
+    evaluator = Evaluator(Hundred())
+    assert evaluator.eval_difficulty(Guess(75), Difficulty.EASY) == []
+    hard = evaluator.eval_difficulty(Guess(75), Difficulty.HARD)
+    assert evaluator.full_eval(Guess(75)) == hard == [EvalResult("only", 0.75, 0, False)]

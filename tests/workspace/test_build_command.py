@@ -5,6 +5,11 @@ import sys
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
+
+from soldermask import workspace
+from soldermask.cli import app
+from soldermask.verdict import read_verdict, summary
 
 EXAMPLE = Path(__file__).parents[2] / "examples/usb-c-supply.json"
 
@@ -99,3 +104,18 @@ def test_importing_the_package_loads_nothing_until_a_name_is_used():
         "assert not hasattr(soldermask, 'realize')"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_the_command_realises_once_and_reports_that_verdict(tmp_path, monkeypatch):
+    builds, realise = [], workspace.realise
+
+    def counting(*arguments, **options):
+        builds.append(realise(*arguments, **options))
+        return builds[-1]
+
+    monkeypatch.setattr(workspace, "realise", counting)
+    done = CliRunner().invoke(app, ["build", str(EXAMPLE), "-o", str(tmp_path), "--no-route"])
+    [build] = builds
+    assert done.exit_code == 0
+    assert done.stdout.endswith(f"{summary(build.verdict)}\n")
+    assert read_verdict(tmp_path / "verdict.json") == build.verdict
