@@ -40,8 +40,10 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
         let path = format!("soldermask_base._native.{name}");
         let submodule = PyModule::new(py, &path)?;
         register(&submodule)?;
+        // PyO3 lists each name here, which the stubs would have to repeat.
+        submodule.delattr("__all__")?;
         loaded.set_item(path, &submodule)?;
         module.add(*name, submodule)?;
     }
-    Ok(())
+    module.delattr("__all__")
 }
