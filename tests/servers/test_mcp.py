@@ -5,6 +5,7 @@ import json
 import os
 import re
 import sys
+import time
 from base64 import b64decode
 from pathlib import Path
 
@@ -169,6 +170,22 @@ def test_a_board_is_routed_into_a_new_file(session, tmp_path):
     assert not [finding for finding in check_file(routed) if finding.severity == "error"]
     assert source.read_bytes() == before
     assert session.result("show_board", board=str(routed)).content[0].type == "image"
+
+
+def test_a_cancelled_build_stops_and_leaves_nothing(session):
+    def wait_until(started):
+        deadline = time.monotonic() + 60
+        while any(session.folder.glob("*-cancelled")) != started:
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
+
+    large = max(Path(__file__).parents[2].glob("suite/designs/*"), key=lambda p: p.stat().st_size)
+    arguments = {"design": json.loads(large.read_bytes()) | {"name": "cancelled"}}
+    call = session.portal.start_task_soon(session.client.call_tool, "build_board", arguments)
+    wait_until(started=True)
+    call.cancel()
+    wait_until(started=False)
+    assert ": clean" in session.text("check_design", design=lamp("afterwards"))
 
 
 def test_bad_input_is_explained_and_leaves_nothing(session, tmp_path):
