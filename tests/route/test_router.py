@@ -173,3 +173,11 @@ def test_a_pair_runs_side_by_side():
 
     paired = gaps(pairs=(("P", "N"),))
     assert paired[len(paired) * 8 // 10] < 0.45 < gaps()[0]
+
+
+def test_no_track_passes_under_a_drawn_opening_in_the_mask():
+    logo = Graphic("polygon", box(8, 8, 12, 12), "F.Mask", filled=True)
+    ground = part(10, 3, plated(0, 0, net="GND"))
+    routed = route(board(*ends(), ground, graphics=(logo,), zones=(zone(),)))
+    assert (routed.open_nets, faults(routed)) == ((), [])
+    assert length(routed.board.tracks) > 15

@@ -26,8 +26,14 @@ pub fn autoroute_checked(
         findings.retain(|finding| finding.severity != Level::Error || !old.contains(finding));
     }
     let of_copper = |f: &&Finding| f.severity == Level::Error && f.code != "drc.starved_thermal";
-    let guilty: BTreeSet<&String> =
-        findings.iter().filter(of_copper).flat_map(|f| &f.subjects).collect();
+    let poured = |net: &&String| given.all_zones().any(|(zone, ..)| zone.net == **net);
+    let drawn = |net: &&String| board.tracks[given.tracks.len()..].iter().any(|t| t.net == **net);
+    // Of a track and a poured net at fault together, it is enough that the track goes.
+    let guilty = findings.iter().filter(of_copper).flat_map(|finding| {
+        let spares_pours = finding.subjects.iter().any(|net| drawn(&net) && !poured(&net));
+        finding.subjects.iter().filter(move |net| !(spares_pours && poured(net)))
+    });
+    let guilty: BTreeSet<&String> = guilty.collect();
     let (tracks, vias) =
         (board.tracks.split_off(given.tracks.len()), board.vias.split_off(given.vias.len()));
     let before = tracks.len() + vias.len();

@@ -17,6 +17,7 @@ mod pad;
 mod rules;
 mod scene;
 mod text;
+mod windows;
 
 pub use checks::{Checks, CustomRule, Severity, SpecialHole};
 pub use connectivity::{Connectivity, OpenNet};
@@ -30,3 +31,4 @@ pub use pad::{Drill, Pad, PadKind, PadShape};
 pub use rules::{NetClass, Rules};
 pub use scene::{Scene, Solid};
 pub use text::{Align, Text};
+pub use windows::Window;

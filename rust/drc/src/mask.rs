@@ -2,10 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use board::{
-    ARC_ERROR, Footprint, Graphic, Kind, Layer, LayerSet, Pad, PadKind, Solid, Source, Text,
-};
-use geom::{Nm, Point, Shape, Transform};
+use board::{Kind, Layer, Solid, Source};
+use geom::{Nm, Point, Shape};
 
 use crate::report::Report;
 use crate::snapshot::Snapshot;
@@ -33,20 +31,8 @@ pub(crate) fn check(snapshot: &Snapshot, report: &mut Report) {
         let widest_margin = of_pads.fold(snapshot.board.rules.checks.mask_margin.max(0), Nm::max);
         let face = Face { snapshot, copper, mask, margins, widest_margin };
         face.check_pads(report);
-        let board = snapshot.board;
-        for opening in face.drawn(&board.graphics, &board.texts, Transform::IDENTITY) {
-            face.check_drawn(&opening, None, report);
-        }
-        for (index, part) in
-            board.footprints.iter().enumerate().filter(|(_, part)| !allows_bridges(part))
-        {
-            let windows =
-                part.pads.iter().filter(|pad| pad.layers.contains(mask) && is_window(pad));
-            let windows = windows.map(|pad| placed(pad.shapes(ARC_ERROR), part.pad_transform(pad)));
-            for opening in face.drawn(&part.graphics, &part.texts, part.transform()).chain(windows)
-            {
-                face.check_drawn(&opening, Some(index), report);
-            }
+        for window in snapshot.board.windows(mask) {
+            face.check_drawn(&window.shapes, window.footprint, report);
         }
     }
 }
@@ -69,36 +55,7 @@ fn pad_margin(snapshot: &Snapshot, index: usize) -> Option<Nm> {
     Some(margin.max(-pad.size.x.min(pad.size.y) / 2))
 }
 
-/// A pad that is only an opening, and more than the bare hole.
-fn is_window(pad: &Pad) -> bool {
-    let with_copper = || Pad { layers: LayerSet::ALL_COPPER, ..pad.clone() };
-    !pad.layers.intersects(LayerSet::ALL_COPPER)
-        && (pad.kind != PadKind::NpThruHole || with_copper().has_copper())
-}
-
-fn allows_bridges(part: &Footprint) -> bool {
-    part.attributes.iter().any(|word| word == "allow_soldermask_bridges")
-}
-
-fn placed(shapes: Vec<Shape>, place: Transform) -> Vec<Shape> {
-    shapes.into_iter().map(|shape| shape.placed(&place)).collect()
-}
-
 impl Face<'_> {
-    /// The openings that drawings and texts make.
-    fn drawn(
-        &self,
-        graphics: &[Graphic],
-        texts: &[Text],
-        place: Transform,
-    ) -> impl Iterator<Item = Vec<Shape>> {
-        let graphics = graphics.iter().filter(|graphic| graphic.layer == self.mask);
-        let texts = texts.iter().filter(|text| text.layer == self.mask);
-        graphics
-            .map(move |graphic| placed(graphic.shapes(ARC_ERROR), place))
-            .chain(texts.map(move |text| text.shapes(&place)))
-    }
-
     /// The items that an opening of `margin` around `shapes` lays bare or merges with, and where.
     fn reached(
         &self,
@@ -166,7 +123,7 @@ impl Face<'_> {
     fn may_bridge(&self, opened: usize, other: usize) -> bool {
         let (snapshot, copper) = (self.snapshot, self.snapshot.copper);
         let [a, b] = [opened, other].map(|item| &snapshot.items[item]);
-        let allows = |item| snapshot.pad(item).is_some_and(|(part, _)| allows_bridges(part));
+        let allows = |item| snapshot.pad(item).is_some_and(|(part, _)| part.allows_mask_bridges());
         let same_part =
             a.source.footprint().is_some() && a.source.footprint() == b.source.footprint();
         let excused = (a.net.is_some() && a.net == b.net) || snapshot.same_pin(opened, other);

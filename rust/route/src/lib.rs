@@ -24,6 +24,7 @@ mod strategy;
 mod terminals;
 mod tighten;
 mod tree;
+mod windows;
 mod wiring;
 mod world;
 

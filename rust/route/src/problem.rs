@@ -3,8 +3,8 @@
 use board::{Board, Connectivity, Copper, Item, Kind, Layer, LayerSet, NetId, PadKind, Source};
 use geom::{Nm, Point, Rect, Segment, mm};
 
-use crate::Config;
 use crate::pen::{Kit, PenId, Pens};
+use crate::{Config, windows};
 
 /// Rotating a pad rounds its corners; this much is forgiven, a fifth of what KiCad forgives.
 const ROUNDING: Nm = 100;
@@ -72,8 +72,9 @@ pub struct Problem {
 
 impl Problem {
     pub fn new(board: &Board, config: &Config) -> Self {
-        let copper = Copper::new(board);
+        let mut copper = Copper::new(board);
         let tasks = tasks(&copper, config);
+        copper.items.extend(windows::as_items(board, &copper));
         let pens = Pens::new(&copper, tasks.iter().map(|task| task.net));
         let weight = |kit: Kit| -> usize {
             tasks.iter().filter(|t| pens.kit(t.net) == kit).map(|t| t.groups.len().min(8)).sum()
