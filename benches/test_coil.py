@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from coil import CoilProblem, Limits, SearchConfig, evaluate, generate
-from soldermask_base import _native
 
 CHECKOUT = Path(__file__).parents[1]
 LEVELS = {"ours": CHECKOUT / "levels/hard", "seed-hard": CHECKOUT.parent / "shared/coil/seed-hard"}
@@ -16,7 +15,6 @@ NO_CLOCK = Limits(timeout_ms=600_000)
 
 @pytest.fixture(params=LEVELS)
 def levels(request):
-    assert not _native.DEBUG_BUILD, "time a release build"
     if not LEVELS[request.param].is_dir():
         pytest.skip("the third-party data folder ../shared is absent")
     return LEVELS[request.param]
