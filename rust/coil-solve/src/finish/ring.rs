@@ -12,6 +12,9 @@ use crate::facts::Facts;
 use crate::rules::face;
 use crate::sides::{BEFORE, Edge, Sides};
 
+/// A face wider than this, such as the outer rim, is too vague a lead.
+const WIDEST_LEAD: usize = 64;
+
 /// Places at which a ring might be opened. No end must be allowed in `facts`.
 pub fn joints(facts: &Facts, residue: &[usize], watch: &Watch) -> Vec<Area> {
     let mut formula = Formula::new(facts, residue, watch);
@@ -20,7 +23,7 @@ pub fn joints(facts: &Facts, residue: &[usize], watch: &Watch) -> Vec<Area> {
     }
     let mut route = Route::new(facts);
     route.adopt(&formula);
-    let mut joints = closest_approach(&circles(facts, &route.sides));
+    let mut joints = leads(&circles(facts, &route.sides));
     joints.extend(route.best_opening().map(|cell| facts.point(cell)));
     joints
 }
@@ -42,10 +45,17 @@ fn circles(facts: &Facts, sides: &[Sides]) -> Vec<Vec<Area>> {
     circles
 }
 
-fn closest_approach(circles: &[Vec<Area>]) -> Vec<Area> {
+/// Where the two circles come closest. If they do not touch, the ends may be anywhere by either.
+fn leads(circles: &[Vec<Area>]) -> Vec<Area> {
     let [one, other] = circles else { return Vec::new() };
-    let gap = |a: &Area| other.iter().map(|b| a.join(*b).span()).min();
-    let gaps: Vec<_> = one.iter().map(gap).collect();
+    let gap = |a: &Area| other.iter().map(|b| a.join(*b).span() - 1).min();
+    let gaps: Vec<_> = one.iter().filter_map(gap).collect();
     let least = gaps.iter().min();
-    one.iter().zip(&gaps).filter(|&(_, gap)| Some(gap) == least).map(|(&cell, _)| cell).collect()
+    let mut leads = Vec::new();
+    if least != Some(&0) {
+        let bounds = circles.iter().filter_map(|cells| cells.iter().copied().reduce(Area::join));
+        leads.extend(bounds.filter(|area| area.span() <= WIDEST_LEAD));
+    }
+    leads.extend(one.iter().zip(&gaps).filter(|it| Some(it.1) == least).map(|it| *it.0));
+    leads
 }
