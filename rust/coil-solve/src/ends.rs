@@ -21,6 +21,9 @@ const TAINT: usize = 12;
 /// The margin of the first guess.
 const FIRST_GUESS: usize = 4;
 
+/// With no core, the guesses are given up after this many rounds.
+const PATIENCE: usize = 2;
+
 /// The board has no solution.
 pub struct Refuted;
 
@@ -33,6 +36,9 @@ pub struct Ends {
     unexplained: Option<Area>,
     /// The areas widened so far. A failure in one of them is met with a wider one.
     widened: Vec<Area>,
+    /// How often `widen` has been needed.
+    rounds: usize,
+    restarted: bool,
     /// Whether the facts rest on no guess.
     certain: bool,
 }
@@ -87,6 +93,11 @@ impl Ends {
             leads = last_resort(facts);
             leads.extend(self.unexplained);
         }
+        self.rounds += 1;
+        if self.cores.is_empty() && !self.restarted && (leads.is_empty() || self.rounds > PATIENCE)
+        {
+            return Ok(vec![self.restart(facts)]);
+        }
         if leads.is_empty() {
             leads.push(facts.whole);
         }
@@ -97,6 +108,15 @@ impl Ends {
             }
         }
         Ok(places.into_iter().map(|place| self.widen_at(facts, place)).collect())
+    }
+
+    /// Forbidding a ring's circle on one face can push it on to others, far from the ends. So if
+    /// the leads come to nothing, all is deduced once more with the circles left where they are.
+    fn restart(&mut self, facts: &mut Facts) -> Area {
+        *self = Self { restarted: true, ..Self::default() };
+        facts.large_face = SMALL_FACE;
+        facts.may_end.fill(false);
+        self.wipe(facts, facts.whole, 0)
     }
 
     fn widen_at(&mut self, facts: &mut Facts, place: Area) -> Area {

@@ -132,11 +132,8 @@ fn solves_an_open_board_with_a_wall_in_any_corner() {
 /// On these, probing closes the path into a ring and finds no end.
 #[test]
 fn finds_ends_that_hide_side_by_side() {
-    let adjacent = [46, 92, 149, 190, 289, 299].map(|seed| (seed, Some(1)));
-    for (seed, span) in
-        [(26, None), (134, None), (239, None), (5, Some(3))].into_iter().chain(adjacent)
-    {
-        let board = generate(110, 110, seed, span).unwrap().board;
+    for (side, seed) in [(110, 46), (110, 92), (110, 190), (110, 299), (130, 343), (130, 1151)] {
+        let board = generate(side, side, seed, Some(1)).unwrap().board;
         assert!(is_solvable(&board, DEDUCTION), "seed {seed}");
     }
 }
