@@ -81,7 +81,7 @@ def test_only_a_solution_goes_to_standard_output(large):
     done = invoke("solve", text=THREE_DEAD_ENDS)
     assert (done.exit_code, done.stdout, done.stderr) == (1, "", "unsolvable\n")
     done = invoke("solve", "--time-limit", 0.001, text=large.text)
-    assert (done.exit_code, done.stdout, done.stderr) == (3, "", "time_limit\n")
+    assert (done.exit_code, done.stdout, done.stderr) == (1, "", "time_limit\n")
 
 
 def test_a_folder_gets_a_line_a_board_and_a_bad_file_costs_no_other(board_file):

@@ -18,7 +18,7 @@ from soldermask_base.progress import Show, progress_bar
 app = command()
 
 # With several boards, the first of these that any of them has is the exit code.
-_EXIT_CODES = {"error": 2, "time_limit": 3, "unsolvable": 1, "solved": 0}
+_EXIT_CODES = {"error": 2, "time_limit": 1, "unsolvable": 1, "solved": 0}
 
 
 @app.command()
@@ -43,8 +43,8 @@ def main(
     For one board, prints its solution alone. For several or a folder, prints a line for each: the
     file, a tab, and the solution or status.
 
-    Exits 0 if all are solved, 1 for a board proved unsolvable, 2 for bad input and 3 at the time
-    limit.
+    Exits 0 if all are solved, 1 if one is proved unsolvable or reaches the time limit, and 2 for
+    bad input.
     """
     if not time_limit > 0:
         raise InputError(f"--time-limit must be more than 0 seconds, not {time_limit}")
