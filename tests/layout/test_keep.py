@@ -5,9 +5,10 @@ from dataclasses import replace
 import pytest
 
 from drafts import DESIGNS, codes, draft, footprint, with_board
+from sample_boards import box
 from soldermask.kicad.read import read_board
 from soldermask.layout import lay_out
-from soldermask.model.footprint import Text, mm
+from soldermask.model.footprint import Fill, Text, Zone, mm
 from soldermask_base.errors import InputError
 
 DESIGN = next(DESIGNS.glob("002-*.json"))
@@ -47,6 +48,14 @@ def test_a_moved_part_stays_and_only_its_tracks_are_redone(roomy):
     assert untouched <= set(again.board.tracks)
     assert edited.texts[0] in again.board.texts
     assert codes(again) == set()
+
+
+def test_a_filled_zone_on_the_silkscreen_is_kept(roomy):
+    circuit, first = roomy
+    ring = box(52, 52, 54, 54)
+    logo = Zone(("B.SilkS",), (ring,), fills=(Fill("B.SilkS", ring),))
+    again = lay_out(circuit, keep=replace(first.board, zones=(*first.board.zones, logo)))
+    assert logo in again.board.zones
 
 
 def test_a_new_part_finds_a_place_among_the_kept_ones(roomy):

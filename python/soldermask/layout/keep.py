@@ -11,7 +11,7 @@ from soldermask.model.circuit import Circuit, Part
 from soldermask.model.codec import decode, encode
 from soldermask.model.design import PlaceRequest
 from soldermask.model.finding import Finding
-from soldermask.model.footprint import Point
+from soldermask.model.footprint import Point, Zone
 from soldermask_base._native import placer
 from soldermask_base.errors import InputError
 
@@ -46,9 +46,10 @@ def with_kept_copper(netlist: Netlist, board: Board, kept: Board) -> tuple[Board
     kept = _renamed(board, kept)
     ours = {zone.name for zone in board.zones}
     zones = (
-        replace(zone, fills=())
+        zone if _is_drawing(zone) else replace(zone, fills=())
         for zone in kept.zones
-        if zone.name not in ours and (zone.keepout or zone.net in netlist.nets)
+        if _is_drawing(zone)
+        or (zone.name not in ours and (zone.keepout or zone.net in netlist.nets))
     )
     drawings = (graphic for graphic in kept.graphics if graphic.layer != "Edge.Cuts")
     planned = {via.at for via in board.vias}
@@ -72,6 +73,11 @@ def with_kept_copper(netlist: Netlist, board: Board, kept: Board) -> tuple[Board
         message = f"the kept board's {', '.join(gone)} are not in the design and were left out"
         findings.append(Finding("layout.not_kept", "warning", message, gone))
     return replace(board, tracks=tracks, vias=vias), findings
+
+
+def _is_drawing(zone: Zone) -> bool:
+    """Such as a logo on the silkscreen, which nothing fills again."""
+    return not zone.keepout and not any(layer.endswith(".Cu") for layer in zone.layers)
 
 
 def _renamed(board: Board, kept: Board) -> Board:
