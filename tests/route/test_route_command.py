@@ -60,6 +60,11 @@ def test_the_bytes_do_not_depend_on_the_threads(run, tmp_path):
     assert (tmp_path / "1.kicad_pcb").read_bytes() == (tmp_path / "3.kicad_pcb").read_bytes()
 
 
+def test_a_board_that_needs_no_tracks_gets_a_length_of_zero(run, source):
+    run("soldermask", "route", source, "-o", source)
+    assert "tracks 0 (0 mm)" in run("soldermask", "route", source, "-o", source).stdout
+
+
 def test_nets_picks_by_name_and_wildcard(run, source):
     done = run("soldermask", "route", source, "-o", source, "--nets", "GND, N?")
     routed = {track.net for track in read_board(source).tracks}

@@ -63,7 +63,8 @@ impl Outcome {
             router,
             tracks: tracks.len(),
             vias: routed.vias.len() - given.vias.len(),
-            length_mm: tracks.iter().map(|track| track.start.distance(track.end) / 1e6).sum(),
+            // An empty `sum` is minus zero.
+            length_mm: tracks.iter().fold(0.0, |sum, t| sum + t.start.distance(t.end) / 1e6),
         }
     }
 }
