@@ -16,3 +16,9 @@ def first_few(entries: Sequence[str], most: int, rest: str = "and {} more") -> l
     """At most `most` entries, then `rest` with the number of any that were left out."""
     left_out = len(entries) - most
     return [*entries[:most], *([rest.format(left_out)] if left_out > 0 else [])]
+
+
+def natural(name: str) -> tuple[str, int]:
+    """Sorts D2 before D10."""
+    stem = name.rstrip("0123456789")
+    return stem, int(name[len(stem) :] or 0)

@@ -105,9 +105,3 @@ def _wired(part: Part, net_of: Mapping[tuple[str, str], str]) -> Footprint:
         for pad in part.footprint.pads
     )
     return replace(part.footprint, pads=tuple(pads), reference=part.ref, value=part.value)
-
-
-def natural(ref: str) -> tuple[str, int]:
-    """Sorts D2 before D10."""
-    stem = ref.rstrip("0123456789")
-    return stem, int(ref[len(stem) :] or 0)

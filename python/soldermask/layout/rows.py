@@ -9,9 +9,10 @@ from itertools import combinations
 
 from soldermask.layout import land
 from soldermask.layout.box import BOTTOM, OUTWARD, TOP, minus, opposite, plus, towards, turned
-from soldermask.layout.netlist import Netlist, natural
+from soldermask.layout.netlist import Netlist
 from soldermask.model.circuit import Kind
 from soldermask.model.footprint import Footprint, Point, mm
+from soldermask_base.text import natural
 
 KEY_PITCH = mm(19.05)
 LONGEST_ROW = 16

@@ -11,6 +11,7 @@ from soldermask.model.design import PartRequest
 from soldermask.model.footprint import Footprint
 from soldermask.resolve.choice import Choice, RefusedError, Remark, short
 from soldermask.resolve.roles import roles
+from soldermask_base.text import natural
 
 # By `library;description`; the first that matches counts.
 _KINDS: tuple[tuple[str, Kind], ...] = (
@@ -118,7 +119,7 @@ def _pins(
     pins = []
     for stack in stacks.values():
         shown = min(stack, key=lambda pin: pin.hidden)
-        numbers = tuple(sorted((pin.number for pin in stack), key=_natural))
+        numbers = tuple(sorted((pin.number for pin in stack), key=natural))
         others = [
             name
             for pin in stack
@@ -135,7 +136,7 @@ def _pins(
             pins.append(Pin("EP", (spare,)))
         elif spare in ("SH", "MP"):
             pins.append(Pin("SHIELD" if spare == "SH" else "MP", (spare,), "free"))
-    return tuple(sorted(pins, key=lambda pin: _natural(pin.pads[0])))
+    return tuple(sorted(pins, key=lambda pin: natural(pin.pads[0])))
 
 
 def _exposed_pad(footprint: Footprint) -> str | None:
@@ -150,8 +151,3 @@ def _exposed_pad(footprint: Footprint) -> str | None:
         return None
     last = max(areas, key=int)
     return last if areas.pop(last) > 2 * max(areas.values()) else None
-
-
-def _natural(number: str) -> tuple[str, int]:
-    letters = number.rstrip("0123456789")
-    return letters, int(number[len(letters) :] or 0)
