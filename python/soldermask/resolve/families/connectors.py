@@ -236,8 +236,8 @@ def _header(wanted: Wanted, library: Library) -> str:
             "numbered_pin",
             "a Pmod counts its pins along each row, but a header counts across the rows;"
             " take the word Pmod out of its search and value, and renumber its pins:"
-            " a Pmod's 1 to 6 are the header's 1, 3, 5, 7, 9 and 11, and its 7 to 12 are 2 to 12,"
-            " the even ones; check that pin 1 is where the Pmod expects it",
+            " the header's odd pads are one row and its even pads the other. Which end is the"
+            " Pmod's pin 1 depends on how the connector faces, so check it on the layout",
         )
     sort = "PinSocket" if wanted.says(r"female|socket|receptacle") else "PinHeader"
     pitch = wanted.pitch or (1.27 if wanted.says("cortex") else 2.54)
