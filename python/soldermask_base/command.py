@@ -14,9 +14,9 @@ from soldermask_base.errors import InputError
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
+        from soldermask_base.version import release
 
-        typer.echo(version("soldermask"))
+        typer.echo(release())
         raise typer.Exit
 
 
@@ -55,7 +55,8 @@ def command_line(package: str, summary: str, commands: Mapping[str, str]) -> typ
             except BrokenPipeError:
                 raise
             except OSError as error:
-                message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+                message = f"{error.filename}: " if error.filename else ""
+                message += error.strerror or str(error)
             typer.echo(f"error: {message}", err=True)
             raise typer.Exit(2)
 

@@ -29,7 +29,12 @@ def main(
     output: shared.Output = None,
     as_json: shared.Json = False,
 ) -> None:
-    """Score search settings on a folder of boards."""
+    """Score search settings on a folder of boards.
+
+    \b
+    Example:
+      coil bench levels/hard --config '{"cover":true}' --compare
+    """
     from coil.bench import bench_report
     from coil.meta.evaluator import Evaluator
     from soldermask_base.executor import executor

@@ -17,6 +17,10 @@ def main(
     """Check a solution (path or qpath), and say where it goes wrong.
 
     Exits 0 if it is valid, and 1 if it is not.
+
+    \b
+    Example:
+      coil solve level.board | coil check level.board
     """
     _, played = read_game(board, solution)
     if not played.valid:

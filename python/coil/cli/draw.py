@@ -28,7 +28,12 @@ def main(
         typer.Option("--output", "-o", help="An .svg or .txt file. By default, print text."),
     ] = None,
 ) -> None:
-    """Draw a board and its path. A wrong path is drawn as far as it goes."""
+    """Draw a board and its path. A wrong path is drawn as far as it goes.
+
+    \b
+    Example:
+      coil draw level.board --solve -o level.svg
+    """
     draw = _FORMATS.get(output.suffix.lower()) if output else draw_text
     if draw is None:
         raise InputError(f"{output}: the name must end in {' or '.join(_FORMATS)}")

@@ -77,6 +77,10 @@ def main(
     """Search one board within limits, and print the result as JSON.
 
     The board comes on standard input, as x=W&y=H&board=CELLS.
+
+    \b
+    Example:
+      coil generate 20 | coil evaluate --budget 50000 --cover on
     """
     try:
         limits = Limits(budget, timeout_ms, max_cells, depth_limit)

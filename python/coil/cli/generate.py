@@ -35,7 +35,12 @@ def main(
         Path | None, typer.Option(help="Save a solution here, one line for each board.")
     ] = None,
 ) -> None:
-    """Make solvable boards, up to 10,000 a side."""
+    """Make solvable boards, up to 10,000 a side.
+
+    \b
+    Example:
+      coil generate 40x30 --seed 7 -o level.board --solution level.txt
+    """
     sides = re.fullmatch(r"([0-9]{1,9})(?:[xX×]([0-9]{1,9}))?", size.strip())
     if sides is None:
         raise InputError(f"the size must be like 30x20 or 30, not {size!r}")

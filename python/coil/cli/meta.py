@@ -51,7 +51,12 @@ def main(
     output: shared.Output = None,
     as_json: shared.Json = False,
 ) -> None:
-    """Look for better search settings, with or without a model."""
+    """Look for better search settings, with or without a model.
+
+    \b
+    Example:
+      coil meta levels/easy --backend builtin --iterations 10
+    """
     from coil.bench import meta_report
     from coil.meta.evaluator import Evaluator
     from coil.meta.interfaces import MetaSolverConfig

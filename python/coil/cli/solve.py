@@ -45,6 +45,10 @@ def main(
 
     Exits 0 if all are solved, 1 if one is proved unsolvable or reaches the time limit, and 2 for
     bad input.
+
+    \b
+    Example:
+      coil solve level.board
     """
     if not time_limit > 0:
         raise InputError(f"--time-limit must be more than 0 seconds, not {time_limit}")

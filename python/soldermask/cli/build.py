@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from soldermask_base.command import command
+from soldermask_base.text import counted
 
 app = command()
 
@@ -85,6 +86,11 @@ def build(
     """Build a board from a prompt or a design file.
 
     Exits 0 if the board passes, 1 if it does not, and 2 on bad input.
+
+    \b
+    Examples:
+      soldermask build "A USB-C supply with a 3.3 V output" -o supply
+      soldermask build supply/design.json -o supply --seed 2
     """
     from soldermask.resolve import Sources
     from soldermask.verdict import summary
@@ -110,9 +116,10 @@ def build(
     typer.echo(f"Wrote {output}: {', '.join(sorted(entries))}")
     if history := built.history:
         usage = history.usage
+        cost = f", for {usage.input_tokens:,} tokens in and {usage.output_tokens:,} out"
         typer.echo(
-            f"Asked {history.backend} {len(history.calls)} time(s), for {usage.input_tokens:,} "
-            f"tokens in and {usage.output_tokens:,} out; kept round {history.kept_round}"
+            f"Asked {history.backend} {counted(len(history.calls), 'time')}"
+            f"{cost if usage.input_tokens else ''}; kept round {history.kept_round}"
         )
     if built.lock:
         typer.echo(f"Used the parts pinned in {built.lock}; delete it to choose them anew")

@@ -27,6 +27,10 @@ def drc(
 
     The rules are those of the .kicad_pro and .kicad_dru beside the board. Exits 0 if the board is
     clean, 1 if it has an error, an open net or a custom rule that could not be checked.
+
+    \b
+    Example:
+      soldermask drc board.kicad_pcb
     """
     from soldermask.copper.drc import check_file, is_clean
 

@@ -87,6 +87,11 @@ def evaluate(
     """Score a backend, or saved designs, on the sixty prompts.
 
     Exits 0 whatever the score, and 2 on bad input. Run it again to go on after a kill.
+
+    \b
+    Examples:
+      soldermask evaluate --backends gemini --n 8
+      soldermask evaluate --designs eval/gemini/designs
     """
     from soldermask import evaluate as harness
     from soldermask.evaluate.tables import summary_text

@@ -30,7 +30,12 @@ def info(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
     drill_format: DrillFormat = "",
 ) -> None:
-    """Count each file's objects and measure its extent."""
+    """Count each file's objects and measure its extent.
+
+    \b
+    Example:
+      soldermask gerber info fab.zip
+    """
     import orjson
 
     from soldermask.gerber import read_all
@@ -58,7 +63,12 @@ def render(
     ] = None,
     drill_format: DrillFormat = "",
 ) -> None:
-    """Draw the files, one over another, as an SVG at true size."""
+    """Draw the files, one over another, as an SVG at true size.
+
+    \b
+    Example:
+      soldermask gerber render fab.zip --only '*.gtl' -o top.svg
+    """
     from soldermask import gerber
     from soldermask_base.files import write_atomic
 

@@ -42,7 +42,12 @@ def search(
     library: Libraries = None,
     json: Json = False,
 ) -> None:
-    """Print the part that a design would get for these words, and others that match."""
+    """Print the part that a design would get for these words, and others that match.
+
+    \b
+    Example:
+      soldermask parts search AMS1117 3.3V
+    """
     results = _results(query, package, limit, online, library)
     lines = _chosen(results, _MOST_ALSO)
     if results.symbols:
@@ -66,7 +71,12 @@ def show(
     library: Libraries = None,
     json: Json = False,
 ) -> None:
-    """Print one part, with every name that its pins answer to."""
+    """Print one part, with every name that its pins answer to.
+
+    \b
+    Example:
+      soldermask parts show NE555DR
+    """
     results = _results(part, package, 0, online, library)
     _finish(results, _chosen(results, None), json)
 
@@ -79,7 +89,12 @@ def import_(
         typer.Option(formats=["%Y-%m-%d"], help="Of its prices.  [default: the file's]"),
     ] = None,
 ) -> None:
-    """Import a distributor's table, in place of any earlier one, for codes, prices and stock."""
+    """Import a distributor's table, in place of any earlier one, for codes, prices and stock.
+
+    \b
+    Example:
+      soldermask parts import jlcpcb.csv.xz --date 2026-05-21
+    """
     from soldermask.catalogue.table_import import import_table
     from soldermask.resolve.sources import table_path
 
