@@ -139,6 +139,8 @@ def test_a_mark_and_windows_line_ends_change_nothing(read):
         (["(kicad_pcb\n(a\n"], "line 2: a bracket is never closed"),
         (['(kicad_pcb\n\n"a)'], "line 3: a quoted text is never closed"),
         ([board() + ")"], "text follows the last closing bracket"),
+        ([board(part("5 5", pad("A").replace("pad ", "pad\xa0")))], "line 6: .* no-break space"),
+        ([board(via("A", 1, 1).replace("(via", "(vias"))], r"line 6: \(vias\) is unknown"),
         (["(" * 101], "nest more than 100 deep"),
         ([board().replace("20241229", "20171130")], "older than KiCad 6"),
         ([board(via("A", 1, "nan"))], r"line 6: \(at\) lacks a number"),

@@ -106,6 +106,11 @@ impl<'a> File<'a> {
                 "segment" | "arc" => board.tracks.push(self.track(item)?),
                 "via" => board.vias.push(self.via(item)?),
                 "zone" => board.zones.push(self.zone(item, &Transform::IDENTITY)?),
+                kind if !kind.starts_with("gr_")
+                    && item.get("net").or(item.get("pad")).is_some() =>
+                {
+                    return Err(item.error(format!("({kind:.40}) is unknown, and holds copper")));
+                }
                 _ => artwork.add(item)?,
             }
         }

@@ -59,6 +59,10 @@ impl<'a> Tree<'a> {
                 },
                 _ => word_end(bytes, at),
             };
+            let is_keyword = open.last().is_some_and(|list| list + 1 == spans.len());
+            if is_keyword && byte != b'"' && !bytes[at..end].is_ascii() {
+                return fail(at, "a keyword holds a no-break space or another non-ASCII character");
+            }
             let next = spans.len() as u32;
             if let Some(list) = open.pop_if(|_| byte == b')') {
                 spans[list] = Span { end: end as u32, next, ..spans[list] };
