@@ -12,7 +12,7 @@ from soldermask_base.lazy import on_demand
 
 if TYPE_CHECKING:
     from soldermask.copper.settings import RouteSettings
-    from soldermask.model.design import BoardRequest, Design, NetRequest, PartRequest
+    from soldermask.model.design import BoardRequest, Design, NetRequest, PartRequest, PlaceRequest
     from soldermask.model.design_file import parse_design, read_design
     from soldermask.model.finding import Finding
     from soldermask.resolve import Sources
@@ -29,6 +29,7 @@ __all__ = [
     "InputError",
     "NetRequest",
     "PartRequest",
+    "PlaceRequest",
     "RouteSettings",
     "Sources",
     "Verdict",
@@ -42,7 +43,13 @@ __all__ = [
 
 _HOMES = {
     "soldermask.copper.settings": ("RouteSettings",),
-    "soldermask.model.design": ("BoardRequest", "Design", "NetRequest", "PartRequest"),
+    "soldermask.model.design": (
+        "BoardRequest",
+        "Design",
+        "NetRequest",
+        "PartRequest",
+        "PlaceRequest",
+    ),
     "soldermask.model.design_file": ("parse_design", "read_design"),
     "soldermask.model.finding": ("Finding",),
     "soldermask.resolve": ("Sources",),

@@ -45,11 +45,11 @@ def route_file(
         outcome, findings, routed = router.route_kicad(
             texts, orjson.dumps(settings or RouteSettings()), watch
         )
-    write_atomic(target, routed.encode())
-    # KiCad takes a board's rules from the files of the same name.
+    # KiCad takes a board's rules from the files of the same name, so it is never without them.
     for suffix, text in zip((".kicad_pro", ".kicad_dru"), texts[1:], strict=True):
         if text is not None and not target.with_suffix(suffix).exists():
             write_atomic(target.with_suffix(suffix), text.encode())
+    write_atomic(target, routed.encode())
     return Report(Outcome.from_json(outcome), findings_from(findings))
 
 

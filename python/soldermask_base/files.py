@@ -1,5 +1,6 @@
 """Bounded reads and atomic writes."""
 
+import glob
 import os
 from pathlib import Path
 
@@ -34,6 +35,16 @@ def json_bytes(content: object) -> bytes:
     return orjson.dumps(content, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
 
 
+def pending_path(path: Path) -> Path:
+    """A new name under which to write what is to replace `path`."""
+    return path.with_name(f".{path.name}.{os.urandom(4).hex()}.pending")
+
+
+def unfinished(path: Path) -> list[Path]:
+    """The writes of `path` that were killed, or are still going."""
+    return list(path.parent.glob(f".{glob.escape(path.name)}.*.pending"))
+
+
 def write_atomic(path: Path, data: bytes) -> None:
     """Replace `path` with `data`, making its folders. A reader sees the old file or the new.
 
@@ -43,7 +54,7 @@ def write_atomic(path: Path, data: bytes) -> None:
         path.write_bytes(data)
         return
     path.parent.mkdir(parents=True, exist_ok=True)
-    pending = path.with_name(f".{path.name}.{os.urandom(4).hex()}.pending")
+    pending = pending_path(path)
     try:
         with pending.open("xb") as file:
             if path.is_file():

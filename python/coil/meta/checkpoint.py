@@ -95,4 +95,4 @@ def _read(path: Path) -> tuple[str, Saved]:
             return bytes.fromhex(content["run"]).hex(), Saved(*counts, content["solution"], tried)
     except (ValueError, KeyError, TypeError):
         raise InputError(f"{path}: not a checkpoint; move it away or name another file") from None
-    raise InputError(f"{path}: written by a later release; upgrade to resume it")
+    raise InputError(f"{path}: written by a later release; resuming it needs a newer soldermask")

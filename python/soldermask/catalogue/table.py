@@ -23,8 +23,11 @@ class Table:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        if (version := self._query("PRAGMA user_version")[0][0]) != VERSION:
-            raise InputError(f"{path}: table version {version}; this release reads {VERSION}")
+        version = self._query("PRAGMA user_version")[0][0]
+        if version > VERSION:
+            raise InputError(f"{path}: table version {version} needs a newer soldermask")
+        if version < 1:
+            raise InputError(f"{path}: not a table of parts; import the table again")
 
     def numbered(self, number: str) -> list[Row]:
         key = squashed(number).upper()

@@ -3,7 +3,6 @@
 import csv
 import gzip
 import lzma
-import os
 import re
 import sqlite3
 import zlib
@@ -13,10 +12,13 @@ from itertools import islice
 from pathlib import Path
 from typing import IO
 
+from filelock import FileLock
+
 from soldermask.catalogue.distributor import Tier
 from soldermask.catalogue.numbers import squashed
 from soldermask.catalogue.table import COLUMNS, VERSION
 from soldermask_base.errors import InputError
+from soldermask_base.files import pending_path, unfinished
 
 MOST_ROWS = 10_000_000
 """JLCPCB's whole catalogue, parts out of stock included, has about seven million."""
@@ -57,7 +59,14 @@ PRAGMA user_version = {VERSION};
 def import_table(source: Path, target: Path, date: str) -> int:
     """Replace `target` with the rows of `source`, priced as of `date`. Returns their number."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    pending = target.with_name(f".{target.name}.{os.urandom(4).hex()}.pending")
+    with FileLock(target.with_suffix(".lock")):
+        for leftover in unfinished(target):  # a killed import's may hold gigabytes
+            leftover.unlink()
+        return _import(source, target, date)
+
+
+def _import(source: Path, target: Path, date: str) -> int:
+    pending = pending_path(target)
     try:
         with _opened(source) as file, closing(sqlite3.connect(pending)) as db:
             db.execute("PRAGMA journal_mode = OFF")

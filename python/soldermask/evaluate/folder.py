@@ -15,7 +15,7 @@ from soldermask.evaluate.summary import summarise
 from soldermask.model.codec import decode, encode
 from soldermask.workspace.folder import LITTER, STATE
 from soldermask_base.errors import InputError
-from soldermask_base.files import json_bytes, read_bytes, write_atomic
+from soldermask_base.files import json_bytes, read_bytes, unfinished, write_atomic
 
 SUMMARY = "summary.json"
 REPORT = "report.html"
@@ -45,8 +45,8 @@ def locked(folder: Path) -> Iterator[None]:
     from filelock import FileLock, Timeout
 
     if folder.exists() and not (folder / RESULTS).exists():
-        present = {entry.name for entry in folder.iterdir()} - LITTER - {STATE}
-        if present:
+        ours = {STATE, *(path.name for path in unfinished(folder / RESULTS))}
+        if present := {entry.name for entry in folder.iterdir()} - LITTER - ours:
             raise InputError(
                 f"{folder}: holds files that are not an evaluation's, such as {min(present)}; "
                 "choose a new or empty folder"

@@ -67,7 +67,7 @@ class Lock:
                 f"{path}: not a parts lock; delete it to choose the parts anew"
             ) from None
         if parts is None:
-            raise InputError(f"{path}: parts lock version {version}; this release reads {VERSION}")
+            raise InputError(f"{path}: parts lock version {version!r:.20} needs a newer soldermask")
         self._parts = {ref: locked for locked in parts for ref in locked.refs}
 
     def get(self, request: PartRequest) -> Locked | None:

@@ -150,8 +150,13 @@ def _replace(folder: Path, old: Digests, files: Mapping[str, bytes], spared: set
     staging = folder / STATE / "staging"
     if staging.exists():
         shutil.rmtree(staging)
-    for name, data in files.items():
-        write_atomic(staging / "new" / name, data)
+    try:
+        for name, data in files.items():
+            write_atomic(staging / "new" / name, data)
+    except OSError as error:  # a disk that is full needs the room back
+        shutil.rmtree(staging, ignore_errors=True)
+        cause = f"{error.strerror}; the build was not saved, and nothing was replaced"
+        raise OSError(error.errno, cause, str(folder)) from error
     new = {name: [sha256(data).hexdigest()] for name, data in files.items()}
     for name in spared:
         new[name] = old.get(name, [])

@@ -48,10 +48,11 @@ class Recorded:
 
 def _load(path: Path) -> Reply:
     try:
-        saved = orjson.loads(path.read_bytes())["reply"]
-        usage = Usage(**saved["usage"])
-        return Reply(
-            Outcome(saved["outcome"]), saved["text"], saved["data"], usage, saved["detail"]
-        )
+        record = orjson.loads(path.read_bytes())
+        if record["version"] <= _VERSION:
+            saved = record["reply"]
+            outcome, usage = Outcome(saved["outcome"]), Usage(**saved["usage"])
+            return Reply(outcome, saved["text"], saved["data"], usage, saved["detail"])
     except (ValueError, KeyError, TypeError):
         raise InputError(f"{path}: not a saved reply; delete it to ask again") from None
+    raise InputError(f"{path}: this saved reply needs a newer soldermask")
