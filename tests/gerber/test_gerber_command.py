@@ -99,3 +99,10 @@ def test_a_set_past_a_limit_is_refused(monkeypatch, folder, archive, limit, valu
 def test_a_folder_with_no_images_is_refused(tmp_path):
     with pytest.raises(InputError, match="holds no Gerber or Excellon file"):
         gerber.read_all(tmp_path)
+
+
+def test_a_folder_that_holds_only_a_zip_points_to_it(tmp_path):
+    with zipfile.ZipFile(tmp_path / "order.zip", "w") as archive:
+        archive.writestr("top.gtl", GERBER)
+    with pytest.raises(InputError, match=r"name .*order\.zip"):
+        gerber.read_all(tmp_path)

@@ -46,7 +46,9 @@ def read_all(path: str | os.PathLike[str], *, drill_format: str = "") -> dict[st
         return {path.name: _parse_file(path, data, drill_format)}
     if images := parse_all(files, prefix=f"{path}/", drill_format=drill_format):
         return images
-    raise InputError(f"{path}: holds no Gerber or Excellon file")
+    zips = sorted(name for name in files if name.lower().endswith(".zip"))
+    advice = f"; to read the zip in it, name {path / zips[0]}" if zips and path.is_dir() else ""
+    raise InputError(f"{path}: holds no Gerber or Excellon file{advice}")
 
 
 def parse_all(
