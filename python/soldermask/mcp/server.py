@@ -2,7 +2,6 @@
 
 from collections.abc import Awaitable, Callable
 from functools import partial, wraps
-from importlib.metadata import PackageNotFoundError, version
 from inspect import getdoc
 from itertools import count
 from typing import Annotated, Any, ParamSpec, TypeVar
@@ -26,6 +25,7 @@ from soldermask.workspace.apart import run_apart
 from soldermask.workspace.builds import Builds
 from soldermask_base.errors import InputError
 from soldermask_base.executor.jobs import JobError
+from soldermask_base.version import release
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -138,7 +138,7 @@ class Tools:
 
 def server(builds: Builds, sources: Sources) -> MCPServer:
     made = MCPServer(
-        "soldermask", instructions=INSTRUCTIONS, version=_version(), log_level="WARNING"
+        "soldermask", instructions=INSTRUCTIONS, version=release(), log_level="WARNING"
     )
     tools = Tools(builds, sources)
     reads = ToolAnnotations(read_only_hint=True, open_world_hint=sources.online)
@@ -159,13 +159,6 @@ def server(builds: Builds, sources: Sources) -> MCPServer:
             _explaining(tool), description=getdoc(tool), annotations=hints, structured_output=False
         )
     return made
-
-
-def _version() -> str:
-    try:
-        return version("soldermask")
-    except PackageNotFoundError:  # run from a checkout
-        return ""
 
 
 def _explaining(tool: Callable[P, Awaitable[T]]) -> Callable[P, Awaitable[T]]:

@@ -3,15 +3,20 @@
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
-use crate::{Nm, Rect};
+use crate::{Point, Rect};
 
-type Entry<T> = GeomWithData<Rectangle<[Nm; 2]>, T>;
+/// The tree adds up areas, which would overflow integers. A float holds any coordinate exactly.
+type Entry<T> = GeomWithData<Rectangle<[f64; 2]>, T>;
+
+fn corner(point: Point) -> [f64; 2] {
+    [point.x as f64, point.y as f64]
+}
 
 #[derive(Clone)]
 pub struct Index<T>(RTree<Entry<T>>);
 
 fn entry<T>(bounds: Rect, value: T) -> Entry<T> {
-    GeomWithData::new(Rectangle::from_corners(bounds.min.into(), bounds.max.into()), value)
+    GeomWithData::new(Rectangle::from_corners(corner(bounds.min), corner(bounds.max)), value)
 }
 
 impl<T> Default for Index<T> {
@@ -31,7 +36,7 @@ impl<T> Index<T> {
 
     /// The values whose boxes touch `window`, in a repeatable order.
     pub fn query(&self, window: Rect) -> impl Iterator<Item = &T> {
-        let window = AABB::from_corners(window.min.into(), window.max.into());
+        let window = AABB::from_corners(corner(window.min), corner(window.max));
         self.0.locate_in_envelope_intersecting(window).map(|entry| &entry.data)
     }
 }
