@@ -1,12 +1,16 @@
-"""Lays out the suite's drafts and measures the boards.
+"""Builds a folder of designs, each in a process of its own, and reports the layout targets.
 
-    python benches/layout_suite.py [NUMBER ...] [--seed N] [--kicad] [--copies N] [--out DIR]
+    python benches/layout_suite.py [FOLDER] [--only NUMBER ...] [--kicad] [--copies N] [--out DIR]
 
-A draft that resolves only in part is laid out as far as it does. Seconds are those of `lay_out`
-alone: on the clock, and of CPU over all threads. `--copies 13 43` makes one board of 494 parts.
+Seconds and memory are those of the whole `soldermask build --no-precedent` process; measuring them
+needs Linux. A design that fails before layout is named, and left out of the figures.
+`--only 43 --copies 13` makes one board of about 500 parts.
 """
 
 import argparse
+import json
+import os
+import subprocess
 import sys
 import tempfile
 import time
@@ -14,83 +18,139 @@ from collections import Counter
 from pathlib import Path
 from statistics import median
 
-from test_build import DESIGNS, repeated
+from test_build import repeated
 
+import soldermask
 from soldermask.evaluate import suite
-from soldermask.export import project_files
-from soldermask.layout import lay_out
-from soldermask.model.design_file import read_design
-from soldermask.resolve import resolve
+from soldermask.model.design_file import design_json
+from soldermask.verdict import circuit_shortfalls, passes
 
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
+ROOT = Path(__file__).parents[1]
+sys.path.append(str(ROOT / "tests"))
 
+TIERS = {prompt.index: prompt.tier for prompt in suite()}
+SECONDS = {"A": 1.5, "B": 1.5, "C": 5, "D": 20}
 FIGURES = ("decoupling_median", "crystal", "coverage")
+OPENINGS = ("connector_edge", "connector_blocked")
+HEADINGS = (
+    "Tier | Pass | At the first attempt | KiCad agrees | Median time | Target | Slowest "
+    "| Peak memory | Decoupling | Crystal, worst leg | Parts cover"
+)
+
+
+def build(path, output, seed):
+    """Seconds on the clock and of CPU, and the peak memory in MB."""
+    command = [sys.executable, "-m", "soldermask", "build", path, "-o", output, "--no-precedent"]
+    corpus = {"SOLDERMASK_CORPUS": str(output.with_name("corpus"))}
+    start = time.perf_counter()
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(
+        [*command, "--seed", str(seed)], env=os.environ | corpus, **quiet
+    ) as process:
+        usage = os.wait4(process.pid, 0)[2]
+    clock = time.perf_counter() - start
+    return {"clock": clock, "cpu": usage.ru_utime + usage.ru_stime, "mb": usage.ru_maxrss / 1024}
 
 
 def measure(path, options, folder):
-    design = read_design(path)
-    circuit = resolve(repeated(design, options.copies) if options.copies > 1 else design)[0]
-    clock, cpu = time.perf_counter(), time.process_time()
-    layout = lay_out(circuit, seed=options.seed)
-    row = {
-        "number": int(path.name[:3]),
-        "parts": len(circuit.parts),
-        "clock": time.perf_counter() - clock,
-        "cpu": time.process_time() - cpu,
-        "attempts": layout.route_attempts,
-        "errors": sorted({f.code for f in layout.findings if f.severity == "error"}),
-        "poor": sorted({check.name for check in layout.review if check.grade == "poor"}),
-        "grown": any(f.code == "layout.outline_grown" for f in layout.findings),
-        "unnamed": any(f.code == "layout.pin_labels" for f in layout.findings),
-    } | {check.name: check.measured for check in layout.review if check.name in FIGURES}
-    if design.board.width_mm:
-        del row["coverage"]  # which the design chose, not the placer
-    if options.kicad or options.out:
-        (folder / path.stem).mkdir(parents=True, exist_ok=True)
-        for name, data in project_files(circuit, layout.board).items():
-            (folder / path.stem / name).write_bytes(data)
+    design, output = soldermask.read_design(path), folder / path.stem
+    if options.copies > 1:
+        path = folder / path.name
+        path.write_bytes(design_json(repeated(design, options.copies)))
+    row = {"name": path.stem, "tier": TIERS.get(number(path), "other")}
+    row |= build(path, output, options.seed)
+    if not (output / "verdict.json").exists():
+        sys.exit(f"`soldermask build {path}` wrote no verdict")
+    verdict = soldermask.read_verdict(output / "verdict.json")
+    if circuit_shortfalls(verdict):
+        return row | {"unsound": True}
+    row |= {
+        "parts": verdict.parts_resolved,
+        "passed": passes(verdict),
+        "attempts": verdict.route_attempts,
+        "errors": sorted({finding.code for finding in verdict.errors()}),
+        "poor": sorted({c.name for c in verdict.review if c.grade in ("poor", "dangerous")}),
+        "grown": any(finding.code == "layout.outline_grown" for finding in verdict.findings),
+    } | {check.name: check.measured for check in verdict.review if check.name in FIGURES}
+    if design.board.width_mm or design.board.outline_mm:
+        row.pop("coverage", None)  # which the design chose, not the placer
     if options.kicad:
         from judges import kicad_drc
 
-        report = kicad_drc(folder / path.stem / "board.kicad_pcb")
+        report = kicad_drc(output / "board.kicad_pcb")
         row["kicad"] = len(report["violations"]) + len(report["unconnected_items"])
     return row
 
 
-def summarise(title, rows):
-    def middle(key):
-        values = [row[key] for row in rows if key in row]
-        return f"{median(values):.2f}" if values else "-"
+def number(path):
+    digits = path.stem.partition("-")[0]
+    return int(digits) if digits.isdigit() else None
 
-    clean = [row for row in rows if not row["errors"]]
-    first = sum(row["attempts"] == 1 for row in clean)
-    figures = ", ".join(f"{key} {middle(key)}" for key in ("clock", "cpu", *FIGURES))
-    print(f"{title}: {len(clean)} of {len(rows)} clean, {first} at once; medians: {figures}")
+
+def table_line(tier, rows):
+    def middle(key, form):
+        values = [row[key] for row in rows if key in row]
+        return form.format(median(values)) if values else ""
+
+    passed = [row for row in rows if row["passed"]]
+    judged = [row["kicad"] for row in passed if "kicad" in row]
+    cells = (
+        tier,
+        f"{len(passed)} of {len(rows)}",
+        str(sum(row["attempts"] == 1 for row in passed)),
+        f"{judged.count(0)} of {len(judged)}" if judged else "",
+        middle("clock", "{:.2f} s"),
+        f"{SECONDS[tier]:g} s" if tier in SECONDS else "",
+        f"{max(row['clock'] for row in rows):.1f} s",
+        f"{max(row['mb'] for row in rows):.0f} MB",
+        middle("decoupling_median", "{:.1f} mm"),
+        middle("crystal", "{:.1f} mm"),
+        middle("coverage", "{:.0f}%"),
+    )
+    return f"| {' | '.join(cells)} |"
+
+
+def report(everything):
+    def names(chosen):
+        return ", ".join(row["name"] for row in chosen) or "none"
+
+    print("\nFailed before layout:", names(row for row in everything if "unsound" in row))
+    if not (rows := [row for row in everything if "unsound" not in row]):
+        return
+    print(f"\n| {HEADINGS} |\n|---|{'--:|' * HEADINGS.count('|')}")
+    for tier in sorted({row["tier"] for row in rows}):
+        print(table_line(tier, [row for row in rows if row["tier"] == tier]))
+    print(table_line("All", rows))
+    clock, cpu = (sum(row[key] for row in everything) for key in ("clock", "cpu"))
+    print(f"\nAll builds: {clock:.0f} s, and {cpu:.0f} s of CPU")
+    print("Failed in layout:", names(row for row in rows if not row["passed"]))
+    print("Poor or dangerous checks:", dict(Counter(n for row in rows for n in row["poor"])))
+    print("A connector not facing out:", names(r for r in rows if {*r["poor"]} & {*OPENINGS}))
+    print("Outline grown:", names(row for row in rows if row["grown"]))
+    if "kicad" in rows[0]:
+        print("KiCad finds an error or an open:", names(row for row in rows if row["kicad"]))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("numbers", type=int, nargs="*")
+    parser.add_argument("folder", type=Path, nargs="?", default=ROOT / "suite/replay")
+    parser.add_argument("--only", type=int, nargs="+", metavar="NUMBER")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--copies", type=int, default=1)
     parser.add_argument("--kicad", action="store_true", help="count KiCad's errors and opens too")
-    parser.add_argument("--out", type=Path, help="keep the boards and their pictures here")
+    parser.add_argument("--out", type=Path, help="keep the builds and rows.json here")
     options = parser.parse_args()
     rows = []
     with tempfile.TemporaryDirectory() as scratch:
-        for path in sorted(DESIGNS.glob("*.json")):
-            if not options.numbers or int(path.name[:3]) in options.numbers:
-                rows.append(measure(path, options, options.out or Path(scratch)))
+        folder = options.out or Path(scratch)
+        folder.mkdir(parents=True, exist_ok=True)
+        for path in sorted(options.folder.glob("*.json")):
+            if not options.only or number(path) in options.only:
+                rows.append(measure(path, options, folder))
                 shown = {k: round(v, 2) if isinstance(v, float) else v for k, v in rows[-1].items()}
                 print(*(f"{key}={value}" for key, value in shown.items() if value), flush=True)
-    tiers = [prompt.tier for prompt in suite()]
-    for tier in sorted(set(tiers)):
-        if own := [row for row in rows if tiers[row["number"] - 1] == tier]:
-            summarise(f"tier {tier}", own)
-    summarise("all", rows)
-    print("poor checks:", dict(Counter(name for row in rows for name in row["poor"])))
-    if options.kicad:
-        print("KiCad faults:", [row["number"] for row in rows if row["kicad"]])
+        (folder / "rows.json").write_text(json.dumps(rows), encoding="utf-8")
+    report(rows)
 
 
 if __name__ == "__main__":

@@ -165,3 +165,11 @@ def test_the_routability_model_doubts_a_crowded_placement():
     crowded = replace(usual, features=replace(usual.features, crowding=0.2, mean_congestion=0.3))
     assert layout.route_attempts == 1
     assert p_clean(plan.netlist, crowded) < 0.5 < layout.p_clean <= 1
+
+
+def test_the_references_left_off_the_silkscreen_are_named():
+    layout = lay_out(draft(50), route=False)
+    bare = {f.reference for f in layout.board.footprints if "SilkS" not in f.texts[0].layer}
+    (note,) = (f for f in layout.findings if f.code == "layout.references")
+    assert set(note.subjects) <= bare
+    assert note.message.endswith(", ".join(note.subjects))

@@ -4,8 +4,10 @@ from dataclasses import replace
 
 import pytest
 
+import judges
 from drafts import DESIGNS, codes, draft, footprint, with_board
 from sample_boards import box
+from soldermask.export import project_files
 from soldermask.kicad.read import read_board
 from soldermask.layout import lay_out
 from soldermask.model.footprint import Fill, Text, Zone, mm
@@ -83,3 +85,17 @@ def test_the_command_keeps_a_board_edited_in_its_own_folder(run, tmp_path):
     assert done.returncode == 0, done.stdout + done.stderr
     assert places(read_board(board)) == places(before)
     assert (tmp_path / "edits/1/board.kicad_pcb").read_bytes() == edited
+
+
+@pytest.mark.judge("kicad")
+@pytest.mark.parametrize("shift", [0.7, 1.5])
+def test_a_nudged_chip_leaves_no_dangling_copper(roomy, tmp_path, shift):
+    circuit, first = roomy
+    chip = footprint(first, "U1")
+    moved = replace(chip, at=(chip.at[0] + mm(shift), chip.at[1]), angle=(chip.angle + 180) % 360)
+    parts = tuple(moved if each is chip else each for each in first.board.footprints)
+    again = lay_out(circuit, keep=replace(first.board, footprints=parts))
+    for name, data in project_files(circuit, again.board).items():
+        (tmp_path / name).write_bytes(data)
+    report = judges.kicad_drc(tmp_path / "board.kicad_pcb", "--severity-all")
+    assert [each for each in report["violations"] if "dangling" in each["type"]] == []

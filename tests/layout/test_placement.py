@@ -278,3 +278,20 @@ def test_a_placement_that_makes_no_sense_is_refused(board, where, fault):
     part = {"ref": "R1", "search": "1k resistor", "place": where}
     with pytest.raises(DesignError, match=fault):
         parse_design(json.dumps({"name": "x", "board": board, "parts": [part], "nets": []}))
+
+
+def test_fixed_parts_that_collide_are_named_and_grow_nothing():
+    circuit = with_board(draft(2), width_mm=30, height_mm=30)
+    circuit = with_place(with_place(circuit, "R1", x_mm=10, y_mm=10), "R2", x_mm=10.5, y_mm=10)
+    layout = lay_out(circuit)
+    assert [f.subjects for f in layout.findings if f.code == "layout.fixed_places"] == [
+        ("R1", "R2")
+    ]
+    assert layout.route_attempts == 1
+    assert "layout.outline_grown" not in codes(layout, "warning")
+
+
+def test_an_antenna_beyond_the_size_asked_for_is_a_warning():
+    layout = place(with_board(draft(33), width_mm=60, height_mm=40))
+    over = [f for f in layout.findings if (f.code, f.severity) == ("layout.overhang", "warning")]
+    assert max(finding.measured for finding in over) > 5

@@ -155,7 +155,7 @@ def test_a_part_that_hangs_over_the_edge_is_reported(session):
     design = lamp("hanging")
     design["parts"][0]["search"] = "1x2 pin header right angle 2.54mm"
     text = session.text("build_board", design=design)
-    assert re.search(r"Beyond the outline:\n- J1, by \d", text)
+    assert re.search(r"Beyond the outline:\n- J1 reaches \d", text)
 
 
 def test_a_board_is_routed_into_a_new_file(session, tmp_path):

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from soldermask.layout.box import Box
+from soldermask.layout.box import SIDE_NAMES, Box
 from soldermask.layout.fabs import DEFAULT_FAB, fabs
 from soldermask.layout.intent import read_intent
 from soldermask.layout.keep import kept_places, kept_site, with_kept_copper
-from soldermask.layout.land import flipped, on_board, real_pads
+from soldermask.layout.land import body, flipped, on_board, real_pads
 from soldermask.layout.netlist import Netlist
 from soldermask.layout.placing import Placement, Placer
 from soldermask.layout.rules import bare_board
@@ -17,6 +17,10 @@ from soldermask.model.board import Board
 from soldermask.model.circuit import Circuit, Part
 from soldermask.model.finding import Finding
 from soldermask.model.footprint import mm, to_mm
+
+LEAST_OVERHANG = mm(0.25)
+USUAL_OVERHANG = mm(1)
+"""A socket's lip. More than this breaks a size that was asked for."""
 
 
 class Plan:
@@ -32,6 +36,7 @@ class Plan:
         if keep:
             circuit, positions = kept_places(circuit, keep)
             fixed |= positions
+        self.fixed = frozenset(fixed)
         self.netlist = Netlist(replace(circuit, parts=tuple(map(_on_its_side, circuit.parts))))
         self.intent = read_intent(self.netlist)
         fab = fabs(request.layers)[request.fab or DEFAULT_FAB]
@@ -43,7 +48,7 @@ class Plan:
         box = self.site.box(placement.size)
         board = with_zones(self.netlist, self.placer.board(placement), box)
         findings = [*self._findings, *self._outline_findings(placement)]
-        findings += _off_board(board, box)
+        findings += [*_off_board(board, box), *self._overhangs(board, box)]
         if self._keep:
             board, kept = with_kept_copper(self.netlist, board, self._keep)
             findings += kept
@@ -68,6 +73,23 @@ class Plan:
                 f"no room within the outline for {', '.join(refs)}; enlarge it or free some parts"
             )
             yield Finding("layout.no_room", "error", message, refs)
+
+    def _overhangs(self, board: Board, box: Box) -> Iterator[Finding]:
+        """The bodies that reach past the box around the outline."""
+        for footprint in board.footprints:
+            ref, own = footprint.reference, body(footprint).placed(footprint.at, footprint.angle)
+            for side, name in enumerate(SIDE_NAMES):
+                if (over := own[side] - box[side]) >= LEAST_OVERHANG:
+                    message = f"{ref} reaches {to_mm(over):.1f} mm past the {name} edge"
+                    breaks = over > USUAL_OVERHANG and self.site.size[side % 2]
+                    yield Finding(
+                        "layout.overhang",
+                        "warning" if breaks else "note",
+                        message + (", beyond the size asked for" if breaks else ""),
+                        (ref,),
+                        measured=round(to_mm(over), 2),
+                        unit="mm",
+                    )
 
 
 def _off_board(board: Board, box: Box) -> Iterator[Finding]:

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 
 from soldermask.layout import ipc, land
 from soldermask.layout.box import Box, minus, plus
+from soldermask.layout.currents import DANGEROUS_RISE, terminals
 from soldermask.layout.intent import Intent
 from soldermask.layout.isolation import barrier
 from soldermask.layout.netlist import Netlist
 from soldermask.layout.review import at_least, at_most
 from soldermask.layout.rules import MAINS_VOLTS, switches_a_load
-from soldermask.layout.zones import exposed_pads, terminals
+from soldermask.layout.zones import exposed_pads
 from soldermask.model.board import Board, Track
 from soldermask.model.codec import decode, encode
 from soldermask.model.finding import Finding
@@ -20,7 +21,6 @@ from soldermask.model.footprint import Nm, Point, mm, to_mm
 from soldermask.model.review import Check
 from soldermask_base._native import placer
 
-DANGEROUS_RISE = 20
 DRILL_AN_AMP = mm(0.15)
 """The least: a 0.3 mm via is good for one amp, and too hot over two."""
 STEP = mm(0.25)
@@ -92,9 +92,12 @@ def _currents(netlist: Netlist, board: Board, unrouted: Container[str]) -> Itera
     ]
     flows = [flow for flow in flows if len(flow[2]) > 1]
     loads = [
-        {"net": net, "terminals": parts, "width": width, "drill": drill}
+        {"net": net, "terminals": parts, "width": width, "drill": drill, "shared_drill": shared}
         for net, amps, parts in flows
-        for width, drill in ((ipc.track_width(amps, DANGEROUS_RISE), 0), (0, _drills(amps)))
+        for width, drill, shared in (
+            (ipc.track_width(amps, DANGEROUS_RISE), 0, _drills(amps)),
+            (0, _drills(amps), 0),
+        )
     ]
     answer = placer.bottlenecks(encode(board), encode(loads)) if loads else b"[]"
     found = decode(tuple[_Bottleneck | None, ...], answer)

@@ -7,17 +7,17 @@ from soldermask.copper import drc, freerouting, pour
 from soldermask.copper.route import route as route_board
 from soldermask.copper.settings import Router, Status
 from soldermask.layout.fabs import fabs
+from soldermask.layout.netlist import natural
 from soldermask.layout.placing import Placement
 from soldermask.layout.plan import Plan
 from soldermask.layout.review import findings_of, review_placement
 from soldermask.layout.review_copper import review_copper, review_voltages, unrated
 from soldermask.layout.routability import p_clean
-from soldermask.layout.rules import WIDEST_TRACK
 from soldermask.layout.silk import lettered, without_inked_vias
+from soldermask.layout.vias import reinforced
 from soldermask.model.board import Board
 from soldermask.model.circuit import Circuit
 from soldermask.model.finding import Finding
-from soldermask.model.footprint import mm
 from soldermask.model.precedent import Precedent
 from soldermask.model.review import Check
 
@@ -29,6 +29,8 @@ SEEDS = CANDIDATES * (1 + len(MORE_ROOM))
 """How many of the placer's seeds one of ours stands for."""
 FIRST_EFFORT = 0.05
 LAST_EFFORT = 0.15
+WIDEST_HOPE_MM = 8
+"""Another placement is not tried for copper that has to be wider than this."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,14 +73,20 @@ def lay_out(
     ranked = candidates(plan, seed, None if keep else precedent)
     if not route or ranked[0].stranded:
         return _lettered(plan, ranked[0], placed(plan, ranked[0]))
-    tried: list[Layout] = []
+    tried: list[tuple[bool, Layout]] = []
     for placement, effort in _attempts(plan, ranked, seed):
-        tried.append(attempt(plan, placement, seed, effort, router))
-        if tried[-1].status == "time_limit" or not _could_be_better(tried[-1]):
+        layout = attempt(plan, placement, seed, effort, router)
+        # Only a board with no error is worth a larger outline than the first had.
+        wasted = layout.errors > 0 and plan.has_grown(placement) and not plan.has_grown(ranked[0])
+        tried.append((wasted, layout))
+        if layout.status == "time_limit" or not _could_be_better(plan, layout):
             break
-    best = min(tried, key=lambda layout: (len(layout.unrouted), layout.errors))
+    _, best = min(tried, key=lambda each: (each[0], _faults(each[1])))
     return replace(
-        best, route_attempts=len(tried), p_clean=round(p_clean(plan.netlist, ranked[0]), 3)
+        best,
+        findings=(*best.findings, *_fixed_clashes(plan, best)),
+        route_attempts=len(tried),
+        p_clean=round(p_clean(plan.netlist, ranked[0]), 3),
     )
 
 
@@ -112,15 +120,25 @@ def _attempts(plan: Plan, ranked: list[Placement], seed: int) -> Iterator[tuple[
             yield best, LAST_EFFORT
 
 
-def _could_be_better(layout: Layout) -> bool:
+def _could_be_better(plan: Plan, layout: Layout) -> bool:
     """Whether it has an error that another placement might not have."""
     lasting = {"drc.footprint", "drc.high_voltage", "drc.voltage_gap"}
-    return any(
+    curable = any(
         finding.severity == "error"
         and finding.code not in lasting
-        and not (finding.code == "drc.current" and mm(finding.required or 0) > WIDEST_TRACK)
+        and not (finding.code == "drc.current" and (finding.required or 0) > WIDEST_HOPE_MM)
         for finding in layout.findings
     )
+    return curable and not any(_fixed_clashes(plan, layout))
+
+
+def _fixed_clashes(plan: Plan, layout: Layout) -> Iterator[Finding]:
+    """Errors about fixed parts alone, which no seed and no more room would cure."""
+    errors = (f for f in layout.findings if f.severity == "error")
+    named = ({subject.partition(".")[0] for subject in error.subjects} for error in errors)
+    if refs := sorted({ref for each in named if each <= plan.fixed for ref in each}, key=natural):
+        message = f"the places fixed for {', '.join(refs)} break a rule; move or free them"
+        yield Finding("layout.fixed_places", "warning", message, tuple(refs))
 
 
 def placed(plan: Plan, placement: Placement) -> Layout:
@@ -145,11 +163,27 @@ def attempt(
         copper = route_board(before.board, seed=seed, effort=effort, pairs=plan.intent.usb_pairs)
     layout = _lettered(plan, placement, replace(before, board=copper.board))
     layout = replace(layout, router=copper.router, status=copper.status)
-    if not copper.open_nets and (clear := without_inked_vias(layout.board, before.board)):
-        checked = _checked(plan, replace(layout, board=pour.fill(clear)))
-        if checked.errors == before.errors:
-            return checked
-    return _checked(plan, layout)
+    if copper.open_nets:
+        return _checked(plan, layout)
+    checked = []
+    for board in _touched(plan, layout.board, before.board):
+        checked.append(_checked(plan, replace(layout, board=board)))
+        if checked[-1].errors == before.errors:
+            break
+    return min(checked, key=_faults)
+
+
+def _touched(plan: Plan, board: Board, planned: Board) -> Iterator[Board]:
+    """With its last touches, then with fewer: either of them can cut a pour."""
+    if clear := without_inked_vias(board, planned):
+        yield pour.fill(reinforced(plan.netlist, clear) or clear)
+    if strong := reinforced(plan.netlist, board):
+        yield pour.fill(strong)
+    yield board
+
+
+def _faults(layout: Layout) -> tuple[int, int]:
+    return len(layout.unrouted), layout.errors
 
 
 def _checked(plan: Plan, layout: Layout) -> Layout:

@@ -1,6 +1,7 @@
 """The silkscreen: pin labels, what each control is for, references, and the board's name."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -10,7 +11,7 @@ from soldermask.kicad.lettering import text_extent
 from soldermask.layout import labels, land
 from soldermask.layout.box import BOTTOM, LEFT, OUTWARD, RIGHT, TOP, Box, minus, towards, turned
 from soldermask.layout.mouth import mouth_of, solid
-from soldermask.layout.netlist import Netlist
+from soldermask.layout.netlist import Netlist, natural
 from soldermask.model.board import Board
 from soldermask.model.codec import decode, encode
 from soldermask.model.finding import Finding
@@ -44,7 +45,13 @@ def lettered(netlist: Netlist, board: Board, box: Box) -> tuple[Board, list[Find
         footprints=tuple(_referenced(f, references.get(f.reference, ())) for f in board.footprints),
         texts=board.texts + tuple(t for w, texts in placed if w.what != "reference" for t in texts),
     )
-    return board, list(_findings([wish for wish, texts in placed if not texts]))
+    findings = list(_findings([wish for wish, texts in placed if not texts]))
+    faces = {each.reference: land.face(each, "SilkS") for each in board.footprints}
+    named = ((wish.ref, texts[0]) for wish, texts in placed if wish.what == "pins" and texts)
+    if refs := tuple(ref for ref, text in named if text.layer != faces[ref]):
+        message = f"the pins of {', '.join(refs)} are named on the other side of the board"
+        findings.append(Finding("layout.pin_labels_behind", "note", message, refs))
+    return board, findings
 
 
 def without_inked_vias(board: Board, planned: Board) -> Board | None:
@@ -124,9 +131,17 @@ def _hidden(netlist: Netlist, footprint: Footprint) -> Box:
 
 
 def _wishes(netlist: Netlist, board: Board, bodies: dict[str, Box], box: Box) -> Iterator[_Wish]:
+    kin = defaultdict(list)
+    for each in board.footprints:
+        kin[each.back, natural(each.reference)[0]].append(bodies[each.reference])
+
     def caption(words: str, footprint: Footprint, reach: Nm) -> dict[str, object]:
         text = labels.text(words, land.face(footprint, "SilkS"))
-        return {"text": text, "beside": _rect(bodies[footprint.reference]), "reach": reach}
+        own = bodies[footprint.reference]
+        around = own.grown(2 * reach + labels.length(words))
+        alike = kin[footprint.back, natural(footprint.reference)[0]]
+        rivals = [_rect(each) for each in alike if each != own and each.shared(around).area]
+        return {"text": text, "beside": _rect(own), "reach": reach, "rivals": rivals}
 
     for each in board.footprints:
         if choices := list(_pin_choices(netlist, each, bodies[each.reference], box)):
@@ -230,8 +245,8 @@ def _findings(unmet: list[_Wish]) -> Iterator[Finding]:
     if refs := tuple(wish.ref for wish in unmet if wish.what == "pins"):
         message = f"no room on the silkscreen to name the pins of {', '.join(refs)}"
         yield Finding("layout.pin_labels", "warning", message, refs)
-    if refs := tuple(wish.ref for wish in unmet if wish.what == "reference"):
-        message = f"{len(refs)} references fit only on the assembly drawing, not on the silkscreen"
+    if refs := tuple(sorted((w.ref for w in unmet if w.what == "reference"), key=natural)):
+        message = f"on the assembly drawing only, with no room on the silkscreen: {', '.join(refs)}"
         yield Finding("layout.references", "note", message, refs)
     if any(wish.what == "title" for wish in unmet):
         yield Finding("layout.title", "note", "no room on the silkscreen for the board's name")

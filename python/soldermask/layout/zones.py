@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from soldermask.layout import land
+from soldermask.layout import ipc, land
 from soldermask.layout.box import Box
+from soldermask.layout.currents import DANGEROUS_RISE, HEAVY_AMPS, POURED_AMPS, SWITCHES, terminals
 from soldermask.layout.isolation import barrier, isolated_domains
 from soldermask.layout.netlist import CHIPS, Land, Netlist
 from soldermask.layout.site import disc
@@ -12,8 +13,9 @@ from soldermask.model.board import Board, Via
 from soldermask.model.footprint import Footprint, Keepout, Nm, Pad, Point, Zone, mm
 
 POUR_GAP = mm(0.2)
-POURED_AMPS = 2.0
-"""A net with this much current gets a pour of its own around its tracks."""
+APRON = mm(2.5)
+"""Room for vias around a pad that feeds a plane."""
+WIDEST_MARGIN = mm(4.5)
 ISOLATION_GAP = mm(1.5)
 """From the pads of an isolated part of the circuit to any pour."""
 EXPOSED_PAD = mm(1.4)
@@ -52,47 +54,53 @@ def _spoke(amps: float) -> Nm:
 
 
 def _local_pours(netlist: Netlist, board: Board) -> Iterator[Zone]:
-    """Around the pads that a heavy current runs between; the smaller pour wins an overlap."""
+    """Around the pads that a large current runs between. Of two that overlap, the later wins."""
     placed = {footprint.reference: footprint for footprint in board.footprints}
-    pours = []
-    for net in netlist.nets:
-        amps = netlist.amps(net)
-        if amps < POURED_AMPS or [net] == netlist.grounds[:1]:
-            continue
-        heavy = [ref for ref, share in terminals(netlist, net).items() if share >= POURED_AMPS]
-        if len(heavy) > 1:
-            pads = [pad for ref in heavy for pad in netlist.nets_of[ref][net]]
-            ring = _hull(_pad_corners(placed, pads, mm(0.4 + amps / 8)))
-            zone = Zone(
-                ("F.Cu",), (ring,), net, net, clearance=POUR_GAP, spoke_width=_spoke(2 * amps)
-            )
-            pours.append((Box.around(ring).area, replace(zone, connection="thru_hole_thermal")))
-    pours.sort(key=lambda pour: -pour[0])
-    yield from (replace(zone, priority=1 + rank) for rank, (_, zone) in enumerate(pours))
+
+    def around(net: str, margin: Nm) -> tuple[Point, ...]:
+        pads = [pad for ref in carriers[net] for pad in netlist.nets_of[ref][net]]
+        return _hull(_pad_corners(placed, pads, margin))
+
+    carriers = {
+        net: [ref for ref, share in terminals(netlist, net).items() if share >= POURED_AMPS]
+        for net in netlist.nets
+        if netlist.amps(net) >= POURED_AMPS
+    }
+    # A heavy net that has a whole layer leaves the room to those that have none.
+    heavy = [net for net in carriers if netlist.amps(net) > HEAVY_AMPS]
+    spread = {*netlist.grounds[:1], *(net for net in netlist.planes.values() if net in heavy)}
+    snug = {
+        net: around(net, mm(0.4 + netlist.amps(net) / 8))
+        for net in carriers
+        if len(carriers[net]) > 1 and net not in spread
+    }
+    front = sorted(snug, key=lambda net: -Box.around(snug[net]).area)
+    back = [net for net in reversed(front) if net in heavy]
+    wide = {net: around(net, _reach(netlist.amps(net))) for net in back}
+    aprons = [
+        (net, layer, _hull(_pad_corners(placed, netlist.nets_of[ref][net], APRON)))
+        for net in heavy
+        if net in spread
+        for ref, share in terminals(netlist, net).items()
+        if share > HEAVY_AMPS
+        for layer in ("F.Cu", "B.Cu")
+    ]
+    pours = [
+        *((net, "F.Cu", wide[net]) for net in reversed(back)),
+        *((net, "B.Cu", wide[net]) for net in back if netlist.planes),
+        *aprons,
+        *((net, "F.Cu", snug[net]) for net in front),
+        *((net, "B.Cu", snug[net]) for net in back),
+    ]
+    for rank, (net, layer, ring) in enumerate(pours, 1):
+        zone = Zone((layer,), (ring,), net, net, priority=rank, clearance=POUR_GAP)
+        spoke = _spoke(2 * netlist.amps(net))
+        yield replace(zone, connection="thru_hole_thermal", spoke_width=spoke)
 
 
-def terminals(netlist: Netlist, net: str) -> dict[str, float]:
-    """The parts that a net's stated current runs through, and how much of it each may take."""
-    amps, found = netlist.amps(net), {}
-    for ref in dict.fromkeys(pad.ref for pad in netlist.lands[net]):
-        part = netlist.parts[ref]
-        others = [n for n in netlist.nets_of[ref] if n != net and n not in netlist.grounds]
-        passed = max(map(netlist.amps, others), default=0.0)
-        outlet = part.kind in ("connector", "battery") and (
-            net not in netlist.grounds or not others
-        )
-        source = any(netlist.pin(pad).type == "power_out" for pad in netlist.nets_of[ref][net])
-        if outlet or (source and net not in netlist.grounds):
-            # A supply pin among signals feeds a programmer or a sensor, not the main load.
-            share = amps if len(others) <= 2 or source or "USB" in part.footprint.name else passed
-        else:
-            resists = part.kind == "resistor" and (part.ratings.value or 0) > 1
-            returns = net in netlist.grounds and part.kind in CHIPS and len(others) > 8
-            idle = part.kind in ("capacitor", "polarised_capacitor", "tvs", "zener", "led")
-            share = 0.0 if resists or returns or idle else passed
-        if share:
-            found[ref] = min(share, amps)
-    return found
+def _reach(amps: float) -> Nm:
+    """How far beyond its pads a heavy pour spreads where no other needs the room."""
+    return min(ipc.track_width(amps, DANGEROUS_RISE), WIDEST_MARGIN)
 
 
 def _hull(points: list[Point]) -> tuple[Point, ...]:
@@ -155,15 +163,25 @@ def exposed_pads(netlist: Netlist, footprint: Footprint) -> list[Pad]:
 
 
 def thermal_vias(netlist: Netlist, footprint: Footprint) -> list[tuple[str, Point]]:
-    """Within the footprint, for grounded exposed pads that have no holes of their own."""
+    """Within the footprint, for grounded exposed pads and power tabs with no holes."""
     holed = {pad.number for pad in footprint.pads if pad.drill}
     vias = []
-    for pad in exposed_pads(netlist, footprint):
-        if pad.net in netlist.grounds[:1] and pad.number not in holed:
+    grounded = [pad for pad in exposed_pads(netlist, footprint) if pad.net in netlist.grounds[:1]]
+    for pad in (*grounded, *_power_tabs(netlist, footprint)):
+        if pad.number not in holed:
             size = Box.around([(0, 0), pad.size]).placed((0, 0), pad.angle).size
             xs, ys = (_spread(pad.at[axis], size[axis]) for axis in (0, 1))
             vias += [(pad.net, (x, y)) for x in xs for y in ys]
     return vias
+
+
+def _power_tabs(netlist: Netlist, footprint: Footprint) -> list[Pad]:
+    """A transistor's largest pad, if its current needs more than one layer."""
+    if netlist.parts[footprint.reference].kind not in SWITCHES:
+        return []
+    tab = max(filter(land.has_copper, footprint.pads), key=lambda pad: min(pad.size))
+    is_heavy = tab.net and netlist.amps(tab.net) > HEAVY_AMPS
+    return [tab] if is_heavy and tab.kind == "smd" and min(tab.size) >= EXPOSED_PAD else []
 
 
 def _spread(centre: Nm, side: Nm) -> list[Nm]:

@@ -10,7 +10,7 @@ from soldermask.copper.settings import RouteSettings
 from soldermask.kicad.read import read_board
 from soldermask.layout import lay_out
 from soldermask.mcp.parts import alternatives, pin_list
-from soldermask.mcp.places import fixed_refs, overhangs, place_line
+from soldermask.mcp.places import fixed_refs, place_line
 from soldermask.model.circuit import Circuit
 from soldermask.model.design import Design
 from soldermask.model.finding import Finding
@@ -57,7 +57,8 @@ def check_text(design: Design, sources: Sources, *, notes: bool) -> str:
 
 def build_text(design: Design, output: Path, seed: int, sources: Sources) -> str:
     built = realise(design, output, seed=seed, sources=sources)
-    lines = _under("Beyond the outline", list(overhangs(built.board)) if built.board else [])
+    over = (f for f in built.verdict.findings if f.code == "layout.overhang")
+    lines = _under("Beyond the outline", [f"- {f.message}" for f in over if f.severity == "note"])
     if built.passed:
         step = (
             f'Next: look at it with show_board "{output.name}". Then give the user the folder '
@@ -77,7 +78,6 @@ def places_text(path: Path) -> str:
         [
             f"The board is {size} mm. Each part's origin, and the room that it needs:",
             *(place_line(footprint) for footprint in board.footprints),
-            *_under("Beyond the outline", list(overhangs(board))),
             "Next: to move a part, give it a `place` with edit_design.",
         ]
     )

@@ -1,16 +1,10 @@
 """Where parts are, in the terms in which a design fixes them."""
 
-from collections.abc import Iterator
-
-from soldermask.copper.outline import outline_box
-from soldermask.layout.box import SIDE_NAMES, Box, minus, plus
-from soldermask.layout.land import body, courtyard
+from soldermask.layout.box import minus
+from soldermask.layout.land import courtyard
 from soldermask.layout.site import ORIGIN
-from soldermask.model.board import Board
 from soldermask.model.design import Design
-from soldermask.model.footprint import Footprint, Nm, mm, to_mm
-
-LEAST_OVERHANG = mm(0.25)
+from soldermask.model.footprint import Footprint, Nm, to_mm
 
 
 def fixed_refs(design: Design) -> set[str]:
@@ -25,17 +19,6 @@ def place_line(footprint: Footprint) -> str:
         f"- {footprint.reference}: at {_mm(at[0])}, {_mm(at[1])}, angle {footprint.angle:g}{side}; "
         f"takes x {_mm(left)} to {_mm(right)}, y {_mm(top)} to {_mm(bottom)}"
     )
-
-
-def overhangs(board: Board) -> Iterator[str]:
-    """The bodies that reach past the box around the outline, which a picture does not show."""
-    corner, size = outline_box(board)
-    outline = Box.around([corner, plus(corner, size)])
-    for footprint in board.footprints:
-        own = body(footprint).placed(footprint.at, footprint.angle)
-        for side, reach, edge in zip(SIDE_NAMES, own, outline, strict=True):
-            if reach - edge >= LEAST_OVERHANG:
-                yield f"- {footprint.reference}, by {_mm(reach - edge)} mm at the {side}"
 
 
 def _mm(length: Nm) -> str:

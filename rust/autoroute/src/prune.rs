@@ -1,6 +1,6 @@
 //! Takes out the tracks that a pour has made needless.
 
-use board::{Board, Connectivity, Copper, Kind, Track};
+use board::{Board, Connectivity, Copper, Kind, Track, Zone};
 use geom::{DisjointSets, Index, Shape};
 use rustc_hash::FxHashMap;
 
@@ -9,7 +9,11 @@ use rustc_hash::FxHashMap;
 pub fn needless_tracks(board: &mut Board, first: usize) {
     let new = board.tracks.split_off(first);
     let (poured, rest): (Vec<_>, Vec<_>) = new.into_iter().partition(|track| {
-        let mut zones = board.all_zones().filter(|(zone, ..)| zone.net == track.net);
+        // A local pour may join its pads by a sliver, so it is no substitute for a power track.
+        let wide =
+            board.rules.class(&track.net).track_width > board.rules.default_class.track_width;
+        let replaces = |zone: &Zone| zone.net == track.net && !(wide && zone.priority > 0);
+        let mut zones = board.all_zones().filter(|(zone, ..)| replaces(zone));
         zones.any(|(zone, ..)| zone.fills.iter().any(|fill| fill.layer == track.layer))
     });
     board.tracks.extend(rest);

@@ -4,14 +4,15 @@ use board::{Board, Connectivity, Copper, Item, Kind, Layer, Source};
 use geom::{DisjointSets, Nm, Point, mm};
 use serde::{Deserialize, Serialize};
 
+use crate::parallel;
 use crate::sheet::Sheet;
 
 /// A neck within this of a pad, or of wide copper in a pour, is cooled by it and is not counted.
-const NECK: Nm = mm(1.5);
+pub const NECK: Nm = mm(1.5);
 /// By IPC-2221, a half-ounce inner track needs this many times the width of an outer one.
 const INNER_TRACK: f64 = 5.2;
 /// A plane spreads its own heat, so only its thinner copper counts against it.
-const INNER_POUR: f64 = 2.0;
+pub const INNER_POUR: f64 = 2.0;
 /// Vias this close share a current.
 const VIA_GROUP: f64 = mm(8.0) as f64;
 /// Widths are searched for down to this.
@@ -26,6 +27,8 @@ pub struct Load {
     pub width: Nm,
     /// What the drills of the vias at a change of layer must add up to.
     pub drill: Nm,
+    /// The same, where ways in parallel are added up; 0 if they are not to be.
+    pub shared_drill: Nm,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -44,8 +47,16 @@ pub fn bottlenecks(board: &Board, loads: &[Load]) -> Vec<Option<Bottleneck>> {
     for same_net in loads.chunk_by(|a, b| a.net == b.net) {
         let id = copper.net_id(&same_net[0].net);
         let own = items.iter().filter(|i| id.is_some() && i.net == id && i.kind.is_copper());
-        let net = NetCopper::new(board, own.collect());
-        found.extend(same_net.iter().map(|load| net.bottleneck(&mut copper, load)));
+        let own = Vec::from_iter(own);
+        let net = NetCopper::new(board, own.clone());
+        found.extend(same_net.iter().map(|load| {
+            let alone = net.bottleneck(&mut copper, load)?;
+            if load.shared_drill == 0 {
+                return Some(alone);
+            }
+            let together = parallel::narrowest(board, &own, load)?;
+            Some(std::cmp::max_by_key(alone, together, |neck| neck.width))
+        }));
     }
     found
 }

@@ -14,8 +14,10 @@ mod gaps;
 mod global;
 mod legalise;
 mod moves;
+mod parallel;
 mod pose;
 mod problem;
+mod reinforce;
 mod salvage;
 mod sheet;
 mod silk;
@@ -29,6 +31,7 @@ use rayon::prelude::*;
 pub use current::{Bottleneck, Load, bottlenecks};
 pub use gaps::{Between, Pinch, pinches};
 pub use problem::{Block, Body, Features, Fit, Mouth, Net, Pin, Placement, Problem, Pull, Start};
+pub use reinforce::{Crossing, reinforce};
 pub use salvage::salvage;
 pub use silk::{Label, letter};
 

@@ -1,7 +1,7 @@
 //! Which of an edited board's tracks and vias are still of use.
 
-use board::{Board, Connectivity, Copper, Item, Kind, Source};
-use geom::{Nm, Shape};
+use board::{Board, Connectivity, Copper, Item, Kind, LayerSet, Source};
+use geom::{Nm, Point, Shape};
 
 /// What KiCad's own check forgives.
 const TOLERANCE: Nm = 500;
@@ -41,23 +41,30 @@ fn useless(board: &Board, copper: &Copper) -> std::collections::HashSet<Source> 
             })
         })
     };
-    let contacts = |item: &Item, shape: &Shape| {
+    let contacts = |item: &Item| {
         let joins = |other: &Item| other.net == item.net && other.kind.is_copper();
-        near(item, shape)
-            .iter()
-            .filter(|(other, theirs)| joins(other) && shape.near(theirs, 0))
-            .count()
+        let mut found = near(item, &item.shapes[0]);
+        found.retain(|(other, theirs)| joins(other) && item.shapes[0].near(theirs, 0));
+        found
     };
     let dangles = |item: &Item| match item.source {
         Source::Track(track) => {
-            let track = &board.tracks[track];
-            [track.start, track.end]
-                .iter()
-                .any(|&end| contacts(item, &Shape::disc(end, track.width / 2)) == 0)
+            let (track, contacts) = (&board.tracks[track], contacts(item));
+            // What touches both ends of a short track holds only the nearer one.
+            let is_held = |end: Point, far: Point| {
+                contacts.iter().any(|(other, theirs)| {
+                    let spine = Shape { radius: 0, ..(*theirs).clone() };
+                    let [own, rival] = [end, far].map(|at| spine.distance_to_point(at));
+                    Shape::disc(end, track.width / 2).near(theirs, 0)
+                        && (own < rival || own == rival && other.kind == Kind::Pad)
+                })
+            };
+            !is_held(track.start, track.end) || !is_held(track.end, track.start)
         }
         Source::Via(via) => {
             let poured = board.zones.iter().any(|zone| zone.net == board.vias[via].net);
-            contacts(item, &item.shapes[0]) + usize::from(poured) < 2
+            let layers = contacts(item).iter().fold(LayerSet::default(), |all, c| all | c.0.layers);
+            (layers & copper.layers).iter().count() + usize::from(poured) < 2
         }
         _ => false,
     };

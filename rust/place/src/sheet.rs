@@ -2,10 +2,11 @@
 
 use std::collections::VecDeque;
 
+use board::{Item, Kind};
 use geom::{Nm, Point, Rect, Shape, mm, ring_edges};
 
 /// Finer than a thermal spoke, and than the gap that a track cuts in a pour.
-const CELL: Nm = mm(0.2);
+pub const CELL: Nm = mm(0.2);
 /// A straight and a diagonal step of the chamfer distance (Borgefors, 1986).
 const STRAIGHT: u16 = 5;
 const DIAGONAL: u16 = 7;
@@ -20,12 +21,42 @@ pub struct Sheet {
 impl Sheet {
     pub fn new(fills: &[&Shape]) -> Self {
         let bounds = fills.iter().map(|fill| fill.bounds()).reduce(Rect::union).unwrap_or_default();
-        let bounds = bounds.grown(2 * CELL);
-        let [columns, rows] = [bounds.width(), bounds.height()].map(|s| (s / CELL) as usize + 1);
-        let mut sheet = Self { origin: bounds.min, columns, depth: vec![0; columns * rows] };
+        let mut sheet = Self::bare(bounds);
         fills.iter().for_each(|fill| sheet.paint(&fill.core));
         sheet.measure();
         sheet
+    }
+
+    /// Of any copper within `bounds`. It knows where the copper is, but not how wide.
+    pub fn of_items<'a>(bounds: Rect, items: impl Iterator<Item = &'a Item>) -> Self {
+        let mut sheet = Self::bare(bounds);
+        for (kind, shape) in items.flat_map(|item| item.shapes.iter().map(|s| (item.kind, s))) {
+            if kind == Kind::Fill {
+                sheet.paint(&shape.core);
+            } else {
+                let cells = Vec::from_iter(sheet.cells_within(shape, 1.0));
+                cells.into_iter().for_each(|cell| sheet.depth[cell] = STRAIGHT);
+            }
+        }
+        sheet
+    }
+
+    fn bare(bounds: Rect) -> Self {
+        let bounds = bounds.grown(2 * CELL);
+        let [columns, rows] = [bounds.width(), bounds.height()].map(|s| (s / CELL) as usize + 1);
+        Self { origin: bounds.min, columns, depth: vec![0; columns * rows] }
+    }
+
+    pub fn cell_count(&self) -> usize {
+        self.depth.len()
+    }
+
+    pub fn copper_cells(&self) -> impl Iterator<Item = usize> {
+        (0..self.depth.len()).filter(|&cell| self.depth[cell] > 0)
+    }
+
+    pub fn place(&self, cell: usize) -> Point {
+        self.origin + Point::new((cell % self.columns) as Nm, (cell / self.columns) as Nm) * CELL
     }
 
     /// By the even-odd rule along each row.
@@ -57,7 +88,7 @@ impl Sheet {
         }
     }
 
-    fn neighbours(&self, cell: usize) -> [usize; 4] {
+    pub fn neighbours(&self, cell: usize) -> [usize; 4] {
         [cell - 1, cell + 1, cell - self.columns, cell + self.columns]
     }
 
@@ -91,18 +122,18 @@ impl Sheet {
 
     /// The cells of copper that a shape lies on or touches.
     pub fn cells_under(&self, shape: &Shape) -> Vec<usize> {
-        let Rect { min, max } = shape.bounds().grown(CELL);
+        self.cells_within(shape, 0.75 * CELL as f64).filter(|&cell| self.depth[cell] > 0).collect()
+    }
+
+    pub fn cells_within(&self, shape: &Shape, reach: f64) -> impl Iterator<Item = usize> {
+        let Rect { min, max } = shape.bounds().grown(reach as Nm + CELL);
         let (min, max, rows) =
             (min - self.origin, max - self.origin, self.depth.len() / self.columns);
         let span =
             |from: Nm, to: Nm, count: usize| (from / CELL).max(0)..(to / CELL + 1).min(count as Nm);
-        let cells = span(min.y, max.y, rows)
-            .flat_map(|y| span(min.x, max.x, self.columns).map(move |x| Point::new(x, y)));
-        let index = |cell: Point| cell.y as usize * self.columns + cell.x as usize;
-        let touches = |cell: &Point| {
-            self.depth[index(*cell)] > 0
-                && shape.distance_to_point(self.origin + *cell * CELL) < 0.75 * CELL as f64
-        };
-        cells.filter(touches).map(index).collect()
+        let columns = span(min.x, max.x, self.columns);
+        span(min.y, max.y, rows)
+            .flat_map(move |y| columns.clone().map(move |x| y as usize * self.columns + x as usize))
+            .filter(move |&cell| shape.distance_to_point(self.place(cell)) < reach)
     }
 }

@@ -13,6 +13,8 @@ const EDGE_GAP: Nm = mm(0.3);
 const WORD_GAP: Nm = mm(0.35);
 /// Every caption first tries for a place this close, before any goes further.
 const SNUG: Nm = mm(0.6);
+/// A caption may be this much further from its own part than from one that it could be taken for.
+const DOUBT: f64 = mm(0.05) as f64;
 const FINEST_STEP: Nm = mm(0.15);
 const MOST_STEPS: Nm = 24;
 
@@ -22,7 +24,8 @@ pub enum Label {
     /// The first of these sets of texts that fits whole.
     Set { choices: Vec<Vec<Text>> },
     /// A centred text, level or upright, as near to a box as there is room and within `reach`.
-    Caption { text: Text, beside: Rect, reach: Nm },
+    /// It is never nearer to one of its `rivals`, the boxes that it could be taken to name.
+    Caption { text: Text, beside: Rect, reach: Nm, rivals: Vec<Rect> },
 }
 
 /// The texts for each label, none where there is no room. Earlier labels get the better places.
@@ -38,8 +41,8 @@ pub fn letter(board: &Board, bodies: &[(Rect, Layer)], labels: &[Label]) -> Vec<
                     let fits = |text: &Text| sheet.is_free(extent(text), text.layer);
                     choices.iter().find(|set| set.iter().all(fits)).cloned().unwrap_or_default()
                 }
-                Label::Caption { text, beside, reach } => {
-                    Vec::from_iter(sheet.caption(text, *beside, limit.min(*reach)))
+                Label::Caption { text, beside, reach, rivals } => {
+                    Vec::from_iter(sheet.caption(text, *beside, limit.min(*reach), rivals))
                 }
             };
             texts.iter().for_each(|text| sheet.add_text(text, &Transform::IDENTITY));
@@ -127,7 +130,7 @@ impl Sheet {
             && self.outline.contains(ink.centre())
     }
 
-    fn caption(&self, text: &Text, beside: Rect, reach: Nm) -> Option<Text> {
+    fn caption(&self, text: &Text, beside: Rect, reach: Nm, rivals: &[Rect]) -> Option<Text> {
         let step = FINEST_STEP.max(reach / MOST_STEPS);
         let mut places = Vec::new();
         for angle in [0.0, 90.0] {
@@ -140,10 +143,19 @@ impl Sheet {
         }
         places.sort_by_key(|place| place.0);
         let (_, at, angle, _) = places.into_iter().find(|&(_, at, _, ink)| {
-            self.is_free(Rect { min: ink.min + at, max: ink.max + at }, text.layer)
+            let ink = Rect { min: ink.min + at, max: ink.max + at };
+            let own = remoteness(ink, beside);
+            rivals.iter().all(|&rival| own <= remoteness(ink, rival) + DOUBT)
+                && self.is_free(ink, text.layer)
         })?;
         Some(Text { at, angle, ..text.clone() })
     }
+}
+
+/// From a text's middle to the nearest point of a part.
+fn remoteness(ink: Rect, body: Rect) -> f64 {
+    let at = ink.centre();
+    at.distance(Point::new(at.x.clamp(body.min.x, body.max.x), at.y.clamp(body.min.y, body.max.y)))
 }
 
 fn is_silk(layer: Layer) -> bool {

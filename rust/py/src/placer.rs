@@ -1,3 +1,5 @@
+//! Placing parts and lettering, and measuring and mending their copper.
+
 use pyo3::prelude::*;
 
 use crate::seam::{from_json, interruptible, to_json};
@@ -10,8 +12,9 @@ fn candidates(py: Python<'_>, problem: &[u8], first_seed: u32, count: u32) -> Py
 }
 
 #[pyfunction]
-fn pinches(board: &[u8]) -> PyResult<Vec<u8>> {
-    to_json(&place::pinches(&from_json(board)?))
+fn pinches(py: Python<'_>, board: &[u8]) -> PyResult<Vec<u8>> {
+    let board = from_json(board)?;
+    to_json(&py.detach(|| place::pinches(&board)))
 }
 
 #[pyfunction]
@@ -25,6 +28,12 @@ fn letter(py: Python<'_>, board: &[u8], bodies: &[u8], labels: &[u8]) -> PyResul
 fn bottlenecks(py: Python<'_>, board: &[u8], loads: &[u8]) -> PyResult<Vec<u8>> {
     let (board, loads) = (from_json(board)?, from_json::<Vec<_>>(loads)?);
     to_json(&py.detach(|| place::bottlenecks(&board, &loads)))
+}
+
+#[pyfunction]
+fn reinforce(py: Python<'_>, board: &[u8], crossings: &[u8]) -> PyResult<Vec<u8>> {
+    let (board, crossings) = (from_json(board)?, from_json::<Vec<_>>(crossings)?);
+    to_json(&py.detach(|| place::reinforce(&board, &crossings)))
 }
 
 #[pyfunction]
@@ -43,6 +52,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(candidates, module)?)?;
     module.add_function(wrap_pyfunction!(letter, module)?)?;
     module.add_function(wrap_pyfunction!(bottlenecks, module)?)?;
+    module.add_function(wrap_pyfunction!(reinforce, module)?)?;
     module.add_function(wrap_pyfunction!(salvage, module)?)?;
     module.add_function(wrap_pyfunction!(outline_rings, module)?)?;
     module.add_function(wrap_pyfunction!(pinches, module)?)
