@@ -88,7 +88,7 @@ def purpose(netlist: Netlist, ref: str) -> str:
     named = value.replace(" ", "").isalpha() and value.isupper() and part.kind != "led"
     for source in (
         value if named else "",
-        "" if lists_pins else re.split(r"[,;(]| on | for ", role)[0],
+        "" if lists_pins else re.split(r"[,;(]| on | for | with | and ", role)[0],
     ):
         words = " ".join(_NO_PURPOSE.sub("", source).split()).upper()
         # Beside a connector, a net's name would be taken for a pin's.

@@ -72,7 +72,7 @@ def review_placement(
 ) -> Iterator[Check]:
     box = site.box(size)
     yards = {each.reference: _yard(netlist, each) for each in board.footprints}
-    yield from _distances(netlist, intent, board)
+    yield from distances(netlist, intent, board)
     for footprint in board.footprints:
         yield from _opening(netlist, board, footprint, yards, box)
     sides = ([yards[f.reference] for f in board.footprints if f.back == back] for back in (0, 1))
@@ -91,7 +91,7 @@ def _yard(netlist: Netlist, footprint: Footprint) -> Box:
     return solid(footprint, mouth).placed(footprint.at, footprint.angle)
 
 
-def _distances(netlist: Netlist, intent: Intent, board: Board) -> Iterator[Check]:
+def distances(netlist: Netlist, intent: Intent, board: Board) -> Iterator[Check]:
     placed = {footprint.reference: footprint for footprint in board.footprints}
 
     def box(pad: Land) -> Box:

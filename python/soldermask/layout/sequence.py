@@ -7,10 +7,9 @@ from soldermask.copper import drc, freerouting, pour
 from soldermask.copper.route import route as route_board
 from soldermask.copper.settings import Router, Status
 from soldermask.layout.fabs import fabs
-from soldermask.layout.netlist import natural
 from soldermask.layout.placing import Placement
 from soldermask.layout.plan import Plan
-from soldermask.layout.review import findings_of, review_placement
+from soldermask.layout.review import distances, findings_of, review_placement
 from soldermask.layout.review_copper import review_copper, review_voltages, unrated
 from soldermask.layout.routability import p_clean
 from soldermask.layout.silk import lettered, without_inked_vias
@@ -20,6 +19,7 @@ from soldermask.model.circuit import Circuit
 from soldermask.model.finding import Finding
 from soldermask.model.precedent import Precedent
 from soldermask.model.review import Check
+from soldermask_base.text import natural
 
 CANDIDATES = 6
 SHOWN = 3
@@ -98,7 +98,14 @@ def candidates(plan: Plan, seed: int, precedent: Precedent | None = None) -> lis
         )
         if not ranked[0].stranded:
             break
-    return ranked
+    # Cost is a sum, in which one part that is far too distant can hide.
+    sound = next((p for p in ranked if not p.stranded and not _is_poor(plan, p)), ranked[0])
+    return [sound, *(each for each in ranked if each is not sound)]
+
+
+def _is_poor(plan: Plan, placement: Placement) -> bool:
+    board = plan.placer.board(placement)
+    return any(check.grade == "poor" for check in distances(plan.netlist, plan.intent, board))
 
 
 def _ranked(plan: Plan, placements: list[Placement]) -> list[Placement]:

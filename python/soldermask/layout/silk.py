@@ -11,12 +11,13 @@ from soldermask.kicad.lettering import text_extent
 from soldermask.layout import labels, land
 from soldermask.layout.box import BOTTOM, LEFT, OUTWARD, RIGHT, TOP, Box, minus, towards, turned
 from soldermask.layout.mouth import mouth_of, solid
-from soldermask.layout.netlist import Netlist, natural
+from soldermask.layout.netlist import Netlist
 from soldermask.model.board import Board
 from soldermask.model.codec import decode, encode
 from soldermask.model.finding import Finding
 from soldermask.model.footprint import Footprint, Graphic, Nm, Point, Text, mm
 from soldermask_base._native import placer
+from soldermask_base.text import natural
 
 REACH = mm(1.6)
 """Further from its part than this, a caption could be taken for another's."""
