@@ -25,7 +25,7 @@ from soldermask.model.design_file import read_design
 from soldermask.model.footprint import Footprint, Pad, mm
 from soldermask.resolve import resolve
 
-DRAFTS = {path.name[:3]: path for path in sorted(Path(__file__).parents[2].glob("suite/designs/*"))}
+DRAFTS = {path.name[:3]: path for path in sorted(Path(__file__).parents[2].glob("suite/replay/*"))}
 QUICK = ["013", "029"]
 EVERY = [pytest.param(n, marks=() if n in QUICK else pytest.mark.slow) for n in DRAFTS]
 
