@@ -85,7 +85,10 @@ def _local_pours(netlist: Netlist, board: Board) -> Iterator[Zone]:
         if share > HEAVY_AMPS
         for layer in ("F.Cu", "B.Cu")
     ]
+    # A rail's plane is thin, so whatever is left of the outer layers on its way helps it.
+    rails = [net for net in heavy if net in spread and net not in netlist.grounds and carriers[net]]
     pours = [
+        *((net, layer, around(net, 2 * APRON)) for net in rails for layer in ("F.Cu", "B.Cu")),
         *((net, "F.Cu", wide[net]) for net in reversed(back)),
         *((net, "B.Cu", wide[net]) for net in back if netlist.planes),
         *aprons,
