@@ -22,8 +22,7 @@ pub fn autoroute_checked(
     board.rules = given.rules.clone();
     let mut findings = faults(board);
     if findings.iter().any(|finding| finding.severity == Level::Error) {
-        let old = faults(&given);
-        findings.retain(|finding| finding.severity != Level::Error || !old.contains(finding));
+        forget(&mut findings, faults(&given));
     }
     let of_copper = |f: &&Finding| f.severity == Level::Error && f.code != "drc.starved_thermal";
     let poured = |net: &&String| given.all_zones().any(|(zone, ..)| zone.net == **net);
@@ -53,6 +52,18 @@ pub fn autoroute_checked(
         outcome = Outcome::new(&given, board, status, open, outcome.router);
     }
     (outcome, findings)
+}
+
+/// Takes out one finding for each error that the board came with. Where two items touch along a
+/// line, the place reported may move when copper is added, so it only breaks ties.
+fn forget(findings: &mut Vec<Finding>, old: Vec<Finding>) {
+    for old in old.iter().filter(|old| old.severity == Level::Error) {
+        let alike = |new: &Finding| (&new.code, &new.subjects) == (&old.code, &old.subjects);
+        let same = findings.iter().position(|new| new == old);
+        if let Some(index) = same.or_else(|| findings.iter().position(alike)) {
+            findings.remove(index);
+        }
+    }
 }
 
 fn faults(board: &Board) -> Vec<Finding> {
