@@ -149,7 +149,9 @@ def test_boards_of_every_kicad_version_gain_no_fault(shared, tmp_path):
 
 
 @pytest.mark.judge("kicad")
-@pytest.mark.parametrize("name", ["kitspace_OtterPill", "kitspace_firefly", "mppt-2420-rc_mppt-2420-rc"])
+@pytest.mark.parametrize(
+    "name", ["kitspace_OtterPill", "kitspace_firefly", "mppt-2420-rc_mppt-2420-rc"]
+)
 def test_the_referee_passes_real_boards(shared, tmp_path, name):
     task = shared / "routing/tasks" / f"{name}.kicad_pcb.xz"
     path = tmp_path / "in.kicad_pcb"

@@ -104,6 +104,22 @@ def test_tracks_off_the_grid_are_shoved_into_a_gap_that_just_holds_them():
     assert not [fault for fault in faults(routed) if "track" in fault.lower()]
 
 
+@pytest.mark.parametrize("angle", [0.0, 90.0, 45.0])
+def test_fine_pitch_pads_drawn_as_polygons_can_be_left(angle):
+    """As rounded pads are in a Specctra design."""
+    corners = [(-0.75, -0.08), (-0.68, -0.15), (0.68, -0.15), (0.75, -0.08)]
+    ring = tuple((mm(side * x), mm(side * y)) for side in (1, -1) for x, y in corners)
+    land = (Graphic("polygon", ring, "F.Cu", filled=True),)
+    leads = [
+        surface(0, 0.5 * n, 0.3, 0.3, "circle", net=f"N{n}", primitives=land) for n in range(9)
+    ]
+    far = [part(17, 2 + 2 * n, plated(0, 0, 1.4, 1.4, net=f"N{n}")) for n in range(9)]
+    snug = NetClass("Snug", mm(0.2), mm(0.28), mm(0.6), mm(0.3))
+    rules = replace(RULES, default_class=snug, min_track_width=snug.track_width)
+    routed = route(replace(board(part(6.013, 8.027, *leads, angle=angle), *far), rules=rules))
+    assert (routed.open_nets, faults(routed)) == ((), [])
+
+
 def test_a_keep_out_is_passed_under_and_a_cut_out_is_passed_by():
     fence = Zone(("F.Cu",), (box(9, -1, 11, 21),), keepout=Keepout(tracks=True))
     hole = Graphic("circle", xy(10, 10, 13, 10), "Edge.Cuts", mm(0.1))

@@ -101,19 +101,29 @@ impl Grid {
     }
 }
 
-/// The line along the middle of a pad, from end to end; a point if the pad is round or square.
-pub fn axis(pad: &Item) -> Segment {
-    let shape = &pad.shapes[0];
+/// The line along the middle of a pad's largest shape, from end to end; a point if the pad is round or square.
+fn axis(pad: &Item) -> Segment {
+    let size = |shape: &&Shape| shape.bounds().width() + shape.bounds().height();
+    let shape = pad.shapes.iter().max_by_key(size).unwrap_or(&pad.shapes[0]);
     let centre = shape.bounds().centre();
     let half = match shape.core[..] {
         [a, b] => (b - a).scaled(0.5),
         [a, b, c, _] if (a.distance(b) - b.distance(c)).abs() > 10.0 => {
             (if a.distance(b) > b.distance(c) { b - a } else { c - b }).scaled(0.5)
         }
+        [_, _, _, _, _, ..] => half_axis(shape, centre),
         _ => return Segment::new(centre, centre),
     };
     let half = half.scaled(1.0 + shape.radius as f64 / half.length().max(1.0));
     Segment::new(centre - half, centre + half)
+}
+
+/// Of a polygon, such as a rounded pad drawn with chords: along its longest side, to its far end.
+fn half_axis(shape: &Shape, centre: Point) -> Point {
+    let sides = shape.edges().map(|side| side.b - side.a);
+    let along = sides.max_by_key(|side| side.dot(*side)).unwrap_or_default();
+    let reach = shape.core.iter().map(|&corner| (corner - centre).dot(along)).max().unwrap_or(0);
+    along.scaled(reach as f64 / along.dot(along).max(1) as f64)
 }
 
 struct Bender<'a> {

@@ -14,7 +14,7 @@ use crate::problem::{Plane, Problem, Task};
 const CENTRING: Nm = mm(1.6);
 /// Large copper is split into patches of this many cells a side, so that far ones can be skipped.
 const TILE: Nm = 16;
-/// Above this many corners, a polygon is scanned by rows rather than tested node by node.
+/// Above this many corners, a large polygon is scanned by rows rather than tested node by node.
 const SIMPLE: usize = 12;
 
 /// Some nodes, near each other, of one group of copper.
@@ -116,7 +116,9 @@ pub fn anchor(item: &Item, at: Point) -> Point {
 
 /// The nodes at least `inset` inside the shape, or as deep as a thin shape allows.
 fn well_inside(grid: &Grid, plane: Plane, shape: &Shape, inset: Nm) -> Vec<(Node, Point)> {
-    if shape.core.len() > SIMPLE {
+    let bounds = shape.bounds();
+    if shape.core.len() > SIMPLE && bounds.width().min(bounds.height()) > TILE * grid.lattice.pitch
+    {
         let mut nodes: FxHashMap<Node, Point> = grid.inside(plane, shape).collect();
         nodes.retain(|&node, at| *at == grid.lattice.point(grid.cell(node)));
         for edge in shape.edges() {
@@ -132,7 +134,6 @@ fn well_inside(grid: &Grid, plane: Plane, shape: &Shape, inset: Nm) -> Vec<(Node
             return nodes;
         }
     }
-    let bounds = shape.bounds();
     let (spine, reach) = match shape.core[..] {
         [a, b] => (Segment::new(a, b), shape.radius),
         _ => (
