@@ -5,6 +5,8 @@ use std::collections::BTreeSet;
 use board::Board;
 use route::{Config, MAX_NETS};
 
+use crate::has_zone;
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
     #[error("no pad is on a net named {0:?}{1}")]
@@ -18,8 +20,7 @@ pub enum Refusal {
 }
 
 pub fn admit(board: &Board, config: &Config, stitch: &[String]) -> Result<(), Refusal> {
-    let has_zone = |net: &String| board.all_zones().any(|(zone, ..)| zone.net == *net);
-    if let Some(name) = stitch.iter().find(|net| !has_zone(net)) {
+    if let Some(name) = stitch.iter().find(|net| !has_zone(board, net)) {
         return Err(Refusal::NoZone(name.clone()));
     }
     let copper = board::Copper::new(board);

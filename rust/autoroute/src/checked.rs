@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use board::Board;
 use drc::{Finding, Level};
 
-use crate::{Budget, Config, Outcome, Status, autoroute, fill, open_nets};
+use crate::{Budget, Config, Outcome, Status, autoroute, fill, has_zone, open_nets};
 
 /// Like [`autoroute`], and also returns the errors that routing brought and the rules that could
 /// not be checked. A net whose new copper breaks a rule that the router cannot see is left open.
@@ -19,13 +19,13 @@ pub fn autoroute_checked(
     let given = board.clone();
     board.rules = drc::rules_for_routing(&given);
     let mut outcome = autoroute(board, config, stitch, budget);
-    board.rules = given.rules.clone();
+    let routing_rules = std::mem::replace(&mut board.rules, given.rules.clone());
     let mut findings = faults(board);
     if findings.iter().any(|finding| finding.severity == Level::Error) {
         forget(&mut findings, faults(&given));
     }
     let of_copper = |f: &&Finding| f.severity == Level::Error && f.code != "drc.starved_thermal";
-    let poured = |net: &&String| given.all_zones().any(|(zone, ..)| zone.net == **net);
+    let poured = |net: &&String| has_zone(&given, net);
     let drawn = |net: &&String| board.tracks[given.tracks.len()..].iter().any(|t| t.net == **net);
     // Of a track and a poured net at fault together, it is enough that the track goes.
     let guilty = findings.iter().filter(of_copper).flat_map(|finding| {
@@ -39,7 +39,7 @@ pub fn autoroute_checked(
     board.tracks.extend(tracks.into_iter().filter(|track| !guilty.contains(&track.net)));
     board.vias.extend(vias.into_iter().filter(|via| !guilty.contains(&via.net)));
     if board.tracks.len() + board.vias.len() < given.tracks.len() + given.vias.len() + before {
-        let rules = std::mem::replace(&mut board.rules, drc::rules_for_routing(&given));
+        let rules = std::mem::replace(&mut board.rules, routing_rules);
         fill(board);
         board.rules = rules;
         let mut open = open_nets(board);

@@ -150,18 +150,19 @@ impl<'a> Job<'a> {
         }
         let routed = board.tracks.len();
         fill(&mut board);
-        let whole = board.clone();
-        board.tracks.truncate(routed);
+        let ties = board.tracks.split_off(routed);
+        let unpruned = board.tracks.clone();
         prune::needless_tracks(&mut board, self.bare.tracks.len());
         if board.tracks.len() < routed {
             fill(&mut board);
         } else {
-            board = whole;
+            // Pruning reorders the tracks even when it keeps them all.
+            board.tracks = [unpruned, ties].concat();
         }
         let mut open = self.open(&board);
         for _ in 0..MENDS {
-            let poured = |net: &&String| board.all_zones().any(|(zone, ..)| zone.net == **net);
-            let nets: BTreeSet<_> = open.iter().filter(poured).cloned().collect();
+            let nets: BTreeSet<_> =
+                open.iter().filter(|net| has_zone(&board, net)).cloned().collect();
             if nets.is_empty() || self.budget.is_cut_short() {
                 break;
             }
@@ -187,6 +188,10 @@ impl<'a> Job<'a> {
 /// A pour is never stopped: it is quick, and the board is not whole without it.
 fn fill(board: &mut Board) {
     pour::fill(board, &AtomicBool::new(false)).ok();
+}
+
+fn has_zone(board: &Board, net: &str) -> bool {
+    board.all_zones().any(|(zone, ..)| zone.net == net)
 }
 
 fn open_nets(board: &Board) -> BTreeSet<String> {
