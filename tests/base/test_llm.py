@@ -11,6 +11,7 @@ from dataclasses import replace
 import pytest
 
 from model_server import KEY, completion, failure, forget_backends, model_server
+from soldermask.draft.form import DRAFT_SCHEMA
 from soldermask_base.errors import InputError
 from soldermask_base.llm import ByHand, Outcome, Recorded, Request, Usage, backend
 
@@ -51,6 +52,14 @@ def test_the_schema_goes_where_the_vendor_wants_it(server, kind):
     assert (sent["properties"], sent["required"]) == (SCHEMA["properties"], ["colour"])
     assert "Be brief." in json.dumps(body)
     assert KEY not in path
+
+
+@each_kind
+def test_the_real_schema_arrives_with_every_type(server, kind):
+    reply = ask(server, kind, completion(kind, RED), request=Request("?", DRAFT_SCHEMA))
+    [(_, _, body)] = server.requests
+    assert reply.ok
+    assert json.dumps(body).count('"number"') == json.dumps(DRAFT_SCHEMA).count('"number"')
 
 
 @each_kind

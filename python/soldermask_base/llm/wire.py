@@ -2,6 +2,7 @@
 
 import warnings
 
+import orjson
 from anyio.from_thread import start_blocking_portal
 from pydantic_ai import exceptions as errors
 from pydantic_ai.direct import model_request
@@ -93,7 +94,9 @@ def _model(kind: str, name: str) -> Model:
 def _output_format(request: Request) -> ModelRequestParameters:
     if request.schema is None:
         return ModelRequestParameters()
-    output = OutputObjectDefinition(dict(request.schema), name=request.safe_label, strict=True)
+    # The library edits each node in place, so no two places may share one.
+    schema = orjson.loads(orjson.dumps(request.schema))
+    output = OutputObjectDefinition(schema, name=request.safe_label, strict=True)
     return ModelRequestParameters(output_mode="native", output_object=output)
 
 
