@@ -8,7 +8,7 @@ from soldermask.resolve import Sources
 from soldermask.resolve.choice import short
 from soldermask.resolve.palette import palette
 from soldermask.resolve.search import search
-from soldermask.wire.shown import row_text
+from soldermask.tools.shown import row_text
 
 # reference | search | package | symbol | start of the footprint's name | pins and their pads
 RESOLVED = """

@@ -10,9 +10,9 @@ from scripted_model import Scripted, as_shown
 from sketch import sketch
 from soldermask import InputError, Sources, read_design, read_verdict, realise
 from soldermask.draft import DraftError
-from soldermask.draft.guide import DESCRIBED, STOCK
 from soldermask.model.design_file import design_json
 from soldermask.resolve.search import search
+from soldermask.tools.guide import DESCRIBED, STOCK
 from soldermask.verdict import passes
 from soldermask_base.llm import Outcome
 from soldermask_base.llm.services import SERVICES

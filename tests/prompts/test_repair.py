@@ -15,11 +15,11 @@ from soldermask.catalogue.distributor import UnreachableError
 from soldermask.erc.descriptions import drain_amps
 from soldermask.model.design import BoardRequest, PlaceRequest
 from soldermask.repair import score
-from soldermask.repair.candidates import candidates
 from soldermask.resolve import resolve
 from soldermask.resolve.finder import Finder
 from soldermask.resolve.search import search
 from soldermask.resolve.wanted import wants
+from soldermask.tools.candidates import candidates
 from soldermask.verdict import circuit_verdict, summary
 from soldermask.wire import Checked
 from soldermask.workspace import sequence

@@ -2,9 +2,9 @@
 
 from soldermask.draft.consultation import Call, Consultation, total_usage
 from soldermask.draft.form import DRAFT_SCHEMA, design_in
-from soldermask.draft.guide import guide
 from soldermask.model.design import Design
 from soldermask.model.design_file import DesignError
+from soldermask.tools.guide import guide
 from soldermask_base.errors import InputError
 from soldermask_base.llm import Outcome, Usage
 

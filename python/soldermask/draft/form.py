@@ -11,6 +11,7 @@ import orjson
 
 from soldermask.model.design import Design
 from soldermask.model.design_file import DesignError, parse_design
+from soldermask.tools.shown import as_json
 
 Schema = Mapping[str, Any]
 
@@ -66,7 +67,3 @@ def design_text(design: Design) -> str:
         f'"parts":[\n{rows(design.parts, PART_FIELDS)}],\n'
         f'"nets":[\n{rows(design.nets, _NET_FIELDS)}]}}'
     )
-
-
-def as_json(value: object) -> str:
-    return orjson.dumps(value).decode()

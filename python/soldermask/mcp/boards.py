@@ -9,18 +9,17 @@ from soldermask.copper.outline import outline_box
 from soldermask.copper.settings import RouteSettings
 from soldermask.kicad.read import read_board
 from soldermask.layout import lay_out
-from soldermask.mcp.parts import alternatives, pin_list
-from soldermask.mcp.places import fixed_refs, place_line
 from soldermask.model.circuit import Circuit
-from soldermask.model.design import Design
+from soldermask.model.design import Design, ref_of
 from soldermask.model.finding import Finding
 from soldermask.model.footprint import to_mm
 from soldermask.resolve import Sources, resolve
 from soldermask.resolve.wanted import wants
 from soldermask.routing import route_file
+from soldermask.tools.parts import alternatives, pin_list
+from soldermask.tools.places import fixed_refs, place_line
+from soldermask.tools.shown import finding_lines, row_text, shown_parts, unreachable
 from soldermask.verdict import Verdict, circuit_shortfalls, circuit_verdict, summary
-from soldermask.wire.ledger import ref_of
-from soldermask.wire.shown import finding_lines, row_text, shown_parts, unreachable
 from soldermask.workspace import realise
 from soldermask_base.text import first_few
 

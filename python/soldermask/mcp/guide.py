@@ -1,6 +1,6 @@
 """What an assistant is told before it starts."""
 
-from soldermask.draft.guide import guide
+from soldermask.tools.guide import guide
 
 INSTRUCTIONS = """\
 soldermask turns a circuit that you design into a routed board with the files to order it.

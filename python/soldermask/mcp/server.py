@@ -17,11 +17,11 @@ from soldermask.copper.settings import RouteSettings
 from soldermask.mcp.boards import MOST_LINES, build_text, check_text, places_text, route_text
 from soldermask.mcp.designs import Designs, disconnected, edited
 from soldermask.mcp.guide import INSTRUCTIONS, design_guide
-from soldermask.mcp.parts import pins_text, search_text
 from soldermask.mcp.pictures import View, board_file, png
 from soldermask.model.design import Design
 from soldermask.resolve import Sources
 from soldermask.resolve.search import LONGEST_QUERY
+from soldermask.tools.parts import pins_text, search_text
 from soldermask.workspace.apart import run_apart
 from soldermask.workspace.builds import Builds
 from soldermask_base.errors import InputError

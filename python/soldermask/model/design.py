@@ -7,6 +7,11 @@ OWED = "?"
 """Starts the name in `REF.?PIN`: a connection that is wanted, and has no real pin yet."""
 
 
+def ref_of(pin: str) -> str:
+    """Returns the reference in `REF.PIN`."""
+    return pin.partition(".")[0]
+
+
 class _Checked:
     """Tells pydantic how strictly to read a design file, without importing it."""
 

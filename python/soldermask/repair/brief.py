@@ -4,18 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from soldermask.draft import Consultation
-from soldermask.draft.form import as_json, design_text
-from soldermask.draft.guide import guide
-from soldermask.model.design import PartRequest
-from soldermask.repair.candidates import candidates
+from soldermask.draft.form import design_text
+from soldermask.model.design import PartRequest, ref_of
 from soldermask.repair.changes import connections_lost, parts_lost
 from soldermask.resolve import Sources
 from soldermask.resolve.choice import short
 from soldermask.resolve.palette import PalettePin, PaletteRow
 from soldermask.resolve.wanted import wants
-from soldermask.wire import Checked
-from soldermask.wire.ledger import ref_of
-from soldermask.wire.shown import (
+from soldermask.tools.candidates import candidates
+from soldermask.tools.guide import guide
+from soldermask.tools.shown import (
+    as_json,
     finding_lines,
     pin_text,
     row_text,
@@ -23,6 +22,7 @@ from soldermask.wire.shown import (
     shown_parts,
     unreachable,
 )
+from soldermask.wire import Checked
 
 _TASK = """\
 # Repair a circuit: round {}

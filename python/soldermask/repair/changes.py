@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from soldermask.model.circuit import Circuit
-from soldermask.model.design import Design, PartRequest
-from soldermask.wire.ledger import ref_of, renamed
+from soldermask.model.design import Design, PartRequest, ref_of
+from soldermask.wire.ledger import renamed
 
 Loss = Literal["deleted", "replaced", "rewired"]
 """A refused connection that is just gone; one whose part or place was taken by another; or a

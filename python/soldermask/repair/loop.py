@@ -10,9 +10,9 @@ from soldermask.repair.brief import faults, repair_brief
 from soldermask.repair.revision import revision_in
 from soldermask.repair.score import score
 from soldermask.resolve import Sources
+from soldermask.tools.shown import unreachable
 from soldermask.verdict import circuit_shortfalls
 from soldermask.wire import Check, Checked
-from soldermask.wire.shown import unreachable
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,8 +4,8 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from soldermask.draft.form import design_in
-from soldermask.model.design import Design, NetRequest, PartRequest
-from soldermask.wire.ledger import ref_of, renamed
+from soldermask.model.design import Design, NetRequest, PartRequest, ref_of
+from soldermask.wire.ledger import renamed
 
 
 def revision_in(reply: object, parent: Design, spared: Collection[str]) -> Design:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from soldermask.model.design import PartRequest
-from soldermask.repair.candidates import candidates
 from soldermask.resolve import Sources
 from soldermask.resolve.choice import RefusedError, short
 from soldermask.resolve.finder import Finder
@@ -12,6 +11,7 @@ from soldermask.resolve.palette import palette
 from soldermask.resolve.pin_names import PinNames
 from soldermask.resolve.search import Results, search
 from soldermask.resolve.wanted import Wanted
+from soldermask.tools.candidates import candidates
 from soldermask.web.scene import footprint_scene
 
 MOST_ROWS = 24

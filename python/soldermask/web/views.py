@@ -12,6 +12,7 @@ from soldermask.kicad.read import read_board
 from soldermask.model.circuit import Circuit
 from soldermask.model.design_file import design_json, read_design
 from soldermask.resolve import Sources, lock, resolve
+from soldermask.tools.shown import shown_parts
 from soldermask.verdict import (
     Verdict,
     circuit_shortfalls,
@@ -21,7 +22,6 @@ from soldermask.verdict import (
     shortfalls,
 )
 from soldermask.web.scene import board_scene, schematic_scene
-from soldermask.wire.shown import shown_parts
 from soldermask.workspace.builds import Builds
 from soldermask.workspace.folder import BOARD, DESIGN, FAB, SCHEMATIC, VERDICT, was_edited
 from soldermask_base.errors import InputError

@@ -10,7 +10,7 @@ from soldermask.model.codec import decode, encode
 from soldermask.model.design import Design
 from soldermask.resolve.palette import PalettePin
 from soldermask.resolve.pin_names import PinNames
-from soldermask.wire.shown import Shown
+from soldermask.tools.shown import Shown
 
 _NO_NET = ("", "-", "NC", "N/C", "NONE", "NULL", "OPEN", "UNCONNECTED")
 _REMARKS = {

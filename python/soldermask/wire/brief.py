@@ -7,7 +7,7 @@ from soldermask.draft import Consultation
 from soldermask.model.circuit import Circuit
 from soldermask.model.design import OWED, NetRequest
 from soldermask.model.finding import Finding
-from soldermask.wire.shown import Shown, finding_lines, pin_text, row_text, section
+from soldermask.tools.shown import Shown, finding_lines, pin_text, row_text, section
 
 _TASK = """\
 # Wire the real parts

@@ -5,18 +5,14 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
-from soldermask.model.design import OWED, Design, NetRequest
+from soldermask.model.design import OWED, Design, NetRequest, ref_of
 from soldermask.resolve.choice import RefusedError
 from soldermask.resolve.pin_names import PinNames
+from soldermask.tools.shown import Shown
 from soldermask.wire.answer import Answer
-from soldermask.wire.shown import Shown
 
 Pins = Mapping[str, Collection[str]]
 """`REF.PIN`, by net."""
-
-
-def ref_of(pin: str) -> str:
-    return pin.partition(".")[0]
 
 
 def rewired(draft: Design, parts: Mapping[str, Shown], answer: Answer) -> tuple[NetRequest, ...]:

@@ -8,6 +8,7 @@ from soldermask.draft import Consultation
 from soldermask.model.circuit import Circuit
 from soldermask.model.design import Design, PartRequest
 from soldermask.model.design_rules import faults_in
+from soldermask.tools.shown import Shown, shown_parts
 from soldermask.verdict import Verdict
 from soldermask.wire.answer import (
     FLAT_SCHEMA,
@@ -19,7 +20,6 @@ from soldermask.wire.answer import (
 )
 from soldermask.wire.brief import wiring_brief
 from soldermask.wire.ledger import rewired
-from soldermask.wire.shown import Shown, shown_parts
 from soldermask_base.llm import Outcome
 
 MOST_TURNS = 2

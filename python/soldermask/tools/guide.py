@@ -1,6 +1,6 @@
 """What a model must know to write parts and nets that resolve. Each example here is tested."""
 
-from soldermask.draft.form import as_json
+from soldermask.tools.shown import as_json
 
 DESCRIBED = (
     ("4.7k resistor 1%", "0603"),

@@ -9,15 +9,14 @@ from functools import lru_cache
 
 from soldermask.catalogue import numbers
 from soldermask.catalogue.library import Library
-from soldermask.model.design import OWED, Design, PartRequest
-from soldermask.repair.suitability import Place
+from soldermask.model.design import OWED, Design, PartRequest, ref_of
 from soldermask.resolve import Sources
 from soldermask.resolve.choice import RefusedError, short
 from soldermask.resolve.finder import Finder
 from soldermask.resolve.palette import PaletteRow, palette
 from soldermask.resolve.pin_names import PinNames
 from soldermask.resolve.wanted import Wanted
-from soldermask.wire.ledger import ref_of
+from soldermask.tools.suitability import Place
 
 MOST = 12
 _TRIED = 120

@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from soldermask.model.design import PartRequest
-from soldermask.repair.candidates import candidates
 from soldermask.resolve import Sources
 from soldermask.resolve.choice import RefusedError, short
 from soldermask.resolve.finder import Finder
 from soldermask.resolve.palette import PaletteRow, palette
 from soldermask.resolve.search import search
 from soldermask.resolve.wanted import Wanted
-from soldermask.wire.shown import pin_text, row_text
+from soldermask.tools.candidates import candidates
+from soldermask.tools.shown import pin_text, row_text
 
 OTHERS_SHOWN = 6
 FEW_PINS = 24
