@@ -5,6 +5,12 @@ from typing import Annotated
 
 import typer
 
+from soldermask_base import llm
+
+Effort = Annotated[
+    llm.Effort | None,
+    typer.Option(help="How long the model may think.  [default: SOLDERMASK_EFFORT, or medium]"),
+]
 Folder = Annotated[
     Path | None,
     typer.Argument(help="Where builds are kept.  [default: builds, in SOLDERMASK_HOME]"),

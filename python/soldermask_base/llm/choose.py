@@ -2,12 +2,13 @@
 
 import math
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from soldermask_base.errors import InputError
 from soldermask_base.llm.by_hand import ByHand
 from soldermask_base.llm.hosted import Hosted
-from soldermask_base.llm.messages import Backend
+from soldermask_base.llm.messages import Backend, Effort
 from soldermask_base.llm.services import SERVICES, lacking
 
 SETUP_HELP = """Set up one of these, and name it with --backend if there are several:
@@ -24,7 +25,9 @@ def configured() -> str | None:
     return named or next((kind for kind in SERVICES if not lacking(kind)), None)
 
 
-def backend(spec: str | None = None, *, folder: Path = Path("requests")) -> Backend:
+def backend(
+    spec: str | None = None, *, folder: Path = Path("requests"), effort: str | None = None
+) -> Backend:
     """The backend for `KIND[:MODEL]` or `by-hand[:FOLDER]`; `folder` is the default of the latter.
 
     Raises `InputError`, saying how to set one up, if it cannot be used.
@@ -46,7 +49,17 @@ def backend(spec: str | None = None, *, folder: Path = Path("requests")) -> Back
     if url and not url.lower().startswith(("http://", "https://")):
         raise InputError(f"{SERVICES[kind].url_variable} must start with http:// or https://")
     model = argument or SERVICES[kind].default_model
-    return Hosted(kind, model, timeout) if timeout else Hosted(kind, model)
+    hosted = Hosted(kind, model, effort=_effort(effort))
+    return replace(hosted, timeout=timeout) if timeout else hosted
+
+
+def _effort(given: str | None) -> Effort:
+    text = given or os.environ.get("SOLDERMASK_EFFORT", "").strip() or Effort.MEDIUM
+    try:
+        return Effort(text.lower())
+    except ValueError:
+        source = "the effort" if given else "SOLDERMASK_EFFORT"
+        raise InputError(f"{source} must be one of {', '.join(Effort)}, not {text!r}") from None
 
 
 def _timeout() -> float | None:

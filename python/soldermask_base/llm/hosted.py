@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from soldermask_base.llm.messages import Reply, Request
+from soldermask_base.llm.messages import Effort, Reply, Request
 from soldermask_base.llm.services import SERVICES
 
 
@@ -14,6 +14,7 @@ class Hosted:
     timeout: float = 600.0
     # Further tries after a rate limit or a server fault, spaced as the vendor's client sees fit.
     retries: int = 4
+    effort: Effort = Effort.MEDIUM
 
     @property
     def name(self) -> str:

@@ -13,6 +13,42 @@ import orjson
 _FENCED = re.compile(r"^[ \t]*```[a-zA-Z]*[ \t\r]*\n(.*?)^[ \t]*```", re.DOTALL | re.MULTILINE)
 
 
+class Effort(StrEnum):
+    """How long a model may think. One that lacks a level uses the nearest that it has."""
+
+    OFF = "off"
+    LOW = "low"
+    MEDIUM = "medium"
+    HIGH = "high"
+    MAX = "max"
+
+
+@dataclass(frozen=True, slots=True)
+class Tool:
+    """Something that a model may look up before it answers."""
+
+    name: str
+    description: str
+    # The JSON schema of its arguments. No vendor enforces it, so properties may be optional.
+    schema: Mapping[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class ToolCall:
+    name: str
+    # As the model wrote them, which need not be an object or fit the tool's schema.
+    arguments: Any
+    id: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    """A reply that called tools, and the result of each call, in order."""
+
+    reply: "Reply"
+    results: tuple[str, ...]
+
+
 @dataclass(frozen=True, slots=True)
 class Request:
     """One question. With a JSON `schema` the reply is JSON; the caller still validates it."""
@@ -27,6 +63,12 @@ class Request:
     max_tokens: int = 32_000
     # Tells apart deliberate repeats of one question, which would otherwise share a saved reply.
     sample: int = 0
+    # The model may call these instead of answering. The caller runs them and asks again.
+    tools: tuple[Tool, ...] = ()
+    # The earlier look-ups of this request.
+    exchanges: tuple[Exchange, ...] = ()
+    # The budget for look-ups is spent: the tools stay declared, and may not be called.
+    must_answer: bool = False
 
     @property
     def safe_label(self) -> str:
@@ -35,7 +77,14 @@ class Request:
     @property
     def key(self) -> str:
         """A file name that depends only on the content, so a restart finds earlier replies."""
-        content = [self.prompt, self.schema, self.system, self.temperature, self.sample]
+        content: list[Any] = [self.prompt, self.schema, self.system, self.temperature, self.sample]
+        if self.tools or self.exchanges or self.must_answer:
+            tools = [[tool.name, tool.description, tool.schema] for tool in self.tools]
+            exchanges = [
+                [[[call.name, call.arguments] for call in exchange.reply.calls], exchange.results]
+                for exchange in self.exchanges
+            ]
+            content += [tools, exchanges, self.must_answer]
         digest = hashlib.sha256(orjson.dumps(content, option=orjson.OPT_SORT_KEYS))
         return f"{self.safe_label}-{digest.hexdigest()[:16]}"
 
@@ -75,11 +124,15 @@ class Usage:
 class Reply:
     outcome: Outcome
     text: str = ""
-    # The parsed text, when a schema was given and the outcome is OK.
+    # The parsed text, when a schema was given, the outcome is OK and no tool is called.
     data: Any = None
     usage: Usage = Usage()
     # Why the outcome is not OK, for a person to read. It never holds a key.
     detail: str = ""
+    # The tools that the model wants run before it answers.
+    calls: tuple[ToolCall, ...] = ()
+    # With calls, the turn as its vendor wants it sent back, thinking and signatures included.
+    state: Any = None
 
     @property
     def ok(self) -> bool:

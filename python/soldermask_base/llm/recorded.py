@@ -8,7 +8,7 @@ import orjson
 
 from soldermask_base.errors import InputError
 from soldermask_base.files import write_atomic
-from soldermask_base.llm.messages import Backend, Outcome, Reply, Request, Usage
+from soldermask_base.llm.messages import Backend, Outcome, Reply, Request, ToolCall, Usage
 
 _VERSION = 1
 
@@ -52,7 +52,9 @@ def _load(path: Path) -> Reply:
         if record["version"] <= _VERSION:
             saved = record["reply"]
             outcome, usage = Outcome(saved["outcome"]), Usage(**saved["usage"])
-            return Reply(outcome, saved["text"], saved["data"], usage, saved["detail"])
+            calls = tuple(ToolCall(**call) for call in saved.get("calls", ()))
+            text, data, detail = saved["text"], saved["data"], saved["detail"]
+            return Reply(outcome, text, data, usage, detail, calls, saved.get("state"))
     except (ValueError, KeyError, TypeError):
         raise InputError(f"{path}: not a saved reply; delete it to ask again") from None
     raise InputError(f"{path}: this saved reply needs a newer soldermask")
