@@ -106,7 +106,7 @@ def _revised(job: Job, backend: _Turns, settings: Settings) -> Job:
     row, history, started = replace(job.row, model=backend.name), None, time.perf_counter()
     plan = Plan(backend, row.prompt, settings.wire, settings.repair, f"{row.index:03}")
     try:
-        history = workspace.revise(plan, job.given, job.sources)
+        history = workspace.consult(plan, job.given, job.sources)
         row = with_history(row, history, repaired=settings.repair > 0)
     except DraftError as error:
         row = replace(row, detail=str(error), usage=error.usage, calls=len(error.calls))

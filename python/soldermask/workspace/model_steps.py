@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from soldermask.draft import Consultation, DraftError, checked_prompt, draft
@@ -11,7 +12,8 @@ from soldermask.repair import History, repair_rounds
 from soldermask.repair.brief import faults
 from soldermask.repair.changes import connections_lost, parts_lost, substitutions
 from soldermask.resolve import Sources
-from soldermask.wire import Check, wiring_turn
+from soldermask.wire import wiring_turn
+from soldermask.workspace.checking import checked
 from soldermask.workspace.folder import REPLIES, REQUESTS
 from soldermask.workspace.stages import Progress
 from soldermask_base import llm
@@ -61,6 +63,7 @@ def plan(
     backend: llm.Backend | str | None,
     label: str,
     output: Path | None,
+    lookups: int | None = None,
 ) -> Plan | None:
     """None if no model is needed. Raises `InputError` if one is, and none is set up."""
     wire, rounds = steps_wanted(drafting=drafting, wire=wire, repair=repair)
@@ -88,9 +91,10 @@ def _drafted(model: Consultation, saved: llm.Recorded | None) -> Design:
 
 
 def consult(
-    plan: Plan, design: Design | None, check: Check, sources: Sources, progress: Progress
+    plan: Plan, design: Design | None, sources: Sources, progress: Progress | None = None
 ) -> History:
-    """Drafts if there is no design, and revises it. Nothing here lays out or routes."""
+    """Drafts if there is no design, then wires and repairs it. Nothing here routes."""
+    check, progress = partial(checked, sources=sources), progress or (lambda _: None)
     name = design.name if design else plan.prompt
     board = "-".join(re.findall(r"[a-z0-9]+", f"{plan.label} {name}".lower())) or "board"
     model = Consultation(plan.backend, board, plan.prompt)

@@ -1,11 +1,10 @@
-"""`realise()`: draft, revise, resolve, check, lay out, export, read back, stamp the verdict."""
+"""`realise()`: draft, repair, resolve, check, lay out, export, read back, stamp the verdict."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from soldermask import erc
 from soldermask.copper import freerouting
 from soldermask.copper.outline import outline_box
 from soldermask.copper.settings import Router
@@ -18,7 +17,7 @@ from soldermask.export.schematic.page import Page
 from soldermask.kicad.read import read_board
 from soldermask.layout import Layout, lay_out
 from soldermask.model.board import Board
-from soldermask.model.circuit import Circuit, Dropped
+from soldermask.model.circuit import Circuit
 from soldermask.model.design import Design
 from soldermask.model.design_file import DesignError, design_json, read_design
 from soldermask.model.design_rules import faults_in
@@ -26,19 +25,18 @@ from soldermask.model.footprint import to_mm
 from soldermask.model.precedent import Precedent
 from soldermask.repair import FILE_NAME as HISTORY
 from soldermask.repair import History, history_json
-from soldermask.resolve import Sources, lock, resolve
+from soldermask.resolve import Sources, lock
 from soldermask.verdict import (
     StageName,
     Start,
     Verdict,
     board_shortfalls,
-    circuit_verdict,
     passes,
     verdict_json,
 )
 from soldermask.verdict.asked import departures
-from soldermask.wire import Checked
 from soldermask.workspace import model_steps
+from soldermask.workspace.checking import checked_circuit
 from soldermask.workspace.folder import DESIGN, VERDICT, check_folder, write_folder
 from soldermask.workspace.stages import Progress, Stages
 from soldermask_base.llm import Backend
@@ -89,7 +87,7 @@ def realise(
 
     A prompt is drafted by `backend`, then by default takes the wiring turn and two rounds of
     repair. A design takes neither unless asked, and a `prompt` beside it tells the model what it
-    is for. `label` starts the name of each request. A `History` is a design that `revise` has
+    is for. `label` starts the name of each request. A `History` is a design that `consult` has
     already taken through those steps.
 
     Bad input raises `InputError`, and nothing is written. Whatever else goes wrong is in the
@@ -129,7 +127,7 @@ def realise(
     corpus = None if output is None else Corpus().frozen()
     if plan:
         try:
-            history = revise(plan, design, sources, progress)
+            history = model_steps.consult(plan, design, sources, progress)
         except DraftError as error:
             if corpus:
                 corpus.add(Entry(plan.prompt, (str(error),)))
@@ -139,7 +137,7 @@ def realise(
     assert design is not None
 
     stages = Stages(progress)
-    circuit, verdict = _checked_circuit(design, sources, stages)
+    circuit, verdict = checked_circuit(design, sources, stages)
     verdict = replace(_against_prompt(verdict, circuit, prompt, history), route=route, seed=seed)
     start = None if earlier else _precedent(precedent, corpus, circuit)
     lay = partial(lay_out, router=router, seed=seed, keep=earlier, precedent=start)
@@ -161,29 +159,12 @@ def realise(
     return Build(circuit, board, verdict, files, stages.seconds, sources.lock, kept, history)
 
 
-def revise(
-    plan: model_steps.Plan,
-    design: Design | None,
-    sources: Sources,
-    progress: Progress | None = None,
-) -> History:
-    """The first half of `realise`, for a caller that asks the model here and builds elsewhere."""
-    check = partial(_checked, sources=sources)
-    return model_steps.consult(plan, design, check, sources, progress or (lambda _: None))
-
-
 def _valid(design: Design | Path | str) -> Design:
     if not isinstance(design, Design):
         return read_design(design)
     if faults := faults_in(design):
         raise DesignError(design.name, faults)
     return design
-
-
-def _checked(design: Design, sources: Sources) -> Checked:
-    stages = Stages(None)
-    circuit, verdict = _checked_circuit(design, sources, stages)
-    return Checked(circuit, replace(verdict, stages=stages.records))
 
 
 def _with_lock(
@@ -193,19 +174,6 @@ def _with_lock(
     folders += [Path(design).parent] if isinstance(design, Path | str) else []
     locks = (path for folder in folders if (path := folder / lock.FILE_NAME).is_file())
     return replace(sources, lock=sources.lock or next(locks, None))
-
-
-def _checked_circuit(design: Design, sources: Sources, stages: Stages) -> tuple[Circuit, Verdict]:
-    resolved = stages.run("resolve", lambda: resolve(design, sources=sources))
-    if resolved is None:
-        lost = tuple(Dropped(net.name, pin) for net in design.nets for pin in net.pins)
-        circuit = Circuit(design, (), (), lost)
-        return circuit, circuit_verdict(circuit, ())
-    circuit, findings = resolved
-    if any(finding.code == "resolve.unreachable" for finding in findings):
-        stages.record("resolve", "fault", "a parts service could not be reached; try again.")
-    findings += stages.run("erc", lambda: erc.check(circuit)) or ()
-    return circuit, circuit_verdict(circuit, findings)
 
 
 def _against_prompt(
