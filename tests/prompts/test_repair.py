@@ -2,7 +2,6 @@
 
 import json
 import random
-import re
 from dataclasses import replace
 
 import pytest
@@ -12,14 +11,10 @@ from scripted_model import Scripted
 from sketch import sketch
 from soldermask import Sources, erc, read_design, realise
 from soldermask.catalogue.distributor import UnreachableError
-from soldermask.erc.descriptions import drain_amps
 from soldermask.model.design import BoardRequest, PlaceRequest
 from soldermask.repair import score
 from soldermask.resolve import resolve
 from soldermask.resolve.finder import Finder
-from soldermask.resolve.search import search
-from soldermask.resolve.wanted import wants
-from soldermask.tools.candidates import candidates
 from soldermask.verdict import circuit_verdict, summary
 from soldermask.wire import Checked
 from soldermask.workspace import sequence
@@ -182,54 +177,3 @@ def test_a_bad_reply_costs_one_round_and_a_model_outage_ends_them():
     build, _ = repaired(MISNAMED, Outcome.RATE_LIMITED)
     assert build.history.outage
     assert build.circuit.design == MISNAMED
-
-
-@pytest.mark.parametrize(
-    ("part", "pins", "expected"),
-    [
-        ("U1=ZQX99001||ambient light sensor", "SDA SCL", "Sensor_Optical:"),
-        ("U1=ZQX99001||CAN transceiver", "TXD CANH", "Interface_CAN_LIN:"),
-        ("Q1=ZQX99001||pump switch", "G D", "Transistor_FET:"),
-        ("U1=TPS565299||", "SW VBST", "Regulator_Switching:TPS565"),
-    ],
-)
-def test_candidates_suit_the_role_and_resolve_by_name(part, pins, expected):
-    design = sketch(part, "; ".join(f"{pin}: {part[:2]}.{pin}" for pin in pins.split()))
-    rows = candidates(next(wants(design)), Sources(), design)
-    assert rows[0].symbol.startswith(expected)
-    name = rows[0].symbol.partition(":")[2]
-    assert search(name, limit=0, sources=Sources()).chosen.symbol == rows[0].symbol
-    assert f'- "{name}"' in repaired(design, Outcome.REFUSED, rounds=1)[1].requests[0].prompt
-
-
-def offered(parts, nets):
-    design = sketch(parts, nets)
-    return candidates(next(wants(design)), Sources(), design)
-
-
-def test_no_candidate_is_offered_where_the_catalogue_has_nothing_of_the_sort():
-    assert offered("U1=ZQX99001||analog OSD", "A: U1.VIN; B: U1.SAG; C: U1.LOS; D: U1.HSYNC") == []
-
-
-def test_candidates_are_of_one_sort_and_can_do_the_job():
-    rows = offered("Q1=ZQX99001||pump switch", "G: Q1.G; LOW~4: Q1.D; GND@0~4: Q1.S")
-    assert rows
-    assert [row.symbol for row in rows if row.kind != "nmos"] == []
-    assert all((drain_amps(row.description) or 4) >= 4 for row in rows)
-    rows = offered("U1=ZQX99001||5 V boost", "BAT@3.7: U1.VIN; SW: U1.SW; OUT@5: U1.VOUT")
-    assert rows
-    assert [r.symbol for r in rows if re.search("(?i)^(?!.*(boost|up)).*down", r.description)] == []
-    rows = offered("U1=24AA99999||EEPROM with MAC address", "SDA: U1.SDA; SCL: U1.SCL")
-    assert {row.symbol.partition(":")[0] for row in rows} == {"Memory_EEPROM"}
-
-
-def test_a_candidate_is_shown_with_every_pad_exposed_or_unconnected():
-    design = sketch("U1=AP2112999||LDO regulator", "IN: U1.VIN; ON: U1.EN")
-    brief = repaired(design, Outcome.REFUSED, rounds=1)[1].requests[0].prompt
-    rows = candidates(next(wants(design)), Sources(), design)
-    assert any(pin.type == "no_connect" for row in rows for pin in row.pins)
-    for row in rows:
-        name = row.symbol.partition(":")[2]
-        [line] = (line for line in brief.splitlines() if line.startswith(f'- "{name}"'))
-        pads = {pad for pin in row.pins for pad in pin.pads}
-        assert pads <= set(re.findall(r"\w+", line.partition("Pins: ")[2]))

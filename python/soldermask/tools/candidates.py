@@ -51,7 +51,7 @@ _LIBRARIES = {
     "SW": ("Switch",),
 }
 """Where to look, by the letters of the reference. Any other may be anywhere."""
-_NO_BOARD = Design("", (), ())
+NO_BOARD = Design("", (), ())
 _SAME_THING = (
     "buck stepdown bec",
     "boost stepup",
@@ -78,7 +78,7 @@ class _Index:
     """The symbols that have each word."""
 
 
-def candidates(wanted: Wanted, sources: Sources, design: Design = _NO_BOARD) -> list[PaletteRow]:
+def candidates(wanted: Wanted, sources: Sources, design: Design = NO_BOARD) -> list[PaletteRow]:
     """The likeliest first. Each resolves by its symbol's name, from the libraries alone."""
     finder = Finder(Sources(libraries=sources.libraries))
     scores = _likeness(wanted, design, finder.library)

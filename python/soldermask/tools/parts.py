@@ -2,23 +2,25 @@
 
 from dataclasses import replace
 
-from soldermask.model.design import PartRequest
+from soldermask.model.design import Design, PartRequest
 from soldermask.resolve import Sources
 from soldermask.resolve.choice import RefusedError, short
 from soldermask.resolve.finder import Finder
 from soldermask.resolve.palette import PaletteRow, palette
 from soldermask.resolve.search import search
 from soldermask.resolve.wanted import Wanted
-from soldermask.tools.candidates import candidates
-from soldermask.tools.shown import pin_text, row_text
+from soldermask.tools.candidates import NO_BOARD, candidates
+from soldermask.tools.shown import OUTAGE, pin_text, row_text
 
 OTHERS_SHOWN = 6
 FEW_PINS = 24
 """A part with no more than this has its pins listed wherever it is named."""
 
 
-def search_text(query: str, sources: Sources) -> str:
+def search_text(query: str, sources: Sources, *, hide_outage: bool = False) -> str:
     results = search(query, limit=OTHERS_SHOWN + 1, sources=sources)
+    if hide_outage and results.unreachable:
+        return search_text(query, replace(sources, online=False))
     chosen = results.chosen
     if chosen:
         lines = [f'"{query}" gives {row_text(chosen)}', f"  pins: {pin_list(chosen)}"]
@@ -44,10 +46,15 @@ def search_text(query: str, sources: Sources) -> str:
     return "\n".join(lines)
 
 
-def alternatives(wanted: Wanted, sources: Sources) -> list[str]:
+def candidate_lines(wanted: Wanted, sources: Sources, design: Design) -> list[str]:
+    """Returns a line for each catalogue part that might do the job, the likeliest first."""
+    return [line.strip() for line in alternatives(wanted, sources, design)]
+
+
+def alternatives(wanted: Wanted, sources: Sources, design: Design = NO_BOARD) -> list[str]:
     return [
         f"  - {row_text(row)}" + (f": {pin_list(row)}" if len(row.pins) <= FEW_PINS else "")
-        for row in candidates(wanted, sources)[:OTHERS_SHOWN]
+        for row in candidates(wanted, sources, design)[:OTHERS_SHOWN]
     ]
 
 
@@ -57,10 +64,14 @@ def pin_list(row: PaletteRow) -> str:
     return ", ".join(map(pin_text, pins if row.code == row.footprint else row.pins)) or "none"
 
 
-def pins_text(query: str, package: str, function: str, sources: Sources) -> str:
+def pins_text(
+    query: str, package: str, function: str, sources: Sources, *, hide_outage: bool = False
+) -> str:
     try:
         part, remarks = Finder(sources).find(Wanted(PartRequest("", query, package=package)))
     except RefusedError as error:
+        if hide_outage and error.code == OUTAGE:
+            return pins_text(query, package, function, replace(sources, online=False))
         return f'"{query}" gives no part: {error}\nNext: call search_parts.'
     row, wanted = palette(part), function.upper()
     lines = [row_text(row), *(f"note: {remark.message}" for remark in remarks)]
