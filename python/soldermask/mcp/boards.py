@@ -16,7 +16,7 @@ from soldermask.model.footprint import to_mm
 from soldermask.resolve import Sources, resolve
 from soldermask.resolve.wanted import wants
 from soldermask.routing import route_file
-from soldermask.tools.parts import alternatives, pin_list
+from soldermask.tools.parts import candidate_lines, pin_list
 from soldermask.tools.places import fixed_refs, place_line
 from soldermask.tools.shown import finding_lines, row_text, shown_parts, unreachable
 from soldermask.verdict import Verdict, circuit_shortfalls, circuit_verdict, summary
@@ -139,8 +139,8 @@ def _instead(circuit: Circuit, findings: tuple[Finding, ...], sources: Sources) 
     settled = {part.ref for part in circuit.parts} | unreachable(findings)
     missing = {w.request.search: w for w in wants(circuit.design) if w.request.ref not in settled}
     for search, wanted in list(missing.items())[:MOST_SEARCHES]:
-        if rows := alternatives(wanted, sources):
-            yield from (f'- for "{search}":', *rows)
+        if rows := candidate_lines(wanted, sources, circuit.design):
+            yield from (f'- for "{search}":', *(f"  {row}" for row in rows))
 
 
 def _refused_pins(circuit: Circuit) -> Iterator[str]:

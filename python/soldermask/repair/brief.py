@@ -122,7 +122,7 @@ def _offers(best: Checked, sources: Sources) -> Iterator[str]:
     for group in list(alike.values())[:_MOST_SEARCHES]:
         if rows := candidates(group[0], sources, best.design):
             yield _heading([wanted.request for wanted in group])
-            yield from map(_offer, rows)
+            yield from (_offer(each.row) for each in rows)
 
 
 def _heading(requests: Sequence[PartRequest]) -> str:

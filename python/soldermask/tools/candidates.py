@@ -4,22 +4,27 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from soldermask.catalogue import numbers
+from soldermask.catalogue import numbers, values
 from soldermask.catalogue.library import Library
+from soldermask.catalogue.packages import agree, read_package
+from soldermask.erc import families
+from soldermask.model.circuit import Part
 from soldermask.model.design import OWED, Design, PartRequest, ref_of
 from soldermask.resolve import Sources
 from soldermask.resolve.choice import RefusedError, short
+from soldermask.resolve.families import family_of
 from soldermask.resolve.finder import Finder
 from soldermask.resolve.palette import PaletteRow, palette
 from soldermask.resolve.pin_names import PinNames
 from soldermask.resolve.wanted import Wanted
-from soldermask.tools.suitability import Place
+from soldermask.tools.suitability import Need, need_of
 
-MOST = 12
-_TRIED = 120
+MOST = 6
+_TRIED = 80
 _NEAREST = 24
 _OF_ONE_FAMILY = 2
 _FAMILY_LETTERS = 6
@@ -31,26 +36,38 @@ _FIGURES_WEIGHT = 0.7
 _KIN_WEIGHT = 0.5
 _BOARD_WEIGHT = 0.35
 _RAIL_WEIGHT = 0.2
-_UNDERRATED = 0.6
+_PACKAGE_WEIGHT = 0.4
+"""Among parts of one known sort. Among all chips it counts for less than what they do."""
+_COMMON_WEIGHT = 0.15
+"""For a regulator of the family table, whose figures can be shown and which ERC can check."""
 _LEADERS = 3
-_NEARLY = 0.8
+_NEARLY = 0.85
+_FAIRLY = 0.4
+_SUBJECT_LETTERS = 6
+"""Libraries on one subject start alike, as `Sensor_Motion` and `Sensor_Magnetic` do."""
+_KIN_LETTERS = 5
 _ENOUGH_PINS = 0.4
 _ENOUGH_WORDS = 1 / 3
 _ALL_ALIKE = ("Q", "D", "LED", "BR", "K", "MK", "PS")
 """Any part of the libraries that these references lead to is of the right sort."""
 _LIBRARIES = {
-    "Q": ("Transistor",),
+    "Q": ("Transistor", "Triac"),
     "D": ("Diode", "LED", "Power_Protection"),
     "LED": ("LED",),
     "BR": ("Diode_Bridge",),
     "L": ("Filter", "Transformer"),
+    "T": ("Transformer", "Transistor"),
     "J": ("Connector",),
     "K": ("Relay",),
     "MK": ("Sensor_Audio",),
     "PS": ("Converter", "Regulator"),
     "SW": ("Switch",),
+    "OSC": ("Oscillator",),
 }
-"""Where to look, by the letters of the reference. Any other may be anywhere."""
+"""Where to look, by the letters of the reference. A chip may be anywhere, a passive nowhere."""
+_CHIPS = ("U", "IC", "")
+_UNPOWERED = ("L", "T")
+_BOARDS = ("MCU_Module",)
 NO_BOARD = Design("", (), ())
 _SAME_THING = (
     "buck stepdown bec",
@@ -73,34 +90,88 @@ _FILLER = r"an|and|at|for|in|left|of|on|open|or|the|to|with|pins?"
 @dataclass(frozen=True, slots=True)
 class _Index:
     about: dict[str, str]
-    """Each symbol's description."""
+    """Each symbol's description, a tab and its keywords."""
+    footprints: dict[str, str]
     having: dict[str, set[str]]
     """The symbols that have each word."""
 
 
-def candidates(wanted: Wanted, sources: Sources, design: Design = NO_BOARD) -> list[PaletteRow]:
-    """The likeliest first. Each resolves by its symbol's name, from the libraries alone."""
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    part: Part
+    row: PaletteRow
+    unstated: tuple[str, ...]
+    """The figures that the job turns on and the catalogue does not give for this part."""
+
+
+def candidates(wanted: Wanted, sources: Sources, design: Design = NO_BOARD) -> list[Candidate]:
+    """Returns the likeliest first. Each resolves by its symbol's name, from the libraries alone."""
     finder = Finder(Sources(libraries=sources.libraries))
-    scores = _likeness(wanted, design, finder.library)
-    ranked = sorted(scores, key=lambda name: (-scores[name], name))
-    rows, shares = {}, {}
-    for name in _varied(ranked, 2 * _OF_ONE_FAMILY, _TRIED):
+    index, letters = _index(finder.library), _letters(wanted)
+    kin = next(iter(_near(wanted, finder.library, _KIN_LETTERS)), "")
+    need = need_of(wanted, design, kin, index.about.get(kin, ""))
+    scores = _likeness(wanted, design, need, finder.library)
+    found, shares = {}, {}
+    for name in _varied(_ranked(scores, scores), 2 * _OF_ONE_FAMILY, _TRIED):
         request = PartRequest(wanted.request.ref, short(name), short(name))
         try:
             part, _ = finder.find(replace(wanted, request=request))
         except RefusedError:
             continue
-        if part.symbol == name:
-            rows[name] = palette(part)
-            shares[name] = _share_of_pins(wanted, PinNames.of(part), rows[name])
+        is_powered = any(pin.type == "power_in" for pin in part.pins)
+        if part.symbol == name and not (is_powered and letters in _UNPOWERED):
+            row = palette(part)
+            found[name] = Candidate(part, row, tuple(need.unstated(name, index.about[name])))
+            shares[name] = _share_of_pins(wanted, PinNames.of(part), row)
             scores[name] += _PINS_WEIGHT * shares[name]
-    ranked = sorted(rows, key=lambda name: (-scores[name], name))
-    if not any(_is_a_lead(n, shares[n], wanted, finder.library) for n in ranked[:_LEADERS]):
+    ranked = _ranked(found, scores)
+    leads = (_is_a_lead(name, shares[name], wanted, finder.library) for name in ranked[:_LEADERS])
+    if not (need.libraries or any(leads)):
         return []
     distinct: dict[object, str] = {}
-    for name in _like_the_best(ranked, scores):
-        distinct.setdefault(_but_for_package(rows[name]), name)
-    return [rows[name] for name in _varied(distinct.values(), _OF_ONE_FAMILY, MOST)]
+    for name in _like_the_best(ranked, scores, shares):
+        distinct.setdefault(_but_for_package(found[name].row), name)
+    return [found[name] for name in _varied(distinct.values(), _OF_ONE_FAMILY, MOST)]
+
+
+def plainly(wanted: Wanted, sources: Sources) -> Part | None:
+    """Returns the ordinary part that the request's words give without its number and package."""
+    request, family = wanted.request, family_of(wanted)
+    if not family or _letters(wanted) in ("U", "Q", "D", "LED", "K"):
+        return None
+    words = [word for word in request.search.split() if word not in wanted.numbers]
+    words = [request.value] * (
+        values.is_quantity(request.value) and not values.quantities(" ".join(words))
+    ) + words
+    if not re.search(family.words, " ".join(words), re.I):
+        words += (word for word in request.role.split() if re.search(family.words, word, re.I))
+    unsized = [word for word in words if not word.endswith("mm")]
+    for search in filter(None, map(" ".join, (words, unsized))):
+        plain = replace(wanted, request=PartRequest(request.ref, search, request.value))
+        with suppress(RefusedError):
+            return Finder(Sources(libraries=sources.libraries)).find(plain)[0]
+    return None
+
+
+def _ranked(names: Iterable[str], scores: dict[str, float]) -> list[str]:
+    return sorted(names, key=lambda name: (-scores[name], name))
+
+
+def _letters(wanted: Wanted) -> str:
+    """Returns the letters that references of this sort of part usually start with."""
+    words = " ".join(word for word in wanted.request.search.split() if word not in wanted.numbers)
+    family = family_of(wanted) or family_of(Wanted(replace(wanted.request, search=words)))
+    if wanted.prefix in _LIBRARIES or not family:
+        return wanted.prefix if wanted.prefix in _LIBRARIES else "U"
+    usual = family.prefixes.replace("|", " ").split()[0]
+    # Words such as `switch`, `LED` and `capacitor` also describe chips, or what chips drive.
+    is_chip = wanted.prefix in _CHIPS and (usual == "SW" or not _ends_in(family.words, wanted))
+    return "U" if is_chip else usual
+
+
+def _ends_in(pattern: str, wanted: Wanted) -> bool:
+    """Returns whether the search ends in a match of `pattern`, but for figures."""
+    return bool(re.search(rf"(?:{pattern})(\W+\S*\d\S*)*\W*$", wanted.request.search, re.I))
 
 
 def _is_a_lead(best: str, share_of_pins: float, wanted: Wanted, library: Library) -> bool:
@@ -111,24 +182,35 @@ def _is_a_lead(best: str, share_of_pins: float, wanted: Wanted, library: Library
     words = {word for word in words if not re.fullmatch(_OF_ANY_PART, word)}
     shared = [word for word in words if best in _having(word, index)]
     return (
-        wanted.prefix in _ALL_ALIKE
+        _letters(wanted) in _ALL_ALIKE
         or share_of_pins >= _ENOUGH_PINS
         or best in _near(wanted, library)
         or len(shared) > _ENOUGH_WORDS * len(words)
     )
 
 
-def _like_the_best(ranked: list[str], scores: dict[str, float]) -> Iterator[str]:
-    """A part of another library than the first few must score nearly as well as they do."""
-    leading = {name.partition(":")[0] for name in ranked[:_LEADERS]}
+def _like_the_best(
+    ranked: list[str], scores: dict[str, float], shares: dict[str, float]
+) -> Iterator[str]:
+    """Yields those that match fairly as well as the first does; nearly, if of another library."""
     for name in ranked:
-        is_alike = name.partition(":")[0] in leading
-        if is_alike or scores[name] >= _NEARLY * scores[ranked[0]]:
+        best = ranked[0]
+        if name.partition(":")[0] == best.partition(":")[0]:
+            is_like = scores[name] >= _FAIRLY * scores[best] and (
+                shares[name] or shares[best] < _FAIRLY
+            )
+        else:
+            is_like = all(of[name] >= _NEARLY * of[best] for of in (scores, shares))
+            is_like &= name[:_SUBJECT_LETTERS] == best[:_SUBJECT_LETTERS] or shares[name] >= _FAIRLY
+        if is_like or name == best:
             yield name
 
 
-def _near(wanted: Wanted, library: Library) -> list[str]:
-    return numbers.starting_like(_key(wanted), library.symbol_shelves)
+def _near(wanted: Wanted, library: Library, letters: int = 0) -> list[str]:
+    """Returns the symbols whose names start like the part's number, by `letters` or more."""
+    key = _key(wanted)
+    near = numbers.starting_like(key, library.symbol_shelves)
+    return [name for name in near if _shared_start(key, short(name)) >= letters]
 
 
 def _key(wanted: Wanted) -> str:
@@ -140,16 +222,21 @@ def _but_for_package(row: PaletteRow) -> object:
     return short(row.symbol)[:_FAMILY_LETTERS], frozenset(pin.name for pin in row.pins), *ratings
 
 
-def _likeness(wanted: Wanted, design: Design, library: Library) -> dict[str, float]:
+def _likeness(wanted: Wanted, design: Design, need: Need, library: Library) -> dict[str, float]:
+    """Scores each symbol that is of the right sort and that its figures do not rule out."""
     index, request = _index(library), wanted.request
     sort = "MOSFET" if wanted.wired & {"G", "GATE"} else ""
-    scores = _matches(f"{request.search} {request.value} {request.role} {sort}", index)
+    words = f"{request.search} {request.value} {request.role} {sort}"
+    rail = "" if need.libraries else _rails(request.ref, design)
+    # A limit is to be met, not matched: a 30 V part is no likelier for saying `24V output`.
+    is_limit = need.libraries or (need.figures.amps and _letters(wanted) != "K")
+    scores = _matches(re.sub(r"\b[\d.]+ ?m?[VA]\b", "", words) if is_limit else words, index)
     for weight, text in (
         (_BOARD_WEIGHT, f"{design.name} {design.description}"),
-        (_RAIL_WEIGHT, _rails(request.ref, design)),
+        (_RAIL_WEIGHT, rail),
     ):
         for name, likeness in _matches(text, index).items():
-            scores[name] += weight * likeness
+            scores[name] += weight * likeness * (not need.libraries)
     key, near = _key(wanted), _near(wanted, library)
     if near:  # A part with nearly the same number tells what sort of part is wanted.
         kin = f"{near[0].partition(':')[0]} {index.about[near[0]]}"
@@ -160,13 +247,20 @@ def _likeness(wanted: Wanted, design: Design, library: Library) -> dict[str, flo
     figures = re.findall(r"\d{4,}", key)  # Makers share them: a B0505S is like an MEE1S0505SC.
     for name in scores:
         scores[name] += _FIGURES_WEIGHT * any(figure in name for figure in figures)
-    place, libraries = Place.of(wanted, design), _LIBRARIES.get(wanted.prefix, ("",))
-    return {
-        name: score - _UNDERRATED * place.underrates(name, index.about[name])
-        for name, score in scores.items()
-        if (name.startswith(libraries) or library.is_own(name))
-        and not place.rules_out(name, index.about[name])
-    }
+    letters = _letters(wanted)
+    libraries = need.libraries or _LIBRARIES.get(letters, ("",) if letters == "U" else ())
+    is_board = re.search(r"module|board|kit", words, re.I)
+    fitting, package = {}, wanted.package
+    for name in index.about if need.libraries else scores:
+        is_of_sort = name.startswith(libraries) or (libraries and library.is_own(name))
+        if not is_of_sort or (name.startswith(_BOARDS) and not is_board):
+            continue
+        if (fit := need.fit(name, index.about[name])) is not None:
+            is_common = need.regulates and families.family_of(short(name)) != families.Family()
+            packaged = package.family and agree(package, read_package(index.footprints[name]))
+            fitting[name] = scores[name] + fit + _COMMON_WEIGHT * is_common
+            fitting[name] += _PACKAGE_WEIGHT * bool(packaged) * (1 if need.libraries else 0.4)
+    return fitting
 
 
 def _rails(ref: str, design: Design) -> str:
@@ -201,11 +295,12 @@ def _words(text: str) -> set[str]:
 
 @lru_cache(maxsize=2)
 def _index(library: Library) -> _Index:
-    index = _Index({}, defaultdict(set))
+    index = _Index({}, {}, defaultdict(set))
     for shelf in reversed(library.symbol_shelves):
         for name, about in zip(shelf.names, shelf.about, strict=True):
-            description, keywords, _ = about.split("\t", 2)
-            index.about[name] = description
+            description, keywords, footprint, *_ = about.split("\t")
+            index.footprints[name] = short(footprint)
+            index.about[name] = f"{description}\t{keywords}"
             for word in _words(f"{name.replace('_', ' ')}, {description}, {keywords}"):
                 index.having[word].add(name)
     return index

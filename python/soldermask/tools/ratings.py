@@ -1,27 +1,60 @@
 """The figures that decide whether a part suits, as one line for a model."""
 
+import re
 from collections.abc import Iterator
 
 from soldermask.catalogue import values
+from soldermask.catalogue.distributor import Row
 from soldermask.erc import descriptions
 from soldermask.erc.families import Family, family_of
 from soldermask.model.circuit import BORROWED, Part
+from soldermask.resolve import Sources
 from soldermask.resolve.choice import short
+from soldermask.resolve.finder import Finder
+from soldermask.resolve.offers import best_row
+from soldermask.resolve.wanted import Wanted
+from soldermask.tools.figures import stated
+
+_DECIDING = {"negative", "adjustable", "logic level", "isolated", "nmos", "pmos", "npn", "pnp"}
+_FIGURE = re.compile(r"(?<!\S)[±-]?\d[^\s℃]*(?:[VAW]|Hz|Ω)(?!\S)|\b(?:Adjustable|Fixed)\b")
+_HAS_CAPACITOR = re.compile(r"V?BST\d?|CBOOT|BOOT|VCAP_?\d?|VDDCORE|VREG_VOUT|UCAP")
+_MOST_LISTED = 8
 
 
-def ratings_text(part: Part) -> str:
+def listing(part: Part, sources: Sources) -> Row | None:
+    """Returns the row that the imported table has for a numbered part, if there is one."""
+    if not sources.table or not part.offer.part_number or part.symbol.startswith("LCSC:"):
+        return None
+    return best_row(
+        part, Wanted(part.request), Finder(Sources(table=sources.table)).distributors[0]
+    )
+
+
+def ratings_text(part: Part, listed: Row | None = None) -> str:
     """Returns the figures that the part's row does not already show, or an empty string.
 
-    Those of the family table, which a model wrote, come after the word `recalled`.
+    Those of a distributor's row come after the word `listed`, and those of the family table,
+    which a model wrote, after `recalled`.
     """
     borrowed = part.description.startswith(BORROWED)
     family = family_of(part.offer.part_number if borrowed else short(part.symbol))
     recalled = ", ".join(_recalled(family, part))
-    return "; ".join(filter(None, (" ".join(_stated(part)), recalled and f"recalled: {recalled}")))
+    figures = " ".join(_FIGURE.findall(listed.description)[:_MOST_LISTED]) if listed else ""
+    names = (p.name for p in part.pins if p.name != "BOOT" or part.symbol.startswith("Regulator"))
+    pins = " ".join(dict.fromkeys(filter(_HAS_CAPACITOR.fullmatch, names)))
+    told = (
+        " ".join(_stated(part)),
+        pins and f"capacitor on {pins}",
+        figures and f"listed: {figures}",
+    )
+    return "; ".join(filter(None, (*told, recalled and f"recalled: {recalled}")))
 
 
 def _stated(part: Part) -> Iterator[str]:
-    """Yields the ratings that the request or a distributor's row gave."""
+    """Yields the part's stated ratings, and the traits that only its keywords give."""
+    traits = stated(part.keywords).traits - stated(part.description).traits
+    is_fixed = "fixed" in part.description.lower()  # Keywords are often copied from a sibling.
+    yield from sorted(traits & _DECIDING - ({"adjustable"} if is_fixed else set()))
     shown = values.quantities(f"{part.value} ; {part.description.replace('-', ' ')}")
     rated = part.ratings
     for value, unit in ((rated.volts, "V"), (rated.amps, "A"), (rated.watts, "W")):
@@ -39,7 +72,7 @@ def _recalled(family: Family, part: Part) -> Iterator[str]:
     linear = part.symbol.startswith("Regulator_Linear")
     if family.supply and not descriptions.supply_range(part.description, of_input=regulates):
         low, high = family.supply
-        span = f"{low:g}-{high:g}V" if low else f"up to {high:g}V"
+        span = f"within {low:g}-{high:g}V" if low else f"at most {high:g}V"
         yield f"{'input' if regulates else 'supply'} {span}"
     fixed = descriptions.fixed_output(part.description, short(part.symbol), linear=linear)
     figures = (

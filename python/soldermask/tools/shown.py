@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import orjson
 
-from soldermask.model.circuit import Circuit, Part
+from soldermask.model.circuit import BORROWED, Circuit, Part
 from soldermask.model.finding import Finding, Severity
 from soldermask.resolve.choice import short
 from soldermask.resolve.families.lands import EITHER_WAY
@@ -59,6 +59,9 @@ def row_text(row: PaletteRow) -> str:
     if row.code == row.footprint:
         sort = row.description if row.symbol.startswith(_SPECIAL) else row.kind.replace("_", " ")
         return f"{sort} {row.value} [{short(row.footprint)}]"
+    if row.description.startswith(BORROWED):
+        ordered, drawn = row.offer.part_number or row.value, short(row.symbol)
+        return f"{ordered} (ordered as asked; only its pins are {drawn}'s) [{short(row.footprint)}]"
     return f"{short(row.symbol)} ({row.description}) [{short(row.footprint)}]"
 
 

@@ -58,5 +58,5 @@ def _requests(asked: PartRequest, results: Results, sources: Sources) -> Iterato
     if results.chosen:
         yield asked
     elif not names:
-        names = [short(row.symbol) for row in candidates(Wanted(asked), sources)]
+        names = [short(near.row.symbol) for near in candidates(Wanted(asked), sources)]
     yield from (PartRequest("", name) for name in names)
