@@ -1,78 +1,101 @@
-"""A loopback server that answers in the wire format of each model vendor."""
+"""A loopback server that streams in each model vendor's wire format, and refuses what it would."""
 
 import json
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from soldermask_base.llm.services import SERVICES
+from wire_formats import anthropic, gemini, local, openai
+from wire_formats.common import RefusedError, Turn
 
 KEY = "made-up-key-0123456789"
+FORMATS = {"gemini": gemini, "anthropic": anthropic, "openai": openai, "local": local}
+
+completion = Turn
 
 
-def completion(kind, text, ending="stop", prompt_tokens=11):
-    """A 200 reply of 11 tokens in and 7 out. `ending` is stop, cut or refused."""
-    reason = ("stop", "cut", "refused").index(ending)
-    if kind == "gemini":
-        candidate = {"finishReason": ("STOP", "MAX_TOKENS", "SAFETY")[reason]}
-        if ending != "refused":
-            candidate["content"] = {"role": "model", "parts": [{"text": text}]}
-        usage = {"promptTokenCount": 11, "candidatesTokenCount": 4, "thoughtsTokenCount": 3}
-        return 200, {"candidates": [candidate], "usageMetadata": usage}
-    if kind == "anthropic":
-        return 200, {
-            "id": "msg_1",
-            "type": "message",
-            "role": "assistant",
-            "model": "m",
-            "content": [{"type": "text", "text": text}],
-            "stop_reason": ("end_turn", "max_tokens", "refusal")[reason],
-            "usage": {"input_tokens": 6, "cache_read_input_tokens": 5, "output_tokens": 7},
-        }
-    message = {"content": None, "refusal": text} if ending == "refused" else {"content": text}
-    choice = {
-        "index": 0,
-        "message": {"role": "assistant", **message},
-        "finish_reason": ("stop", "length", "stop")[reason],
-    }
-    usage = {"prompt_tokens": prompt_tokens, "completion_tokens": 7, "total_tokens": 18}
-    head = {"id": "c", "object": "chat.completion", "created": 1, "model": "m"}
-    return 200, {**head, "choices": [choice], "usage": usage}
+def failure(kind, status, message, **headers):
+    return status, FORMATS[kind].error(status, message), headers
 
 
-def failure(kind, status, message):
-    if kind == "gemini":
-        name = {400: "INVALID_ARGUMENT", 401: "UNAUTHENTICATED", 429: "RESOURCE_EXHAUSTED"}
-        error = {"code": status, "message": message, "status": name.get(status, "INTERNAL")}
-        return status, {"error": error}
-    name = {400: "invalid_request_error", 401: "authentication_error", 429: "rate_limit_error"}
-    error = {"type": name.get(status, "api_error"), "message": message}
-    return status, {"type": "error", "error": error}
+class Server(ThreadingHTTPServer):
+    """Gives its `replies` in turn, and keeps its `requests` as (path, headers, body).
+
+    A reply is a `completion`, a `failure`, a function from the request's body to one of those, or
+    None to hang. A request that the vendor would refuse takes no reply, and adds to `refusals`.
+    The client then asks in a plainer way, so a test of a schema must see that list empty.
+    """
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.replies, self.requests, self.refusals = [], [], []
+        self.closing = threading.Event()
+        # Of the local server, in tokens.
+        self.context = 131_072
+
+    def play(self, kind, replies):
+        """Queues a conversation: JSON values, texts, and `{"look_up": [...]}` for tool calls."""
+        texts = (it if isinstance(it, str) else json.dumps(it) for it in replies)
+        self.replies += (Turn(kind, text) for text in texts)
 
 
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append((self.path, self.headers, body))
-        answer = self.server.replies.pop(0)
-        if answer is None:
+        kind = self.path.split("/")[1]
+        wire = local if self.path.endswith("/chat/completions") else FORMATS[kind]
+        reply = self.next_reply(kind, wire, body)
+        if reply is None:
             self.server.closing.wait()
-            return
-        status, reply = answer(body) if callable(answer) else answer
+        elif not isinstance(reply, Turn):
+            self.answer(*reply)
+        elif wire is openai and not body.get("stream"):
+            self.answer(200, [*wire.events(body, reply)][-1]["response"])
+        else:
+            assert reply.kind == kind
+            with suppress(ConnectionError):
+                self.stream(wire.events(body, reply), reply.pause)
+
+    def next_reply(self, kind, wire, body):
+        try:
+            wire.check(self.path, body, self.server)
+        except RefusedError as refusal:
+            self.server.refusals.append(str(refusal))
+            return failure(kind, 400, str(refusal))
+        if not self.server.replies:
+            return failure(kind, 401, "the test has no reply left")
+        reply = self.server.replies.pop(0)
+        return reply(body) if callable(reply) else reply
+
+    def answer(self, status, reply, headers=None):
         data = reply if isinstance(reply, bytes) else json.dumps(reply).encode()
         self.send_response(status)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(data)))
-        self.send_header("Retry-After", "0.01")
+        for name, value in (headers or {}).items():
+            self.send_header(name.replace("_", "-"), value)
         self.end_headers()
         self.wfile.write(data)
+
+    def stream(self, events, pause):
+        self.send_response(200)
+        self.send_header("Content-Type", "text/event-stream")
+        self.end_headers()
+        for event in events:
+            name = f"event: {event['type']}\n" if "type" in event else ""
+            data = event if isinstance(event, str) else json.dumps(event)
+            self.wfile.write(f"{name}data: {data}\n\n".encode())
+            self.server.closing.wait(pause)
 
     def log_message(self, *_):
         pass
 
 
 def forget_backends(monkeypatch):
-    monkeypatch.delenv("SOLDERMASK_BACKEND", raising=False)
+    for name in "SOLDERMASK_BACKEND", "SOLDERMASK_EFFORT":
+        monkeypatch.delenv(name, raising=False)
     for service in SERVICES.values():
         for name in (*service.key_variables, service.url_variable):
             monkeypatch.delenv(name, raising=False)
@@ -80,15 +103,13 @@ def forget_backends(monkeypatch):
 
 @contextmanager
 def model_server(monkeypatch):
-    """Points every backend at a server that gives its `replies` in turn and keeps its `requests`.
-
-    A reply is `(status, body)`, a function from the request's body to that, or None to hang.
-    """
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.replies, server.requests, server.closing = [], [], threading.Event()
+    """Points every backend at one `Server`."""
+    with Server() as server:
         forget_backends(monkeypatch)
         for kind, service in SERVICES.items():
-            monkeypatch.setenv(service.url_variable, f"http://127.0.0.1:{server.server_port}")
+            monkeypatch.setenv(
+                service.url_variable, f"http://127.0.0.1:{server.server_port}/{kind}"
+            )
             if kind != "local":
                 monkeypatch.setenv(service.key_variables[0], KEY)
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()

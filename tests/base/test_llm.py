@@ -10,31 +10,15 @@ from dataclasses import replace
 
 import pytest
 
-from model_server import KEY, completion, failure, forget_backends, model_server
-from soldermask.draft.form import DRAFT_SCHEMA
+from model_questions import ASK, RED, SCHEMA, each_kind
+from model_server import KEY, completion, failure, forget_backends
 from soldermask_base.errors import InputError
 from soldermask_base.llm import ByHand, Outcome, Recorded, Request, Usage, backend
-
-SCHEMA = {
-    "type": "object",
-    "properties": {"colour": {"type": "string"}},
-    "required": ["colour"],
-    "additionalProperties": False,
-}
-ASK = Request("Name a colour.", SCHEMA, system="Be brief.")
-RED = '{"colour": "red"}'
-each_kind = pytest.mark.parametrize("kind", ["gemini", "anthropic", "openai", "local"])
-
-
-@pytest.fixture
-def server(monkeypatch):
-    with model_server(monkeypatch) as server:
-        yield server
 
 
 def ask(server, kind, *replies, request=ASK, **settings):
     server.replies[:] = replies
-    return replace(backend(kind), retries=len(replies) - 1, **settings).ask(request)
+    return replace(backend(kind), retries=0, **settings).ask(request)
 
 
 @each_kind
@@ -46,6 +30,9 @@ def test_the_schema_goes_where_the_vendor_wants_it(server, kind):
         sent = body["generationConfig"]["responseJsonSchema"]
     elif kind == "anthropic":
         sent = body["output_config"]["format"]["schema"]
+    elif kind == "openai":
+        assert (body["text"]["format"]["strict"], body["store"]) == (True, False)
+        sent = body["text"]["format"]["schema"]
     else:
         assert body["response_format"]["json_schema"]["strict"] is True
         sent = body["response_format"]["json_schema"]["schema"]
@@ -55,24 +42,16 @@ def test_the_schema_goes_where_the_vendor_wants_it(server, kind):
 
 
 @each_kind
-def test_the_real_schema_arrives_with_every_type(server, kind):
-    reply = ask(server, kind, completion(kind, RED), request=Request("?", DRAFT_SCHEMA))
-    [(_, _, body)] = server.requests
-    assert reply.ok
-    assert json.dumps(body).count('"number"') == json.dumps(DRAFT_SCHEMA).count('"number"')
-
-
-@each_kind
 @pytest.mark.filterwarnings("ignore:Sampling parameters")
 def test_each_ending_has_its_own_outcome(server, kind):
     text = ask(server, kind, completion(kind, "Red."), request=Request("?", temperature=0.3))
     assert (text.outcome, text.text) == (Outcome.OK, "Red.")
-    cut = ask(server, kind, completion(kind, RED, "cut"))
+    cut = ask(server, kind, completion(kind, RED, "cut"), request=replace(ASK, max_tokens=2000))
     assert (cut.outcome, cut.data, cut.usage) == (Outcome.CUT_OFF, None, Usage(11, 7))
     for answer, outcome in [
         (completion(kind, "No.", "refused"), Outcome.REFUSED),
         (completion(kind, "Red."), Outcome.MALFORMED),
-        (failure(kind, 400, "Request contains an invalid argument."), Outcome.SCHEMA_TOO_BIG),
+        (completion(kind, RED, "dropped"), Outcome.UNAVAILABLE),
         (failure(kind, 429, "Slow down."), Outcome.RATE_LIMITED),
         (failure(kind, 500, "Oops."), Outcome.UNAVAILABLE),
         ((200, b"<html>Sign in</html>"), Outcome.UNAVAILABLE),
@@ -81,11 +60,6 @@ def test_each_ending_has_its_own_outcome(server, kind):
     plain = ask(server, kind, failure(kind, 400, "Bad."), request=Request("?"))
     assert plain.outcome is Outcome.REJECTED
     assert ask(server, kind, None, timeout=0.3).outcome is Outcome.TIMEOUT
-
-
-@each_kind
-def test_a_rate_limit_is_retried(server, kind):
-    assert ask(server, kind, failure(kind, 429, "Slow down."), completion(kind, RED)).ok
 
 
 @pytest.mark.parametrize("kind", ["gemini", "anthropic", "openai"])
@@ -99,10 +73,11 @@ def test_the_key_stays_out_of_replies_logs_and_pickles(server, kind, caplog):
 
 
 def test_geminis_400_for_a_wrong_key_is_not_taken_for_a_large_schema(server):
-    status, body = failure("gemini", 400, "API key not valid. Please pass a valid API key.")
+    status, body, _ = failure("gemini", 400, "API key not valid. Please pass a valid API key.")
     info = {"@type": "type.googleapis.com/google.rpc.ErrorInfo", "reason": "API_KEY_INVALID"}
     body["error"]["details"] = [info]
     assert ask(server, "gemini", (status, body)).outcome is Outcome.REJECTED
+    assert len(server.requests) == 1
 
 
 def test_a_local_server_never_gets_a_vendors_key(server):
@@ -165,7 +140,7 @@ def test_by_hand_waits_for_a_good_reply_and_finds_it_after_a_restart(tmp_path, c
         reply_path.write_bytes(f"\ufeffSure!\r\n```json\r\n{RED}\r\n```\r\nDone.".encode())
         assert waiting.result().data == {"colour": "red"}
     request = (tmp_path / f"{ASK.key}.request.md").read_text()
-    assert all(part in request for part in ("Be brief.", "Name a colour.", '"required"'))
+    assert all(part in request for part in ("Be brief.", "Name a colour.", '{"colour":string}'))
     assert json.loads((tmp_path / f"{ASK.key}.schema.json").read_text()) == SCHEMA
     assert backend(f"by-hand:{tmp_path}").ask(ASK).data == {"colour": "red"}
     other = replace(ASK, prompt="Name another.", label="../up")

@@ -8,7 +8,7 @@ from coil.meta.evaluator import Trial
 from coil.meta.history import History, failure_analysis
 from coil.meta.ideas import Idea, IdeaExtractor, IdeaMemory
 from coil.meta.interfaces import LLMInterface, MetaSolverConfig, Problem, Solution
-from soldermask_base.llm import Backend, Outcome, Reply, Request, Usage
+from soldermask_base.llm import Backend, Reply, Request, Usage
 
 # After more fruitless iterations than this, models are sent to the least tried categories.
 _STUCK_AFTER = 10
@@ -141,7 +141,7 @@ class BackendModel(LLMInterface):
     def _ask(self, request: Request) -> Reply:
         reply = self._backend.ask(request)
         self.usage += reply.usage
-        # Neither is a fruitless iteration, and asking again would not help.
-        if reply.outcome.is_outage or reply.outcome is Outcome.PROMPT_TOO_LONG:
+        # That is no fruitless iteration, and asking again would not help.
+        if reply.outcome.is_outage:
             raise ConnectionError(f"{self.name}: {reply.outcome}: {reply.detail}")
         return reply

@@ -33,7 +33,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 Fields = dict[str, Any]
 Words = Annotated[str, Field(min_length=1, max_length=LONGEST_QUERY)]
-Seed = Annotated[int, Field(ge=0, lt=2**32, description="Another seed gives another layout.")]
+Seed = Annotated[int, Field(ge=0, le=2**32 - 1, description="Another seed gives another layout.")]
 DesignGiven = Annotated[
     Fields | str,
     Field(description="A design as in design_guide, the name of a kept one, or a .json path."),

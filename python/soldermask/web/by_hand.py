@@ -6,7 +6,7 @@ from soldermask.workspace.folder import REQUESTS
 from soldermask_base.errors import InputError
 from soldermask_base.files import write_atomic
 from soldermask_base.llm import Request, Usage
-from soldermask_base.llm.messages import finished_reply
+from soldermask_base.llm.plain_text import NO_MORE_LOOK_UPS, finished_reply
 
 _REQUEST = ".request.md"
 
@@ -21,9 +21,11 @@ def question(output: Path) -> dict[str, str] | None:
 
 def answer(output: Path, key: str, text: str) -> None:
     """A reply that the build would go on waiting after is refused, with the reason."""
-    if key != (question(output) or {}).get("key"):
+    asked = question(output)
+    if not asked or key != asked["key"]:
         raise InputError("that request has been answered already")
-    reply = finished_reply(Request("", schema={}), text, Usage())
+    request = Request("", schema={}, must_answer=NO_MORE_LOOK_UPS in asked["text"])
+    reply = finished_reply(request, text, Usage())
     if not reply.ok:
         raise InputError(reply.detail)
     write_atomic(_reply(output, key), text.encode())

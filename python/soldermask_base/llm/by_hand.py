@@ -3,14 +3,13 @@
 import math
 import sys
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-
-import orjson
 
 from soldermask_base.errors import InputError
 from soldermask_base.files import json_bytes, read_text, write_atomic
-from soldermask_base.llm.messages import Outcome, Reply, Request, Usage, finished_reply
+from soldermask_base.llm import plain_text
+from soldermask_base.llm.messages import Outcome, Reply, Request, Usage
 
 _POLL_SECONDS = 0.2
 # The pause grows with the wait, so that many unanswered requests cost next to no CPU.
@@ -40,14 +39,10 @@ class ByHand:
         return self._wait(reply_path, request)
 
     def _write_request(self, request: Request) -> Path:
-        """The request file is whole in itself, so that it can be pasted into a chat."""
-        sections = [request.system, request.prompt]
         if request.schema is not None:
             write_atomic(self.folder / f"{request.key}.schema.json", json_bytes(request.schema))
-            sections.append("Reply with one JSON value that fits this schema, and nothing else:")
-            sections.append(f"```json\n{orjson.dumps(request.schema).decode()}\n```")
         path = self.folder / f"{request.key}.request.md"
-        write_atomic(path, ("\n\n".join(filter(None, sections)) + "\n").encode())
+        write_atomic(path, f"{_request_text(request)}\n".encode())
         return path
 
     def _wait(self, path: Path, request: Request) -> Reply:
@@ -70,13 +65,24 @@ class ByHand:
             time.sleep(pause)
 
 
+def _request_text(request: Request) -> str:
+    """A first request is whole in itself, to be pasted into a chat. A later one has what is new."""
+    answers = plain_text.results_texts(request)
+    if answers and isinstance(earlier := request.exchanges[-1].reply.state, str):
+        follows = f"In a new chat, first read {earlier}.request.md and its .reply.txt."
+        return f"{follows}\n\n{answers[-1]}"
+    opening = plain_text.opening(request, with_schema=True, with_tools=True)
+    return "\n\n".join(filter(None, (request.system, opening, *answers)))
+
+
 def _read_reply(path: Path, request: Request) -> Reply | None:
     if not path.exists():
         return None
     try:
-        return finished_reply(request, read_text(path, _REPLY_LIMIT), Usage())
+        reply = plain_text.finished_reply(request, read_text(path, _REPLY_LIMIT), Usage())
     except InputError as error:
         return Reply(Outcome.MALFORMED, detail=str(error).removeprefix(f"{path}: "))
+    return replace(reply, state=request.key) if reply.calls else reply
 
 
 def _tell(message: str) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from soldermask_base.errors import InputError
 from soldermask_base.llm.by_hand import ByHand
 from soldermask_base.llm.hosted import Hosted
-from soldermask_base.llm.messages import Backend, Effort
+from soldermask_base.llm.messages import USUAL_EFFORT, Backend, Effort
 from soldermask_base.llm.services import SERVICES, lacking
 
 SETUP_HELP = """Set up one of these, and name it with --backend if there are several:
@@ -30,6 +30,7 @@ def backend(
 ) -> Backend:
     """The backend for `KIND[:MODEL]` or `by-hand[:FOLDER]`; `folder` is the default of the latter.
 
+    `effort` is one of `Effort`; by default it is `SOLDERMASK_EFFORT`, or else medium.
     Raises `InputError`, saying how to set one up, if it cannot be used.
     """
     spec = spec or configured()
@@ -54,7 +55,7 @@ def backend(
 
 
 def _effort(given: str | None) -> Effort:
-    text = given or os.environ.get("SOLDERMASK_EFFORT", "").strip() or Effort.MEDIUM
+    text = given or os.environ.get("SOLDERMASK_EFFORT", "").strip() or USUAL_EFFORT
     try:
         return Effort(text.lower())
     except ValueError:

@@ -9,9 +9,6 @@ from typing import Any, Protocol
 
 import orjson
 
-# Chat models put JSON in a code fence, often between sentences of their own.
-_FENCED = re.compile(r"^[ \t]*```[a-zA-Z]*[ \t\r]*\n(.*?)^[ \t]*```", re.DOTALL | re.MULTILINE)
-
 
 class Effort(StrEnum):
     """How long a model may think. One that lacks a level uses the nearest that it has."""
@@ -21,6 +18,9 @@ class Effort(StrEnum):
     MEDIUM = "medium"
     HIGH = "high"
     MAX = "max"
+
+
+USUAL_EFFORT = Effort.MEDIUM
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,8 +59,8 @@ class Request:
     # Says what the request is for, in file names and as the schema's name.
     label: str = "reply"
     temperature: float | None = None
-    # Thinking counts against this at every vendor.
-    max_tokens: int = 32_000
+    # A cap on the reply, thinking included. Without one, the model has all its room.
+    max_tokens: int | None = None
     # Tells apart deliberate repeats of one question, which would otherwise share a saved reply.
     sample: int = 0
     # The model may call these instead of answering. The caller runs them and asks again.
@@ -103,8 +103,8 @@ class Outcome(StrEnum):
 
     @property
     def is_outage(self) -> bool:
-        """The service or the account is at fault, so this says nothing about the model."""
-        return self in (self.RATE_LIMITED, self.TIMEOUT, self.UNAVAILABLE, self.REJECTED)
+        """The service, its set-up or the account is at fault, which says nothing of the model."""
+        return self not in (self.OK, self.CUT_OFF, self.REFUSED, self.MALFORMED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,7 +131,7 @@ class Reply:
     detail: str = ""
     # The tools that the model wants run before it answers.
     calls: tuple[ToolCall, ...] = ()
-    # With calls, the turn as its vendor wants it sent back, thinking and signatures included.
+    # With calls, what the backend needs to go on from this turn, such as its signed thinking.
     state: Any = None
 
     @property
@@ -142,19 +142,6 @@ class Reply:
 class Backend(Protocol):
     @property
     def name(self) -> str:
-        """The kind and the model, as in `gemini:gemini-3.8-flash`."""
+        """Who answers, as in `gemini:gemini-3.8-flash`. Saved replies and runs are kept by it."""
 
     def ask(self, request: Request) -> Reply: ...
-
-
-def finished_reply(request: Request, text: str, usage: Usage) -> Reply:
-    """The reply for a text that the model ended by itself."""
-    if not text.strip():
-        return Reply(Outcome.MALFORMED, text, usage=usage, detail="the reply is empty")
-    if request.schema is None:
-        return Reply(Outcome.OK, text, usage=usage)
-    fenced = _FENCED.findall(text)
-    try:
-        return Reply(Outcome.OK, text, orjson.loads(fenced[0] if len(fenced) == 1 else text), usage)
-    except orjson.JSONDecodeError as error:
-        return Reply(Outcome.MALFORMED, text, usage=usage, detail=f"the reply is not JSON: {error}")

@@ -39,5 +39,5 @@ class Progress:
         """Reports a new activity at once, and more of the same one every few seconds."""
         now = time.monotonic()
         if activity != self._activity or now - self._told >= _QUIET_SECONDS:
-            self.say(f"{activity}, {characters:,} characters")
+            self.say(f"{activity}, {characters:,} characters" if characters else activity)
             self._activity, self._told = activity, now
