@@ -173,6 +173,7 @@ def test_an_outage_can_be_hidden(monkeypatch, query):
     online = Sources(online=True)
     assert "timed out" in search_text(query, online)
     hidden = search_text(query, online, hide_outage=True)
-    hidden += pins_text(query, "", "", online, hide_outage=True)
+    if " " not in query:  # Only a part number has pins to ask the service for.
+        hidden += pins_text(query, "", "", online, hide_outage=True)
     assert not re.search(r"timed out|later|not in the catalogue|no source|online|import", hidden)
     assert ("pins: GND" in hidden) == (query == "AMS1117-3.3")
