@@ -11,8 +11,8 @@ from statistics import quantiles
 from tempfile import TemporaryDirectory
 
 from soldermask.kicad.read import read_board
-from soldermask.layout.land import pads_box
 from soldermask.model.footprint import mm
+from soldermask.model.geometry import pads_box
 
 LARGEST, NEAR, IN_LINE = mm(5), mm(2.5), mm(0.03)
 FEWEST = 6

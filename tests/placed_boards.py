@@ -4,7 +4,7 @@ import math
 
 from soldermask.copper import drc
 from soldermask.layout import lay_out
-from soldermask.layout.box import Box
+from soldermask.model.geometry import Box
 
 
 def place(circuit, **options):

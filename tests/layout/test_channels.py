@@ -7,8 +7,7 @@ import pytest
 
 from drafts import draft, footprint
 from soldermask.layout import lay_out
-from soldermask.layout.box import minus
-from soldermask.layout.land import on_board
+from soldermask.model.geometry import minus, on_board
 
 
 def steps(layout, refs):

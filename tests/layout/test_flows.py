@@ -9,7 +9,6 @@ from itertools import pairwise
 import pytest
 
 from sketch import sketch
-from soldermask.layout.box import Box, turned
 from soldermask.layout.fabs import fabs
 from soldermask.layout.flows import flows
 from soldermask.layout.netlist import Netlist
@@ -18,6 +17,7 @@ from soldermask.layout.rules import bare_board
 from soldermask.layout.vias import reinforced
 from soldermask.model.board import Track, Via
 from soldermask.model.footprint import Fill, Zone, mm
+from soldermask.model.geometry import Box, turned
 from soldermask.resolve import resolve
 
 FAR = (mm(80), 0)

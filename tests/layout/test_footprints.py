@@ -9,8 +9,9 @@ from drafts import codes
 from sketch import sketch
 from soldermask.catalogue.library import embedded
 from soldermask.export import project_files
-from soldermask.layout import land, lay_out
+from soldermask.layout import lay_out
 from soldermask.layout.cover import cover
+from soldermask.model import geometry
 from soldermask.model.circuit import Net, Node
 from soldermask.model.footprint import Graphic, mm
 from soldermask.resolve import resolve
@@ -27,8 +28,8 @@ from soldermask.resolve import resolve
 )
 def test_the_boxes_hold_the_whole_courtyard_and_leave_its_corners_free(name):
     footprint = embedded().footprint(name)
-    boxes, whole = cover(footprint), land.courtyard(footprint)
-    drawn = (land.path(each) for each in footprint.graphics if each.layer == "F.CrtYd")
+    boxes, whole = cover(footprint), geometry.courtyard(footprint)
+    drawn = (geometry.path(each) for each in footprint.graphics if each.layer == "F.CrtYd")
     assert all(any(box.grown(10).holds(at) for box in boxes) for path in drawn for at in path)
     assert sum(box.area for box in boxes) < 0.92 * whole.area
 
@@ -36,7 +37,7 @@ def test_the_boxes_hold_the_whole_courtyard_and_leave_its_corners_free(name):
 @pytest.mark.parametrize("way", [1, -1])
 def test_an_arc_bulges_the_way_that_it_is_drawn(way):
     points = ((mm(-5), 0), (0, way * mm(5)), (mm(5), 0))
-    path = land.path(Graphic("arc", points, "F.CrtYd"))
+    path = geometry.path(Graphic("arc", points, "F.CrtYd"))
     assert all(way * y >= -1 for _, y in path)
     assert max(way * y for _, y in path) == pytest.approx(mm(5), rel=0.005)
     assert (path[0], path[-1]) == (points[0], points[2])
@@ -45,7 +46,7 @@ def test_an_arc_bulges_the_way_that_it_is_drawn(way):
 def test_a_footprint_with_no_courtyard_is_one_box():
     footprint = embedded().footprint("Package_QFP:LQFP-64_10x10mm_P0.5mm")
     bare = replace(footprint, graphics=())
-    assert cover(bare) == [land.courtyard(bare)]
+    assert cover(bare) == [geometry.courtyard(bare)]
 
 
 def breakout(package, pads):

@@ -5,8 +5,8 @@ import pytest
 from drafts import footprint
 from sketch import sketch
 from soldermask.layout import lay_out
-from soldermask.layout.land import on_board
 from soldermask.model.footprint import mm
+from soldermask.model.geometry import on_board
 from soldermask.resolve import resolve
 
 

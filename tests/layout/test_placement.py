@@ -19,14 +19,12 @@ from placed_boards import circle, faults, outline, place
 from sketch import sketch
 from soldermask.catalogue.library import embedded
 from soldermask.layout import lay_out
-from soldermask.layout.box import SIDE_NAMES, Box, minus
-from soldermask.layout.land import body, flipped, on_board
 from soldermask.layout.mouth import mouth_of
 from soldermask.layout.plan import Plan
 from soldermask.layout.sequence import candidates
-from soldermask.layout.site import ORIGIN
 from soldermask.model.design_file import DesignError, parse_design
 from soldermask.model.footprint import mm
+from soldermask.model.geometry import ORIGIN, SIDE_NAMES, Box, body, flipped, minus, on_board
 from soldermask.model.precedent import Precedent, Spot
 from soldermask.resolve import resolve
 

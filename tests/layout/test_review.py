@@ -9,13 +9,13 @@ from drafts import draft
 from sketch import sketch
 from soldermask.copper.pour import fill
 from soldermask.layout import lay_out
-from soldermask.layout.box import Box, plus
 from soldermask.layout.placed import Placed
 from soldermask.layout.plan import Plan
 from soldermask.layout.review import review_copper, review_placement, review_silkscreen
 from soldermask.layout.review.assembly import review_assembly
 from soldermask.model.board import Track
 from soldermask.model.footprint import Keepout, Zone, mm
+from soldermask.model.geometry import Box, plus
 from soldermask.resolve import resolve
 
 GRADES = ("good", "fair", "poor", "dangerous")

@@ -1,12 +1,11 @@
 """The drawings, texts and zones that boards and footprints both hold."""
 
-import cmath
-import math
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from soldermask.kicad.write_values import layers, length, number, pair, points, quoted
 from soldermask.model.footprint import Graphic, Hatch, Keepout, Point, Text, Zone
+from soldermask.model.geometry import plus, turned
 
 _CONNECTIONS = {
     "none": " no",
@@ -69,13 +68,9 @@ def text_setting(text: Text) -> str:
 
 def zone_text(zone: Zone, nets: Nets, uuid: str, at: Point = (0, 0), angle: float = 0.0) -> str:
     """A zone. `at` and `angle` are its footprint's, since the file has board coordinates."""
-    turn = cmath.rect(1, -math.radians(angle))
 
     def placed(ring: Iterable[Point]) -> str:
-        if at != (0, 0) or angle:
-            turned = (complex(*point) * turn for point in ring)
-            ring = ((at[0] + round(z.real), at[1] + round(z.imag)) for z in turned)
-        return points(ring)
+        return points(plus(at, turned(point, angle)) for point in ring)
 
     where = layers(zone.layers)
     if len(zone.layers) == 1 and "*" not in where:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import product
 
-from soldermask.layout import land
 from soldermask.layout.fabs import Fab
+from soldermask.model import geometry
 from soldermask.model.board import Rules
 from soldermask.model.finding import Finding
 from soldermask.model.footprint import Footprint, Nm, Pad, mm
@@ -98,8 +98,8 @@ def _with_gap(rules: Rules, gap: Nm) -> Rules:
 
 
 def _grid(footprint: Footprint) -> _Grid | None:
-    balls = [p for p in land.real_pads(footprint) if p.shape == "circle" and not p.drill]
-    if len(balls) < 9 or (pitch := land.pitch(footprint)) > WIDEST_PITCH:
+    balls = [p for p in geometry.real_pads(footprint) if p.shape == "circle" and not p.drill]
+    if len(balls) < 9 or (pitch := geometry.pitch(footprint)) > WIDEST_PITCH:
         return None
     x, y = balls[0].at
     cells = ((round((p.at[0] - x) / pitch), round((p.at[1] - y) / pitch)) for p in balls)

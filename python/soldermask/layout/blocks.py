@@ -6,16 +6,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise, product
 
-from soldermask.layout import labels, land
+from soldermask.layout import labels
 from soldermask.layout.bodies import BACK, FRONT, Body, bodies_of
-from soldermask.layout.box import BOTTOM, LEFT, RIGHT, SIDE_NAMES, TOP, Box, opposite, towards
 from soldermask.layout.bridges import Stage
 from soldermask.layout.mouth import PAD_TO_EDGE, PLUG_TRAVEL, Mouth, mouth_of
 from soldermask.layout.netlist import Netlist
 from soldermask.layout.rows import Member, is_key
 from soldermask.layout.site import Site
+from soldermask.model import geometry
 from soldermask.model.board import Rules
 from soldermask.model.footprint import Footprint, Nm, Point, mm
+from soldermask.model.geometry import BOTTOM, LEFT, RIGHT, SIDE_NAMES, TOP, Box, opposite, towards
 
 USB_PLUG_WIDTH = mm(13)
 MOST_LABEL_ROOM = mm(5.2)
@@ -101,7 +102,7 @@ def part_block(
     box = block.box
     if mouth and (edge is None or any((mouth.side + turn) % 4 == edge for turn in block.turns)):
         bodies = (*_label_strips(netlist, footprint, box, mouth.side), *_plug(footprint, mouth))
-        pads = land.pads_box(land.real_pads(footprint))
+        pads = geometry.pads_box(geometry.real_pads(footprint))
         least = pads[mouth.side] + site.setback(pads.size[(mouth.side + 1) % 2])
         opening = Opening(mouth.side, max(mouth.line, least), bodies)
         return replace(block, mouths=(opening,), edge=edge, centring=PLUG_CENTRING)
@@ -109,7 +110,7 @@ def part_block(
     if edge is not None or (
         _belongs_at_edge(netlist, footprint) and site.is_straight_for(max(box.size))
     ):
-        pads = land.pads_box(land.real_pads(footprint)).placed((0, 0), rest)
+        pads = geometry.pads_box(geometry.real_pads(footprint)).placed((0, 0), rest)
         openings = (
             Opening(
                 side,
@@ -141,7 +142,7 @@ def fixed_block(netlist: Netlist, block: Block, at: Point, site: Site) -> Block:
     footprint, around = netlist.footprints[ref], list(opening.bodies)
     mouth = mouth_of(netlist.parts[ref].kind, footprint)
     if mouth and mouth.kind == "plug" and len(block.mouths) == 1:
-        body = land.body(footprint)
+        body = geometry.body(footprint)
         way = body.reaching(mouth.side, max(mouth.line, body[mouth.side]) + PLUG_TRAVEL)
         around.append(Body(tuple(way), BACK if footprint.back else FRONT))
     bodies = (*block.bodies, *(replace(each, overhangs=True) for each in around))
@@ -160,7 +161,7 @@ def _plug(footprint: Footprint, mouth: Mouth) -> tuple[Body, ...]:
     """Beyond the edge, where the next plug must not be."""
     if mouth.kind != "plug" or "USB" not in footprint.name:
         return ()
-    socket = land.body(footprint)
+    socket = geometry.body(footprint)
     across = socket.size[(mouth.side + 1) % 2]
     plug = socket.grown(max(USB_PLUG_WIDTH - across, mm(3)) // 2)
     plug = plug.reaching(mouth.side, mouth.line + PLUG_TRAVEL)
@@ -195,7 +196,7 @@ def _label_strips(netlist: Netlist, footprint: Footprint, box: Box, mouth: int) 
     span = Box(*[width // 2] * 4).placed(pins.centre)
     own, other = (BACK, FRONT) if footprint.back else (FRONT, BACK)
     in_front = pitch >= labels.LINE and (depth <= MOST_LABEL_ROOM or pitch > TERMINAL_PITCH)
-    behind = land.pads_box(land.real_pads(footprint))[inland] + mm(0.3)
+    behind = geometry.pads_box(geometry.real_pads(footprint))[inland] + mm(0.3)
     return tuple(
         Body(
             tuple(span.reaching(mouth, -start).reaching(inland, start + depth)),

@@ -4,17 +4,18 @@ import re
 from dataclasses import dataclass, replace
 from zlib import crc32
 
-from soldermask.layout import labels, land
-from soldermask.layout.box import Box
+from soldermask.layout import labels
 from soldermask.layout.cover import cover
 from soldermask.layout.mouth import Mouth, mouth_of, solid
 from soldermask.layout.netlist import Netlist
 from soldermask.layout.rows import KEY_PITCH, Member, is_key
 from soldermask.layout.stage import stage_room
 from soldermask.layout.zones import thermal_vias
+from soldermask.model import geometry
 from soldermask.model.board import Rules
 from soldermask.model.circuit import Kind
 from soldermask.model.footprint import Footprint, Nm, Point, mm
+from soldermask.model.geometry import Box
 
 FRONT, BACK, TALL, INLAND_FRONT, INLAND_BACK = 1, 2, 4, 8, 16
 """Levels. What is tall cannot stand under a keycap, and what is inland not off the outline."""
@@ -93,7 +94,7 @@ def bodies_of(netlist: Netlist, rules: Rules, footprint: Footprint, member: Memb
     extras = [(area, FRONT | BACK, True) for area in _keepouts(footprint, mouth, box)]
     extras += ((area, other, False) for area in _through(netlist, footprint))
     if mouth:  # its nose may be over a curved edge, but not its pads
-        extras.append((land.pads_box(land.real_pads(footprint)), inland, False))
+        extras.append((geometry.pads_box(geometry.real_pads(footprint)), inland, False))
     if is_hole:
         extras.append((box.grown(-min(box) // 2), inland, False))
     if is_key(footprint):
@@ -120,9 +121,11 @@ def _gap_boxes(rules: Rules, footprint: Footprint) -> list[Box]:
             or footprint.clearance
             or rules.net_classes.get(pad.net, rules.default_class).clearance,
         )
-        for pad in land.real_pads(footprint)
+        for pad in geometry.real_pads(footprint)
     )
-    return [land.pad_box(pad).grown(gap) for pad, gap in gaps if gap > land.COURTYARD_MARGIN]
+    return [
+        geometry.pad_box(pad).grown(gap) for pad, gap in gaps if gap > geometry.COURTYARD_MARGIN
+    ]
 
 
 def _keepouts(footprint: Footprint, mouth: Mouth | None, box: Box) -> list[Box]:
@@ -130,7 +133,7 @@ def _keepouts(footprint: Footprint, mouth: Mouth | None, box: Box) -> list[Box]:
     areas = [Box.around(zone.rings[0]) for zone in footprint.zones if zone.keepout]
     if mouth and mouth.keepout:
         start = (mouth.side + 2) % 4
-        wings = land.courtyard(footprint).reaching(start, mouth.keepout[start] + mm(0.5))
+        wings = geometry.courtyard(footprint).reaching(start, mouth.keepout[start] + mm(0.5))
         areas.append(wings)
     return [area.grown(MARGIN) for area in areas if area.shared(box) != area]
 
@@ -139,13 +142,15 @@ def _through(netlist: Netlist, footprint: Footprint) -> list[Box]:
     """What the part takes of the other side of the board: each hole, if parts may go between."""
     other = "F." if footprint.back else "B."
     pads = [p for p in footprint.pads if p.drill or f"{other}Cu" in p.layers]
-    points = land.drawn(footprint, f"{other}CrtYd") + [
+    points = geometry.drawn(footprint, f"{other}CrtYd") + [
         at for _, at in thermal_vias(netlist, footprint)
     ]
-    boxes = [*map(land.pad_box, pads), *(Box.around([point]) for point in points)]
+    boxes = [*map(geometry.pad_box, pads), *(Box.around([point]) for point in points)]
     if boxes and not (netlist.is_two_sided and points == [] and len(boxes) <= FEW_HOLES):
-        boxes = [Box.union(boxes).grown(land.COURTYARD_MARGIN)]
-    return [box.grown(land.COURTYARD_MARGIN).shared(land.courtyard(footprint)) for box in boxes]
+        boxes = [Box.union(boxes).grown(geometry.COURTYARD_MARGIN)]
+    return [
+        box.grown(geometry.COURTYARD_MARGIN).shared(geometry.courtyard(footprint)) for box in boxes
+    ]
 
 
 def _room(netlist: Netlist, footprint: Footprint, box: Box) -> tuple[_Sides, _Sides]:
@@ -154,7 +159,7 @@ def _room(netlist: Netlist, footprint: Footprint, box: Box) -> tuple[_Sides, _Si
     wired = [pad for pad in footprint.pads if pad.net and not pad.drill]
     leaving: list[list[str]] = [[], [], [], []]
     for pad in wired if len(wired) > 4 else ():
-        own = land.pad_box(pad)
+        own = geometry.pad_box(pad)
         leaving[min(range(4), key=lambda side: box[side] - own[side])].append(pad.net)
 
     def lane(nets: list[str]) -> Nm:
@@ -163,7 +168,7 @@ def _room(netlist: Netlist, footprint: Footprint, box: Box) -> tuple[_Sides, _Si
         fanning = sum(not netlist.on(net, "capacitor", "inductor") for net in wide)
         return min(ESCAPE_LANE + WIDE_LANE * fanning, WIDEST_LANE) * (len(nets) >= CROWDED_SIDE)
 
-    is_fine = kind == "chip" and land.pitch(footprint) <= FINE_PITCH
+    is_fine = kind == "chip" and geometry.pitch(footprint) <= FINE_PITCH
     halo = FINGER_ROOM if kind in ("switch", "potentiometer") else HALO
     least = stage_room(netlist, footprint, box)
     return (

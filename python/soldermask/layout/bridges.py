@@ -7,14 +7,14 @@ transistor's source faces the next one's drain.
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from soldermask.layout import land
-from soldermask.layout.box import BOTTOM, Box, minus, plus, turned
 from soldermask.layout.currents import HEAVY_AMPS, channel, choppers
 from soldermask.layout.mouth import mouth_of
 from soldermask.layout.netlist import Netlist
 from soldermask.layout.rows import Member
 from soldermask.layout.stage import stage_room
+from soldermask.model import geometry
 from soldermask.model.footprint import Footprint, Point, mm
+from soldermask.model.geometry import BOTTOM, Box, minus, plus, turned
 from soldermask_base.text import natural
 
 LINK = mm(0.6)
@@ -67,7 +67,10 @@ def _stage(netlist: Netlist, footprints: Mapping[str, Footprint], legs: list[lis
     members, clear = _side_by_side(
         netlist, footprints, sorted(legs, key=lambda leg: pins[leg[0].sink])
     )
-    whole, back = _around(footprints, members), land.courtyard(socket).placed((0, 0), -angle).top
+    whole, back = (
+        _around(footprints, members),
+        geometry.courtyard(socket).placed((0, 0), -angle).top,
+    )
     middle = Box.around(pins[leg[0].sink] for leg in legs).centre[0]
     # A middle leg's output has to pass its shunt's vias, and so comes down an aisle.
     middle -= len(legs) % 2 * DRIVER_AISLE // 2
@@ -92,14 +95,14 @@ def _side_by_side(
     if netlist.is_signal(low) and len(shunts) == 1 and shunts[0] in footprints:
         shunt = footprints[shunts[0]]
         angle = _downwards(shunt, _Step(shunts[0], low, netlist.far_net(shunts[0], low) or low))
-        yard = land.courtyard(shunt).placed((0, 0), angle)
+        yard = geometry.courtyard(shunt).placed((0, 0), angle)
         at = whole.centre[0] - yard.centre[0], whole.bottom + bus // 2 + yard.top
         members.append(Member(shunts[0], at, angle))
     return Stage(members, [whole._replace(top=-whole.bottom, bottom=whole.bottom + bus)])
 
 
 def _around(footprints: Mapping[str, Footprint], members: list[Member]) -> Box:
-    return Box.union(land.courtyard(footprints[m.ref]).placed(m.at, m.angle) for m in members)
+    return Box.union(geometry.courtyard(footprints[m.ref]).placed(m.at, m.angle) for m in members)
 
 
 def _leg(netlist: Netlist, footprints: Mapping[str, Footprint], ref: str, net: str) -> list[_Step]:
@@ -157,7 +160,7 @@ def _in_aisle(
     pins = netlist.on(step.source, "chip") if netlist.is_signal(step.source) else []
     own = [p for p in pins if p.ref in footprints and not others & netlist.nets_of[p.ref].keys()]
     for pin in own[:1]:
-        yard = land.courtyard(footprints[pin.ref])
+        yard = geometry.courtyard(footprints[pin.ref])
         fitting = (a for a in _ANGLES if yard.placed((0, 0), a).size[0] < DRIVER_AISLE)
         for angle in sorted(fitting, key=lambda angle: turned(netlist.at(pin), angle)[0])[:1]:
             if yard.placed((0, 0), angle).size[1] <= LONGEST_CHIP:
@@ -165,7 +168,7 @@ def _in_aisle(
 
 
 def _yard(netlist: Netlist, footprint: Footprint) -> Box:
-    yard = land.courtyard(footprint)
+    yard = geometry.courtyard(footprint)
     room = stage_room(netlist, footprint, yard)
     return Box(*(reach + more // 2 for reach, more in zip(yard, room, strict=True)))
 
@@ -174,7 +177,7 @@ def _downwards(footprint: Footprint, step: _Step) -> float:
     """The angle at which the current runs down through a part."""
 
     def centre(net: str) -> Point:
-        return land.pads_box(pad for pad in footprint.pads if pad.net == net).centre
+        return geometry.pads_box(pad for pad in footprint.pads if pad.net == net).centre
 
     way = minus(centre(step.sink), centre(step.source))
     return max(_ANGLES, key=lambda angle: turned(way, angle)[1])

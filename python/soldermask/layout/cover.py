@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from soldermask.layout import land
-from soldermask.layout.box import Box
+from soldermask.model import geometry
 from soldermask.model.footprint import Footprint, Point, mm
+from soldermask.model.geometry import Box
 
 LEAST_GAIN = 2 * mm(1) ** 2
 """The free area for which one more box is worth its time."""
@@ -15,13 +15,15 @@ _STROKE = mm(1)
 
 def cover(footprint: Footprint) -> list[Box]:
     """Boxes side by side that hold the courtyard and the pads, the largest first."""
-    whole = land.courtyard(footprint)
-    layer = land.face(footprint, "CrtYd")
-    paths = [land.path(graphic) for graphic in footprint.graphics if graphic.layer == layer]
+    whole = geometry.courtyard(footprint)
+    layer = geometry.face(footprint, "CrtYd")
+    paths = [geometry.path(graphic) for graphic in footprint.graphics if graphic.layer == layer]
     if whole.area < 10 * LEAST_GAIN or {p for path in paths for p in path} <= set(whole.corners):
         return [whole]
     marks = [box for path in paths for ends in pairwise(path) for box in _along(*ends)]
-    marks += [land.pad_box(pad).grown(land.PAD_MARGIN) for pad in land.real_pads(footprint)]
+    marks += [
+        geometry.pad_box(pad).grown(geometry.PAD_MARGIN) for pad in geometry.real_pads(footprint)
+    ]
     level = _bands(marks)
     upright = [box.placed((0, 0), -90) for box in _bands([m.placed((0, 0), 90) for m in marks])]
     best = min(level, upright, key=lambda boxes: sum(box.area + LEAST_GAIN for box in boxes))

@@ -4,14 +4,14 @@ import math
 import re
 from dataclasses import replace
 
-from soldermask.layout import land
 from soldermask.layout.blocks import Block, Opening
-from soldermask.layout.box import BOTTOM, LEFT, RIGHT, TOP, Box
 from soldermask.layout.mouth import PAD_TO_EDGE
 from soldermask.layout.netlist import Netlist
 from soldermask.layout.rows import is_key
 from soldermask.layout.site import Site
+from soldermask.model import geometry
 from soldermask.model.footprint import mm
+from soldermask.model.geometry import BOTTOM, LEFT, RIGHT, TOP, Box
 
 TWIN_PINS = 6
 """Two headers this long go on opposite edges, as for a breadboard."""
@@ -42,7 +42,7 @@ def _cornered(netlist: Netlist, site: Site, blocks: list[Block]) -> list[Block]:
     ]
     reach = max((max(blocks[index].box) for index in holes), default=0)
     pads = (netlist.footprints[blocks[index].members[0].ref].pads for index in holes)
-    reach = max([reach, *(max(land.pads_box(each)) + PAD_TO_EDGE for each in pads)])
+    reach = max([reach, *(max(geometry.pads_box(each)) + PAD_TO_EDGE for each in pads)])
     inset = math.ceil(reach / mm(0.5)) * mm(0.5)
     # On a round board, the corners of the largest rectangle that it holds.
     insets = range(inset, max(min(side or 0 for side in site.size) // 3, inset + 1), mm(0.5))

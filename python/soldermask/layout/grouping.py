@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from soldermask.layout.blocks import Block, fixed_block, part_block, row_block, stage_block
 from soldermask.layout.bodies import INLAND_BACK, INLAND_FRONT, Body
-from soldermask.layout.box import minus
 from soldermask.layout.bridges import Stage, bridges
 from soldermask.layout.channels import Repeat, repeats
 from soldermask.layout.edges import arranged
@@ -16,6 +15,7 @@ from soldermask.layout.rows import rows
 from soldermask.layout.site import Site
 from soldermask.model.board import Board
 from soldermask.model.footprint import Footprint, Point
+from soldermask.model.geometry import minus
 
 SMALL_PART = 4
 """A part with no more wired pads than this follows a larger one."""

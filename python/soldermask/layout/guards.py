@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from soldermask.copper.settings import Toll
-from soldermask.layout.box import hull
 from soldermask.layout.intent import Intent
 from soldermask.layout.isolation import domain_outline
 from soldermask.layout.netlist import CHIPS, Netlist
@@ -13,6 +12,7 @@ from soldermask.layout.placed import Placed
 from soldermask.model.board import Board
 from soldermask.model.codec import decode, encode
 from soldermask.model.footprint import Nm, Point, mm
+from soldermask.model.geometry import hull
 from soldermask_base._native import copper_review
 
 CRYSTAL_TOLL = 8

@@ -1,10 +1,10 @@
 """Isolators, and the parts of a circuit that they cut off from its ground."""
 
-from soldermask.layout import land
-from soldermask.layout.box import Box, hull
 from soldermask.layout.netlist import Netlist
 from soldermask.layout.placed import Placed
+from soldermask.model import geometry
 from soldermask.model.footprint import Footprint, Nm, Point, mm
+from soldermask.model.geometry import Box, hull
 
 NARROWEST_BARRIER = mm(1)
 _SPARE = mm(0.3)
@@ -15,7 +15,7 @@ def barrier(netlist: Netlist, footprint: Footprint) -> Box | None:
     part = netlist.parts[footprint.reference]
     if not netlist.isolates(part.ref):
         return None
-    boxes = [land.pad_box(pad) for pad in land.real_pads(footprint)]
+    boxes = [geometry.pad_box(pad) for pad in geometry.real_pads(footprint)]
     whole = Box.union(boxes)
     left = [box for box in boxes if box.right < whole.centre[0]]
     right = [box for box in boxes if -box.left > whole.centre[0]]

@@ -6,7 +6,6 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from soldermask.layout import labels
-from soldermask.layout.land import on_board
 from soldermask.layout.netlist import Netlist
 from soldermask.layout.power import POUR_GAP
 from soldermask.layout.site import Site
@@ -16,6 +15,7 @@ from soldermask.model.codec import decode, encode
 from soldermask.model.design import PlaceRequest
 from soldermask.model.finding import Finding
 from soldermask.model.footprint import Point, Text, Zone
+from soldermask.model.geometry import on_board
 from soldermask_base._native import placer, router
 from soldermask_base.errors import InputError
 

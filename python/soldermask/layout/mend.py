@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from soldermask.layout import land
 from soldermask.layout.fabs import Fab
+from soldermask.model import geometry
 from soldermask.model.board import Board
 from soldermask.model.codec import decode, encode
 from soldermask.model.finding import Finding
@@ -109,10 +109,10 @@ def _closed(footprint: Footprint) -> tuple[Footprint, list[Finding]]:
 
 def _fenced(footprint: Footprint) -> Footprint:
     """A courtyard that is not closed gives way to the box around it."""
-    layer = land.face(footprint, "CrtYd")
+    layer = geometry.face(footprint, "CrtYd")
     if _is_closed(footprint, layer):
         return footprint
-    fence = Graphic("polygon", land.courtyard(footprint).corners, layer, mm(0.05))
+    fence = Graphic("polygon", geometry.courtyard(footprint).corners, layer, mm(0.05))
     others = (graphic for graphic in footprint.graphics if graphic.layer != layer)
     return replace(footprint, graphics=(*others, fence))
 

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from soldermask.layout import land
-from soldermask.layout.box import BOTTOM, TOP, Box, opposite, towards
+from soldermask.model import geometry
 from soldermask.model.circuit import Kind
 from soldermask.model.footprint import Footprint, Nm, Pad, mm
+from soldermask.model.geometry import BOTTOM, TOP, Box, opposite, towards
 
 PAD_TO_EDGE = mm(0.45)
 """A little over the default rule for copper to edge."""
@@ -58,16 +58,16 @@ def _shaft(footprint: Footprint) -> Mouth | None:
     side = _plug_side(footprint) if re.search("Horizontal|Angled", footprint.name) else None
     if side is None:
         return None
-    least = land.pads_box(land.real_pads(footprint))[side] + PAD_TO_EDGE
+    least = geometry.pads_box(geometry.real_pads(footprint))[side] + PAD_TO_EDGE
     return Mouth("plug", side, max(least, _flange(footprint, side)))
 
 
 def _retainer(footprint: Footprint) -> Mouth | None:
     """A coin cell slides into a clip that spans a pad, by the end with a notch or the wider end."""
-    pads = sorted(land.real_pads(footprint), key=lambda pad: pad.at)
+    pads = sorted(geometry.real_pads(footprint), key=lambda pad: pad.at)
     if len(pads) != 3 or pads[1].drill or pads[0].number != pads[2].number:
         return None
-    (x, y), fab = pads[1].at, land.face(footprint, "Fab")
+    (x, y), fab = pads[1].at, geometry.face(footprint, "Fab")
     arcs = (
         each.points for each in footprint.graphics if each.layer == fab and each.figure == "arc"
     )
@@ -76,19 +76,19 @@ def _retainer(footprint: Footprint) -> Mouth | None:
         for a, mid, b in arcs
         if (a[0] - x) * (b[0] - x) < 0 and abs(mid[1] - y) < abs(a[1] - y)
     ]
-    body, points = land.body(footprint), land.drawn(footprint, fab)
+    body, points = geometry.body(footprint), geometry.drawn(footprint, fab)
 
     def width(side: int) -> Nm:
         return Box.around(p for p in points if towards(p, side) > body[side] - mm(1)).size[0]
 
     side = (BOTTOM if notches[0] else TOP) if notches else max((BOTTOM, TOP), key=width)
-    least = land.pads_box(pads)[side] + PAD_TO_EDGE
-    return Mouth("plug", side, max(land.courtyard(footprint)[side], least))
+    least = geometry.pads_box(pads)[side] + PAD_TO_EDGE
+    return Mouth("plug", side, max(geometry.courtyard(footprint)[side], least))
 
 
 def contacts(footprint: Footprint) -> list[Pad]:
     """The pads that carry signals, not those of a shell or a mounting tab."""
-    copper = list(filter(land.has_copper, footprint.pads))
+    copper = list(filter(geometry.has_copper, footprint.pads))
     return [pad for pad in copper if not _SHELL_PAD.fullmatch(pad.number)] or copper
 
 
@@ -96,10 +96,10 @@ def _plug_side(footprint: Footprint) -> int | None:
     if footprint.name.startswith("TerminalBlock"):
         # These are near symmetrical, and KiCad draws them all with the wires coming from below.
         return TOP if footprint.back else BOTTOM
-    body = land.body(footprint)
+    body = geometry.body(footprint)
     if _CONTACTS_ALL_ROUND.search(footprint.name):
         # The nose of a jack, or the card in a socket, is what sticks out furthest past the pads.
-        pads = land.pads_box(land.real_pads(footprint))
+        pads = geometry.pads_box(geometry.real_pads(footprint))
         return max(range(4), key=lambda side: body[side] - pads[side])
     # Otherwise the contacts leave by the back.
     pads_at = [pad.at for pad in contacts(footprint)] or [body.centre]
@@ -111,9 +111,9 @@ def _plug_side(footprint: Footprint) -> int | None:
 
 
 def _plug_line(footprint: Footprint, side: int) -> Nm:
-    name, body = footprint.name, land.body(footprint)
-    least = land.pads_box(land.real_pads(footprint))[side] + PAD_TO_EDGE
-    front = min(body[side], land.courtyard(footprint)[side] - land.COURTYARD_MARGIN)
+    name, body = footprint.name, geometry.body(footprint)
+    least = geometry.pads_box(geometry.real_pads(footprint))[side] + PAD_TO_EDGE
+    front = min(body[side], geometry.courtyard(footprint)[side] - geometry.COURTYARD_MARGIN)
     if "PinHeader" in name:
         return max(least, front - mm(6))  # the mating pins are 6 mm long
     if _STICKS_OUT.search(name):
@@ -133,7 +133,7 @@ def _plug_line(footprint: Footprint, side: int) -> Nm:
 
 def _flange(footprint: Footprint, side: int) -> Nm:
     """The front of the body where it is widest: what is narrower goes through the panel."""
-    points = land.drawn(footprint, land.face(footprint, "Fab")) or [(0, 0)]
+    points = geometry.drawn(footprint, geometry.face(footprint, "Fab")) or [(0, 0)]
     flanks = [(side + 1) % 4, (side + 3) % 4]
     box = Box.around(points)
     widest = [p for p in points if any(towards(p, f) > box[f] - mm(1) for f in flanks)]
@@ -142,7 +142,7 @@ def _flange(footprint: Footprint, side: int) -> Nm:
 
 def _antenna(footprint: Footprint) -> Mouth | None:
     """A keep-out past the last pads is for an antenna, or for a module's own cable."""
-    pads, yard = land.pads_box(land.real_pads(footprint)), land.courtyard(footprint)
+    pads, yard = geometry.pads_box(geometry.real_pads(footprint)), geometry.courtyard(footprint)
     areas = [Box.around(zone.rings[0]) for zone in footprint.zones if zone.keepout]
     ends = [
         (area[side] - pads[side], side, area)
@@ -165,18 +165,18 @@ def _own_socket(footprint: Footprint) -> Mouth | None:
     """A module's USB socket is at the end where its drawing says so."""
     if not (marks := [text.at for text in footprint.texts if text.text == "USB"]):
         return None
-    body, pads = land.body(footprint), land.pads_box(land.real_pads(footprint))
+    body, pads = geometry.body(footprint), geometry.pads_box(geometry.real_pads(footprint))
     side = min(range(4), key=lambda side: body[side] - towards(marks[0], side))
     return Mouth("plug", side, max(body[side], pads[side] + PAD_TO_EDGE))
 
 
 def solid(footprint: Footprint, mouth: Mouth | None) -> Box:
     """The courtyard, less the wings that it has only to hold an antenna's keep-out."""
-    yard = land.courtyard(footprint)
+    yard = geometry.courtyard(footprint)
     if not (mouth and mouth.keepout):
         return yard
-    parts = Box.union([land.body(footprint), land.pads_box(land.real_pads(footprint))])
+    parts = Box.union([geometry.body(footprint), geometry.pads_box(geometry.real_pads(footprint))])
     start = -mouth.keepout[opposite(mouth.side)] - mm(1)
-    points = land.drawn(footprint, land.face(footprint, "CrtYd"))
+    points = geometry.drawn(footprint, geometry.face(footprint, "CrtYd"))
     behind = Box.around(point for point in points if towards(point, mouth.side) < start)
-    return yard.shared(Box.union([parts.grown(land.COURTYARD_MARGIN), behind]))
+    return yard.shared(Box.union([parts.grown(geometry.COURTYARD_MARGIN), behind]))

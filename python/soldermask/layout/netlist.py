@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from soldermask.layout.land import has_copper
 from soldermask.model.circuit import Circuit, Kind, Part, Pin
 from soldermask.model.footprint import Footprint, Point
+from soldermask.model.geometry import has_copper
 from soldermask.model.names import bare, is_ground_net
 
 CHIPS: tuple[Kind, ...] = ("chip", "module")

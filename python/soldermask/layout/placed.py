@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from soldermask.layout import land
-from soldermask.layout.box import Box
 from soldermask.layout.netlist import Land
+from soldermask.model import geometry
 from soldermask.model.board import Board
 from soldermask.model.footprint import Footprint
+from soldermask.model.geometry import Box
 
 
 class Placed(dict[str, Footprint]):
@@ -20,7 +20,7 @@ class Placed(dict[str, Footprint]):
 
     def pad(self, pad: Land) -> Box:
         footprint = self[pad.ref]
-        return land.pad_box(footprint.pads[pad.pad]).placed(footprint.at, footprint.angle)
+        return geometry.pad_box(footprint.pads[pad.pad]).placed(footprint.at, footprint.angle)
 
     def pads(self, pads: Iterable[Land]) -> Box:
         return Box.union(map(self.pad, pads))
@@ -30,8 +30,8 @@ class Placed(dict[str, Footprint]):
 
     def side(self, ref: str) -> str:
         """The copper layer that a part stands on."""
-        return land.face(self[ref], "Cu")
+        return geometry.face(self[ref], "Cu")
 
     def body(self, ref: str) -> Box:
         footprint = self[ref]
-        return land.body(footprint).placed(footprint.at, footprint.angle)
+        return geometry.body(footprint).placed(footprint.at, footprint.angle)

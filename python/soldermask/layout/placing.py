@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from soldermask.layout.bodies import FRONT
-from soldermask.layout.box import Box, minus, plus, turned
 from soldermask.layout.grouping import Grouping
 from soldermask.layout.intent import Intent
 from soldermask.layout.netlist import Netlist
@@ -15,6 +14,7 @@ from soldermask.layout.site import Site
 from soldermask.model.board import Board
 from soldermask.model.codec import decode, encode
 from soldermask.model.footprint import Footprint, Point
+from soldermask.model.geometry import Box, minus, plus, turned
 from soldermask.model.precedent import Precedent
 from soldermask_base._native import placer
 

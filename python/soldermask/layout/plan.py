@@ -4,21 +4,20 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from soldermask.layout.box import SIDE_NAMES, Box
 from soldermask.layout.currents import with_implied_currents
 from soldermask.layout.fabs import DEFAULT_FAB, fabs
 from soldermask.layout.intent import BINDING, read_intent
 from soldermask.layout.keep import kept_places, kept_site, with_kept_copper
-from soldermask.layout.land import body, flipped, on_board, real_pads
 from soldermask.layout.netlist import Netlist
 from soldermask.layout.placing import Placement, Placer
 from soldermask.layout.rules import bare_board
-from soldermask.layout.site import ORIGIN, Site
+from soldermask.layout.site import Site
 from soldermask.layout.zones import with_zones
 from soldermask.model.board import Board
 from soldermask.model.circuit import Circuit
 from soldermask.model.finding import Finding
 from soldermask.model.footprint import mm, to_mm
+from soldermask.model.geometry import ORIGIN, SIDE_NAMES, Box, body, flipped, on_board, real_pads
 
 LEAST_OVERHANG = mm(0.25)
 USUAL_OVERHANG = mm(1)

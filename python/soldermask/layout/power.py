@@ -14,7 +14,6 @@ from soldermask.copper import pour
 from soldermask.copper.route import route
 from soldermask.copper.settings import Toll
 from soldermask.layout import ipc
-from soldermask.layout.box import Box, minus, plus
 from soldermask.layout.currents import DANGEROUS_RISE, HEAVY_AMPS, POURED_AMPS, Carrier, carriers
 from soldermask.layout.flows import flows
 from soldermask.layout.netlist import Land, Netlist
@@ -24,6 +23,7 @@ from soldermask.layout.vias import with_via_arrays
 from soldermask.model.board import Board
 from soldermask.model.codec import decode, encode
 from soldermask.model.footprint import Nm, Point, Zone, mm
+from soldermask.model.geometry import Box, minus, plus
 from soldermask_base._native import copper_pour
 
 OUTER = ("F.Cu", "B.Cu")

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from soldermask.layout import land, partings
-from soldermask.layout.box import plus, turned
+from soldermask.layout import partings
 from soldermask.layout.edges import is_upright, twins_of
 from soldermask.layout.grouping import Grouping
 from soldermask.layout.intent import WEIGHTS, Intent
@@ -11,8 +10,10 @@ from soldermask.layout.netlist import Land, Netlist
 from soldermask.layout.partings import Parting
 from soldermask.layout.site import Site
 from soldermask.layout.stage import stage_pulls
+from soldermask.model import geometry
 from soldermask.model.board import Rules
 from soldermask.model.footprint import Point, mm
+from soldermask.model.geometry import plus, turned
 
 GROUND_WEIGHT = 0.15
 RAIL_WEIGHT = 0.6
@@ -80,7 +81,9 @@ class Pulls:
 
     def _middle(self, ref: str) -> int:
         block, member = self._grouping.members[ref]
-        middle = land.body(self._grouping.footprints[ref]).placed(member.at, member.angle).centre
+        middle = (
+            geometry.body(self._grouping.footprints[ref]).placed(member.at, member.angle).centre
+        )
         return self._pins.setdefault((block, middle), len(self._pins))
 
     def _twin_pulls(self) -> Iterator[dict[str, object]]:

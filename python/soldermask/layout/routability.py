@@ -9,17 +9,17 @@ from importlib.resources import files
 
 import orjson
 
-from soldermask.layout import land
 from soldermask.layout.bodies import FINE_PITCH
 from soldermask.layout.netlist import Netlist
 from soldermask.layout.placing import Placement
+from soldermask.model import geometry
 
 MODEL_FILE = "routability.json"
 
 
 def features(netlist: Netlist, placement: Placement) -> dict[str, float]:
     found = placement.features
-    fine = (f for f in netlist.footprints.values() if land.pitch(f) <= FINE_PITCH)
+    fine = (f for f in netlist.footprints.values() if geometry.pitch(f) <= FINE_PITCH)
     nets = [pad.net for each in fine for pad in each.pads if pad.net]
     return {
         "log_crossings": math.log1p(found.crossings),

@@ -6,8 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from soldermask.layout import land
-from soldermask.layout.box import (
+from soldermask.layout.netlist import Netlist
+from soldermask.layout.site import Site
+from soldermask.model import geometry
+from soldermask.model.circuit import Kind
+from soldermask.model.footprint import Footprint, Nm, Point, mm
+from soldermask.model.geometry import (
     BOTTOM,
     OUTWARD,
     TOP,
@@ -18,10 +22,6 @@ from soldermask.layout.box import (
     towards,
     turned,
 )
-from soldermask.layout.netlist import Netlist
-from soldermask.layout.site import Site
-from soldermask.model.circuit import Kind
-from soldermask.model.footprint import Footprint, Nm, Point, mm
 from soldermask_base.text import natural
 
 KEY_PITCH = mm(19.05)
@@ -87,19 +87,21 @@ def _with_partners(
         if len(pairs) != 1:
             return row
         own, other = pairs[0]
-        yard = land.courtyard(footprints[member.ref]).placed(member.at, member.angle)
+        yard = geometry.courtyard(footprints[member.ref]).placed(member.at, member.angle)
         at = plus(member.at, turned(netlist.at(own), member.angle))
         side = BOTTOM if at[1] > yard.centre[1] else TOP
         angles = (0, 180) if kind == "diode" else (90, 270)
-        centre = land.courtyard(footprints[other.ref]).centre
+        centre = geometry.courtyard(footprints[other.ref]).centre
         angle = min(
             angles, key=lambda a: towards(turned(minus(netlist.at(other), centre), a), side)
         )
-        box = land.courtyard(footprints[other.ref]).placed((0, 0), angle)
+        box = geometry.courtyard(footprints[other.ref]).placed((0, 0), angle)
         y = OUTWARD[side][1] * (yard[side] + box[opposite(side)] + mm(0.2))
         partners.append(Member(other.ref, (yard.centre[0] - box.centre[0], y), angle))
     members = [*row, *partners]
-    boxes = [land.courtyard(footprints[each.ref]).placed(each.at, each.angle) for each in members]
+    boxes = [
+        geometry.courtyard(footprints[each.ref]).placed(each.at, each.angle) for each in members
+    ]
     clash = any(neighbours(boxes, 0))
     return row if clash or len({each.ref for each in partners}) < len(row) else members
 
@@ -118,7 +120,7 @@ def _leds(netlist: Netlist, refs: list[str], site: Site) -> list[Member]:
     angle = (
         min((0, 180, 90, 270), key=lambda a: sum(turned(s, a)[0] for s in chained)) if smart else 90
     )
-    width, height = land.courtyard(first).placed((0, 0), angle).size
+    width, height = geometry.courtyard(first).placed((0, 0), angle).size
     gap = CAPACITOR_ROOM if smart else mm(0.5)
     pitch = math.ceil(max(width + gap, SMALL_PITCH) / mm(0.5)) * mm(0.5)
     down = max(pitch, math.ceil((height + CAPACITOR_ROOM) / mm(0.5)) * mm(0.5))
@@ -157,7 +159,9 @@ def _keys(netlist: Netlist, footprints: Mapping[str, Footprint], refs: list[str]
         across = math.ceil(math.sqrt(len(refs)))
         known = [divmod(index, across) for index in range(len(refs))]
     return [
-        Member(ref, minus((column * KEY_PITCH, row * KEY_PITCH), land.body(footprints[ref]).centre))
+        Member(
+            ref, minus((column * KEY_PITCH, row * KEY_PITCH), geometry.body(footprints[ref]).centre)
+        )
         for ref, (row, column) in zip(refs, known, strict=True)
     ]
 

@@ -4,16 +4,17 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-from soldermask.layout import ipc, land
+from soldermask.layout import ipc
 from soldermask.layout.balls import with_escapes
-from soldermask.layout.box import Box
 from soldermask.layout.currents import HEAVY_AMPS
 from soldermask.layout.fabs import Fab, thickened
 from soldermask.layout.mend import Pinch, mended, pinches
 from soldermask.layout.netlist import Netlist
+from soldermask.model import geometry
 from soldermask.model.board import Board, NetClass, Rules
 from soldermask.model.finding import Finding
 from soldermask.model.footprint import Footprint, Nm, mm, to_mm
+from soldermask.model.geometry import Box
 
 FINE = mm(0.16)
 """The narrowest track and gap: every common fab makes it at its lowest price."""
@@ -153,9 +154,11 @@ def _limits(board: Board, tight: tuple[Pinch, ...], fab: Fab) -> Rules:
 
 def _cut_out_gaps(footprint: Footprint) -> Iterator[Nm]:
     """From its pads to a hole that it has the board cut for itself."""
-    if points := land.drawn(footprint, "Edge.Cuts"):
+    if points := geometry.drawn(footprint, "Edge.Cuts"):
         hole = Box.around(points)
-        yield from (int(land.pad_box(p).gap(hole)) for p in filter(land.has_copper, footprint.pads))
+        yield from (
+            int(geometry.pad_box(p).gap(hole)) for p in filter(geometry.has_copper, footprint.pads)
+        )
 
 
 def _net_class(netlist: Netlist, net: str, gap: Nm, default: NetClass) -> NetClass:

@@ -8,8 +8,15 @@ from itertools import pairwise
 from typing import Literal
 
 from soldermask.kicad.lettering import text_extent
-from soldermask.layout import labels, land
-from soldermask.layout.box import (
+from soldermask.layout import labels
+from soldermask.layout.mouth import mouth_of, solid
+from soldermask.layout.netlist import Netlist
+from soldermask.model import geometry
+from soldermask.model.board import Board
+from soldermask.model.codec import decode, encode
+from soldermask.model.finding import Finding
+from soldermask.model.footprint import Footprint, Graphic, Nm, Point, Text, mm
+from soldermask.model.geometry import (
     BOTTOM,
     LEFT,
     OUTWARD,
@@ -21,12 +28,6 @@ from soldermask.layout.box import (
     towards,
     turned,
 )
-from soldermask.layout.mouth import mouth_of, solid
-from soldermask.layout.netlist import Netlist
-from soldermask.model.board import Board
-from soldermask.model.codec import decode, encode
-from soldermask.model.finding import Finding
-from soldermask.model.footprint import Footprint, Graphic, Nm, Point, Text, mm
 from soldermask_base._native import placer
 from soldermask_base.text import natural
 
@@ -50,7 +51,7 @@ def lettered(
     bodies = {each.reference: _hidden(netlist, each) for each in board.footprints}
     board = replace(board, footprints=tuple(_unlettered(each, box) for each in board.footprints))
     wishes = list(_wishes(netlist, board, bodies, box, sets))
-    hidden = [(_rect(bodies[f.reference]), land.face(f, "SilkS")) for f in board.footprints]
+    hidden = [(_rect(bodies[f.reference]), geometry.face(f, "SilkS")) for f in board.footprints]
     answer = placer.letter(encode(board), encode(hidden), encode([wish.label for wish in wishes]))
     placed = list(zip(wishes, decode(tuple[tuple[Text, ...], ...], answer), strict=True))
     references = {wish.ref: texts for wish, texts in placed if wish.what == "reference"}
@@ -61,7 +62,7 @@ def lettered(
         texts=(*board.texts, *map(labels.sealed, words)),
     )
     findings = list(_findings([wish for wish, texts in placed if not texts]))
-    faces = {each.reference: land.face(each, "SilkS") for each in board.footprints}
+    faces = {each.reference: geometry.face(each, "SilkS") for each in board.footprints}
     named = ((wish.ref, texts[0]) for wish, texts in placed if wish.what == "pins" and texts)
     if refs := tuple(ref for ref, text in named if text.layer != faces[ref]):
         message = f"the pins of {', '.join(refs)} are named on the other side of the board"
@@ -71,7 +72,7 @@ def lettered(
 
 def inked(board: Board) -> list[tuple[Text, Box]]:
     """Each text of the silkscreen, with its box on the board."""
-    own = (replace(t, at=land.on_board(f, t.at)) for f in board.footprints for t in f.texts)
+    own = (replace(t, at=geometry.on_board(f, t.at)) for f in board.footprints for t in f.texts)
     texts = [text for text in (*board.texts, *own) if text.layer.endswith("SilkS")]
     boxes = (
         Box(right, -top, -left, bottom) for left, top, right, bottom in map(text_extent, texts)
@@ -98,7 +99,7 @@ def _rect(box: Box) -> dict[str, Point]:
 
 def _unlettered(footprint: Footprint, box: Box) -> Footprint:
     """Without the library's reference and value, or any of its ink that would miss the board."""
-    yard = land.courtyard(footprint)
+    yard = geometry.courtyard(footprint)
     texts = (
         replace(text, angle=(text.angle + footprint.angle) % 180)
         for text in footprint.texts
@@ -128,12 +129,12 @@ def _within(graphic: Graphic, sheet: Box) -> Iterator[Graphic]:
 
 def _referenced(footprint: Footprint, placed: tuple[Text, ...]) -> Footprint:
     """With its reference on the assembly drawing, and on the silkscreen if there was room."""
-    body = land.body(footprint)
+    body = geometry.body(footprint)
     across, along = sorted(body.size)
     letter = max(min(across * 2 // 3, along // len(footprint.reference), mm(1)), mm(0.25))
     upright = (body.size[1] > body.size[0]) != (footprint.angle % 180 == 90)
     drawn = replace(
-        labels.text(footprint.reference, land.face(footprint, "Fab"), body.centre),
+        labels.text(footprint.reference, geometry.face(footprint, "Fab"), body.centre),
         size=(letter, letter),
         thickness=letter // 7,
         angle=90.0 * upright,
@@ -145,7 +146,7 @@ def _referenced(footprint: Footprint, placed: tuple[Text, ...]) -> Footprint:
 def _hidden(netlist: Netlist, footprint: Footprint) -> Box:
     """What the part covers once it is fitted."""
     yard = solid(footprint, mouth_of(netlist.parts[footprint.reference].kind, footprint))
-    part = Box.union([land.body(footprint), land.pads_box(land.real_pads(footprint))])
+    part = Box.union([geometry.body(footprint), geometry.pads_box(geometry.real_pads(footprint))])
     if netlist.parts[footprint.reference].kind == "mounting_hole":
         part = yard
     return yard.shared(part).placed(footprint.at, footprint.angle)
@@ -162,7 +163,7 @@ def _wishes(
     near = _near(board, bodies)
 
     def caption(words: str, footprint: Footprint, reach: Nm) -> dict[str, object]:
-        ref, text = footprint.reference, labels.text(words, land.face(footprint, "SilkS"))
+        ref, text = footprint.reference, labels.text(words, geometry.face(footprint, "SilkS"))
         own = bodies[ref]
         if words == ref:
             alike = (other for other in near[ref] if natural(other)[0] == natural(ref)[0])
@@ -225,19 +226,19 @@ def _pin_choices(
 ) -> Iterator[list[Text]]:
     """Beside the pins on the part's own side, inwards first; then on the other side."""
     pins = [
-        (land.on_board(footprint, pad.at), name)
+        (geometry.on_board(footprint, pad.at), name)
         for pad, name in labels.pin_labels(netlist, footprint)
     ]
     if not pins:
         return
-    pins += [(land.on_board(footprint, pad.at), "") for pad in labels.unwired_pins(footprint)]
-    pads = land.pads_box(land.real_pads(footprint)).placed(footprint.at, footprint.angle)
+    pins += [(geometry.on_board(footprint, pad.at), "") for pad in labels.unwired_pins(footprint)]
+    pads = geometry.pads_box(geometry.real_pads(footprint)).placed(footprint.at, footprint.angle)
     spread = Box.around(at for at, _ in pins).size
     sides = (
         range(4) if len(pins) == 1 else (TOP, BOTTOM) if spread[0] >= spread[1] else (LEFT, RIGHT)
     )
     inwards = sorted(sides, key=lambda side: body[side] - box[side])
-    own = land.face(footprint, "SilkS")
+    own = geometry.face(footprint, "SilkS")
     for layer, around in ((own, body), ("F.SilkS" if footprint.back else "B.SilkS", pads)):
         for gap in _GAPS:
             clear = around.grown(gap + mm(0.2))

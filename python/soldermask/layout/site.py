@@ -6,13 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, pairwise
 
-from soldermask.layout.box import Box, minus, opposite, plus, turned
 from soldermask.model.design import BoardRequest
 from soldermask.model.footprint import Graphic, Nm, Point, mm
+from soldermask.model.geometry import CORNER_RADIUS, ORIGIN, Box, minus, opposite, plus, turned
 
-ORIGIN = (mm(50), mm(50))
-"""Where the top left corner lies on KiCad's sheet, clear of its frame."""
-CORNER_RADIUS = mm(1.5)
 TIGHT_CORNER_RADIUS = mm(0.5)
 EDGE_WIDTH = mm(0.05)
 _STRIP = mm(0.25)

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from soldermask.layout import land
-from soldermask.layout.box import Box
 from soldermask.layout.currents import HEAVY_AMPS, area, carriers, channel, is_gate
 from soldermask.layout.netlist import CHIPS, Land, Netlist
+from soldermask.model import geometry
 from soldermask.model.footprint import Footprint, Nm, mm
+from soldermask.model.geometry import Box
 
 WAY_WEIGHT = 8.0
 """Between the parts that pass a heavy current."""
@@ -48,7 +48,9 @@ def stage_room(netlist: Netlist, footprint: Footprint, box: Box) -> tuple[Nm, ..
     if len(nets) < 2:
         return 0, 0, 0, 0
     room = min(round(ROOM_AN_AMP * min(map(netlist.amps, nets))), MOST_ROOM)
-    leads = (land.pad_box(pad) for pad in footprint.pads if pad.net in nets and min(pad.size) < TAB)
+    leads = (
+        geometry.pad_box(pad) for pad in footprint.pads if pad.net in nets and min(pad.size) < TAB
+    )
     sides = {min(range(4), key=lambda side: box[side] - lead[side]) for lead in leads}
     return tuple(room * (side in sides) for side in range(4))
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from soldermask.copper import pour
-from soldermask.layout.box import Box
 from soldermask.layout.currents import HEAVY_AMPS, carriers
 from soldermask.layout.flows import Flow, flows
 from soldermask.layout.guards import fast_nets, slots
@@ -18,6 +17,7 @@ from soldermask.layout.rules import DESIGN_RISE
 from soldermask.model.board import Board, Track, Via
 from soldermask.model.codec import decode, encode
 from soldermask.model.footprint import Fill, Nm, Point, Zone, mm
+from soldermask.model.geometry import Box
 from soldermask_base._native import copper_pour
 
 VIA_AMPS = 1.0

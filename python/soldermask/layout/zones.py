@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from soldermask.layout import land
-from soldermask.layout.box import Box, encloses
 from soldermask.layout.currents import HEAVY_AMPS, POURED_AMPS, SWITCHES
 from soldermask.layout.isolation import barrier, domain_outline
 from soldermask.layout.netlist import CHIPS, Netlist
@@ -12,8 +10,10 @@ from soldermask.layout.placed import Placed
 from soldermask.layout.power import OUTER, POUR_GAP, spoke, with_power_pours
 from soldermask.layout.site import disc
 from soldermask.layout.vias import with_pad_vias
+from soldermask.model import geometry
 from soldermask.model.board import Board, Via
 from soldermask.model.footprint import Footprint, Keepout, Nm, Pad, Point, Zone, mm
+from soldermask.model.geometry import Box, encloses
 
 ISOLATION_GAP = mm(1.5)
 """From the pads of an isolated part of the circuit or from its own pour, to any other."""
@@ -31,7 +31,7 @@ _NO_COPPER = Keepout(tracks=True, vias=True, pour=True)
 def with_zones(netlist: Netlist, board: Board, box: Box) -> Board:
     usual = board.rules.default_class
     vias = tuple(
-        Via(net, land.on_board(footprint, at), usual.via_diameter, usual.via_drill)
+        Via(net, geometry.on_board(footprint, at), usual.via_diameter, usual.via_drill)
         for footprint in board.footprints
         for net, at in thermal_vias(netlist, footprint)
     )
@@ -51,12 +51,14 @@ def _keepouts(netlist: Netlist, board: Board) -> Iterator[Zone]:
     for footprint in board.footprints:
         ref = footprint.reference
         if netlist.parts[ref].kind == "mounting_hole" and not any(
-            map(land.has_copper, footprint.pads)
+            map(geometry.has_copper, footprint.pads)
         ):
-            head = disc(footprint.at, min(land.courtyard(footprint)) - land.COURTYARD_MARGIN)
+            head = disc(
+                footprint.at, min(geometry.courtyard(footprint)) - geometry.COURTYARD_MARGIN
+            )
             yield Zone(OUTER, (head,), name=f"{ref} screw head", keepout=_NO_COPPER)
         elif strip := barrier(netlist, footprint):
-            ring = tuple(land.on_board(footprint, corner) for corner in strip.corners)
+            ring = tuple(geometry.on_board(footprint, corner) for corner in strip.corners)
             yield Zone(("*.Cu",), (ring,), name=f"{ref} isolation", keepout=_NO_COPPER)
 
 
@@ -82,12 +84,12 @@ def exposed_pads(netlist: Netlist, footprint: Footprint) -> list[Pad]:
     """The large pads under a chip's middle."""
     if netlist.parts[footprint.reference].kind not in CHIPS or len(footprint.pads) < 6:
         return []
-    inside = Box.around(pad.at for pad in land.real_pads(footprint)).grown(-mm(0.3))
+    inside = Box.around(pad.at for pad in geometry.real_pads(footprint)).grown(-mm(0.3))
     return [
         pad
         for pad in footprint.pads
         if pad.kind == "smd"
-        and land.has_copper(pad)
+        and geometry.has_copper(pad)
         and min(pad.size) >= EXPOSED_PAD
         and inside.holds(pad.at)
     ]
@@ -103,7 +105,7 @@ def thermal_vias(netlist: Netlist, footprint: Footprint) -> list[tuple[str, Poin
             size = Box.around([(0, 0), pad.size]).placed((0, 0), pad.angle).size
             xs, ys = (_spread(pad.at[axis], size[axis]) for axis in (0, 1))
             vias += [(pad.net, (x, y)) for x in xs for y in ys]
-    holes = [land.pad_box(pad).grown(CLEAR_OF_A_HOLE) for pad in footprint.pads if pad.drill]
+    holes = [geometry.pad_box(pad).grown(CLEAR_OF_A_HOLE) for pad in footprint.pads if pad.drill]
     return [(net, at) for net, at in vias if not any(hole.holds(at) for hole in holes)]
 
 
@@ -111,7 +113,7 @@ def _power_tabs(netlist: Netlist, footprint: Footprint) -> list[Pad]:
     """A transistor's largest pad, if its current needs more than one layer."""
     if netlist.parts[footprint.reference].kind not in SWITCHES:
         return []
-    tab = max(filter(land.has_copper, footprint.pads), key=lambda pad: min(pad.size))
+    tab = max(filter(geometry.has_copper, footprint.pads), key=lambda pad: min(pad.size))
     is_heavy = tab.net and netlist.amps(tab.net) > HEAVY_AMPS
     return [tab] if is_heavy and tab.kind == "smd" and min(tab.size) >= EXPOSED_PAD else []
 

@@ -1,10 +1,8 @@
 """Where parts are, in the terms in which a design fixes them."""
 
-from soldermask.layout.box import minus
-from soldermask.layout.land import courtyard
-from soldermask.layout.site import ORIGIN
 from soldermask.model.design import Design
 from soldermask.model.footprint import Footprint, Nm, to_mm
+from soldermask.model.geometry import ORIGIN, courtyard, minus
 
 
 def fixed_refs(design: Design) -> set[str]:

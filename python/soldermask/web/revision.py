@@ -5,13 +5,11 @@ from dataclasses import dataclass, replace
 
 from soldermask.copper.outline import outline_box
 from soldermask.layout import lay_out
-from soldermask.layout.box import Box, minus, plus
-from soldermask.layout.land import courtyard
-from soldermask.layout.site import ORIGIN
 from soldermask.model.board import Board
 from soldermask.model.circuit import Circuit
 from soldermask.model.design import Design, PartRequest, PlaceRequest
 from soldermask.model.footprint import Footprint, Point, mm, to_mm
+from soldermask.model.geometry import ORIGIN, Box, courtyard, minus, plus
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,13 +6,11 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from soldermask.copper.outline import outline_box
-from soldermask.layout.box import Box
-from soldermask.layout.land import courtyard, pads_box, real_pads
-from soldermask.layout.site import CORNER_RADIUS
 from soldermask.model.board import Board, NetClass, Rules
 from soldermask.model.circuit import Circuit
 from soldermask.model.codec import encode
 from soldermask.model.footprint import Footprint, Nm
+from soldermask.model.geometry import CORNER_RADIUS, Box, courtyard, pads_box, real_pads
 from soldermask_base._native import artwork
 from soldermask_base.errors import InputError
 

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
 
-from soldermask.layout import land
-from soldermask.layout.box import Box, minus, neighbours
 from soldermask.layout.mouth import mouth_of
 from soldermask.layout.netlist import Netlist
 from soldermask.layout.placed import Placed
 from soldermask.layout.review.grades import Gauge
 from soldermask.layout.rows import is_key
 from soldermask.layout.zones import exposed_pads
+from soldermask.model import geometry
 from soldermask.model.board import Board
 from soldermask.model.footprint import Footprint, Pad, mm, to_mm
+from soldermask.model.geometry import Box, minus, neighbours
 from soldermask.model.review import Check
 
 GRID = mm(2.54)
@@ -81,9 +81,9 @@ def _gaps(netlist: Netlist, placed: Placed, bodies: dict[str, Box]) -> Iterator[
 def _header_grid(netlist: Netlist, placed: Placed) -> Iterator[Check]:
     """Two like rows that face each other are there to be plugged into one board."""
     rows = {
-        part.ref: Box.around(land.on_board(footprint, pad.at) for pad in footprint.pads)
+        part.ref: Box.around(geometry.on_board(footprint, pad.at) for pad in footprint.pads)
         for part in netlist.of_kind("connector")
-        if land.pitch(footprint := placed[part.ref]) == GRID
+        if geometry.pitch(footprint := placed[part.ref]) == GRID
         and footprint.name.startswith("Connector_Pin")
         and len(footprint.pads) >= LEAST_HEADER
     }
@@ -100,6 +100,6 @@ def _header_grid(netlist: Netlist, placed: Placed) -> Iterator[Check]:
 
 
 def _pasted(footprint: Footprint, pad: Pad) -> float:
-    whole, paste = land.pad_box(pad), land.face(footprint, "Paste")
-    openings = (land.pad_box(each) for each in footprint.pads if paste in each.layers)
+    whole, paste = geometry.pad_box(pad), geometry.face(footprint, "Paste")
+    openings = (geometry.pad_box(each) for each in footprint.pads if paste in each.layers)
     return min(100 * sum(each.shared(whole).area for each in openings) / whole.area, 100)

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 
-from soldermask.layout import land
 from soldermask.layout.guards import fast_nets, slots
 from soldermask.layout.intent import Intent
 from soldermask.layout.netlist import Netlist
@@ -17,6 +16,7 @@ from soldermask.layout.vias import (
     return_gaps,
 )
 from soldermask.layout.zones import exposed_pads
+from soldermask.model import geometry
 from soldermask.model.board import Board
 from soldermask.model.codec import decode, encode
 from soldermask.model.footprint import to_mm
@@ -65,7 +65,7 @@ def _thermal_vias(netlist: Netlist, board: Board) -> Iterator[Check]:
     for footprint in board.footprints:
         pads = [pad for pad in exposed_pads(netlist, footprint) if pad.net in netlist.grounds]
         if pads:
-            box = land.pads_box(pads).placed(footprint.at, footprint.angle)
-            holes = [land.on_board(footprint, pad.at) for pad in footprint.pads if pad.drill]
+            box = geometry.pads_box(pads).placed(footprint.at, footprint.angle)
+            holes = [geometry.on_board(footprint, pad.at) for pad in footprint.pads if pad.drill]
             holes += [via.at for via in board.vias]
             yield _EXPOSED(sum(map(box.holds, holes)), footprint.reference)

@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from statistics import median
 
-from soldermask.layout import land
-from soldermask.layout.box import Box, hull, opposite, ring_area
 from soldermask.layout.intent import Intent, Reason, Switcher, Tie
 from soldermask.layout.mouth import PLUG_TRAVEL, mouth_of, solid
 from soldermask.layout.netlist import CAPACITORS, Land, Netlist
@@ -15,8 +13,10 @@ from soldermask.layout.partings import APART_MM, Harm
 from soldermask.layout.placed import Placed
 from soldermask.layout.review.grades import Gauge
 from soldermask.layout.site import Site
+from soldermask.model import geometry
 from soldermask.model.board import Board
 from soldermask.model.footprint import Footprint, Point, mm, to_mm
+from soldermask.model.geometry import Box, hull, opposite, ring_area
 from soldermask.model.review import Check
 
 GOOD_ENOUGH = 0.8
@@ -123,7 +123,7 @@ def _opening(
     if not mouth or footprint.angle % 90:
         return
     side = (mouth.side + round(footprint.angle / 90)) % 4
-    body = land.body(footprint)
+    body = geometry.body(footprint)
     face = body.reaching(mouth.side, max(mouth.line, body[mouth.side]))
     face = face.placed(footprint.at, footprint.angle)
     behind = to_mm(max(box[side] - face[side], 0))
@@ -140,7 +140,7 @@ def _opening(
         for other in board.footprints
         if other.reference != ref
         and other.back == footprint.back
-        and yards[other.reference].grown(-land.COURTYARD_MARGIN).shared(way).area
+        and yards[other.reference].grown(-geometry.COURTYARD_MARGIN).shared(way).area
     ]
     if blocking:
         yield _BLOCKED(len(blocking), ref, *blocking)

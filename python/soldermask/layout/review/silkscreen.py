@@ -3,13 +3,14 @@
 import math
 from collections.abc import Iterator
 
-from soldermask.layout import labels, land
-from soldermask.layout.box import Box, neighbours
+from soldermask.layout import labels
 from soldermask.layout.netlist import Netlist
 from soldermask.layout.review.grades import Gauge
 from soldermask.layout.silk import inked
+from soldermask.model import geometry
 from soldermask.model.board import Board
 from soldermask.model.footprint import Footprint, Text, mm
+from soldermask.model.geometry import Box, neighbours
 from soldermask.model.review import Check
 
 LABEL_REACH = mm(8)
@@ -45,7 +46,7 @@ def _names(netlist: Netlist, footprint: Footprint) -> list[str]:
 
 
 def _unnamed(footprint: Footprint, names: list[str], texts: list[tuple[Text, Box]]) -> int:
-    around = land.courtyard(footprint).placed(footprint.at, footprint.angle).grown(LABEL_REACH)
+    around = geometry.courtyard(footprint).placed(footprint.at, footprint.angle).grown(LABEL_REACH)
     near = [f" {text.text} " for text, box in texts if box.shared(around).area]
     printed = (labels.text(name, "").text for name in names)
     return sum(not any(f" {name} " in words for words in near) for name in printed)

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import combinations
 
-from soldermask.layout.box import Box, minus, plus
 from soldermask.layout.guards import exposed_layers, fast_nets
 from soldermask.layout.intent import Intent
 from soldermask.layout.netlist import Netlist
@@ -14,6 +13,7 @@ from soldermask.layout.placed import Placed
 from soldermask.layout.review.grades import Gauge
 from soldermask.model.board import Board, Track
 from soldermask.model.footprint import Point, mm, to_mm
+from soldermask.model.geometry import Box, minus, plus
 from soldermask.model.review import Check
 
 STEP = mm(0.25)
