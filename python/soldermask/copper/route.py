@@ -25,10 +25,13 @@ def route(
     time_limit: float = 60.0,
     pairs: tuple[tuple[str, str], ...] = (),
     tolls: tuple[Toll, ...] = (),
+    nets: tuple[str, ...] | None = None,
 ) -> Routed:
     """The board with legal tracks and vias added, and its zones stitched and filled."""
     poured = tuple(dict.fromkeys(zone.net for zone in board.zones if zone.net))
-    settings = RouteSettings(seed, effort, time_limit, stitch=poured, pairs=pairs, tolls=tolls)
+    settings = RouteSettings(
+        seed, effort, time_limit, nets, stitch=poured, pairs=pairs, tolls=tolls
+    )
     answer, copper = router.route_board(encode(board), encode(settings))
     outcome = Outcome.from_json(answer)
     if outcome.status == "interrupted":

@@ -10,6 +10,7 @@ from soldermask.layout.currents import HEAVY_AMPS
 from soldermask.layout.fabs import fitting, thickened
 from soldermask.layout.flows import Flow, flows
 from soldermask.layout.guards import guard_tolls
+from soldermask.layout.keep.lettering import Lettering
 from soldermask.layout.placing import Placement
 from soldermask.layout.plan import Plan
 from soldermask.layout.power import power_tolls, without_empty_pours
@@ -70,11 +71,16 @@ def placed(plan: Plan, placement: Placement) -> Layout:
 
 
 def attempt(
-    plan: Plan, placement: Placement, seed: int, effort: float, router: Router = "soldermask"
+    plan: Plan,
+    placement: Placement,
+    seed: int,
+    effort: float,
+    router: Router = "soldermask",
+    start: Board | None = None,
 ) -> Layout:
-    """One placement, routed and checked."""
+    """Routes and checks one placement. `start` is its board with less of the kept copper."""
     netlist, before = plan.netlist, placed(plan, placement)
-    planned = before.board
+    planned = start or before.board
     if router == "freerouting":
         copper = freerouting.route_and_pour(planned)
     else:
@@ -148,9 +154,9 @@ def _checked(plan: Plan, layout: Layout, currents: list[Flow]) -> Layout:
 
 
 def with_silkscreen(plan: Plan, placement: Placement, layout: Layout) -> Layout:
-    board, findings = lettered(
-        plan.netlist, layout.board, plan.site.box(placement.size), plan.placer.sets(placement)
-    )
+    box, sets = plan.site.box(placement.size), plan.placer.sets(placement)
+    earlier = Lettering(plan.kept.board, layout.board) if plan.kept else None
+    board, findings = lettered(plan.netlist, layout.board, box, sets, earlier)
     review = tuple(review_silkscreen(plan.netlist, board))
     findings = [*layout.findings, *findings, *findings_of(review)]
     return replace(layout, board=board, findings=tuple(findings), review=layout.review + review)

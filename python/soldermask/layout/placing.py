@@ -7,6 +7,7 @@ from typing import Literal
 from soldermask.layout.bodies import FRONT
 from soldermask.layout.grouping import Grouping
 from soldermask.layout.intent import Intent
+from soldermask.layout.keep.surroundings import Surroundings, with_pads
 from soldermask.layout.netlist import Netlist
 from soldermask.layout.pulls import Pulls
 from soldermask.layout.rows import Member
@@ -46,13 +47,24 @@ class Placement:
 
 class Placer:
     def __init__(
-        self, netlist: Netlist, intent: Intent, board: Board, site: Site, fixed: Mapping[str, Point]
+        self,
+        netlist: Netlist,
+        intent: Intent,
+        board: Board,
+        site: Site,
+        fixed: Mapping[str, Point],
+        among: Surroundings | None = None,
     ) -> None:
         """`fixed` gives positions on the board."""
         self._netlist, self._board, self._site = netlist, board, site
         self._grouping = Grouping(netlist, intent, board, site, fixed)
         self._blocks = self._grouping.blocks
         self._pulls = Pulls(netlist, intent, board.rules, site, self._grouping)
+        self._among = among
+        if among:
+            self._blocks = [with_pads(block, self._grouping.footprints) for block in self._blocks]
+            for anchor in among.anchors:
+                self._pulls.anchor(anchor.pad, len(self._blocks), anchor.at, anchor.weight)
 
     def fits(self) -> tuple[Fit, ...]:
         """The ways that are worth trying, the best first."""
@@ -66,11 +78,22 @@ class Placer:
         return "usual", "tight", "grown"
 
     def candidates(
-        self, seed: int, count: int, fit: Fit, room: float = 1.0, precedent: Precedent | None = None
+        self,
+        seed: int,
+        count: int,
+        fit: Fit,
+        room: float = 1.0,
+        precedent: Precedent | None = None,
+        *,
+        over_copper: bool = False,
     ) -> list[Placement]:
-        """One for each of `count` seeds, the first from the precedent. `room` scales the gaps."""
+        """One for each of `count` seeds, the first from the precedent. `room` scales the gaps.
+
+        Pads keep off the tracks of a kept board, unless they may go `over_copper`.
+        """
+        around = [self._among.block(over_copper=over_copper)] if self._among else []
         problem = {
-            "blocks": self._blocks,
+            "blocks": [*self._blocks, *around],
             "pins": self._pulls.pins,
             "nets": self._pulls.nets,
             "pulls": self._pulls.pulls,

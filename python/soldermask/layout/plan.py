@@ -3,11 +3,16 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 
 from soldermask.layout.currents import with_implied_currents
 from soldermask.layout.fabs import DEFAULT_FAB, fabs
 from soldermask.layout.intent import BINDING, read_intent
-from soldermask.layout.keep import kept_places, kept_site, with_kept_copper
+from soldermask.layout.keep.artwork import with_kept_artwork
+from soldermask.layout.keep.kept import Kept, net_names
+from soldermask.layout.keep.lettering import kept_texts
+from soldermask.layout.keep.surroundings import surroundings
+from soldermask.layout.keep.tracks import with_kept_copper, with_kept_gap
 from soldermask.layout.netlist import Netlist
 from soldermask.layout.placing import Placement, Placer
 from soldermask.layout.rules import bare_board
@@ -30,20 +35,20 @@ _STACKS = re.compile(
 
 
 class Plan:
-    def __init__(self, circuit: Circuit, keep: Board | None = None) -> None:
+    def __init__(self, circuit: Circuit, kept: Kept | None = None) -> None:
         request = circuit.design.board
+        self.kept = kept
+        self.site = kept.site({part.ref for part in circuit.parts}) if kept else Site.asked(request)
+        corner = ORIGIN if request.outline_mm else self.site.origin
         fixed = {
-            part.ref: (ORIGIN[0] + mm(place.x_mm), ORIGIN[1] + mm(place.y_mm))
+            part.ref: (corner[0] + mm(place.x_mm), corner[1] + mm(place.y_mm))
             for part in circuit.parts
             if (place := part.request.place) and place.x_mm is not None and place.y_mm is not None
         }
-        self._keep = keep
-        self._poured: dict[Placement, Board] = {}
-        self.site = (
-            kept_site(keep, {part.ref for part in circuit.parts}) if keep else Site.asked(request)
-        )
-        if keep:
-            circuit, positions = kept_places(circuit, keep)
+        self._stated = frozenset(fixed)
+        self.planned, self._ready = cache(self._planned), cache(self._with_kept)
+        if kept:
+            circuit, positions = kept.places(circuit)
             fixed |= positions
         self.fixed = frozenset(fixed)
         circuit = with_implied_currents(circuit)
@@ -56,20 +61,32 @@ class Plan:
         self.intent = read_intent(self.netlist)
         self.fab = fabs(request.layers)[request.fab or DEFAULT_FAB]
         bare, self._findings = bare_board(self.netlist, self.fab)
-        self.placer = Placer(self.netlist, self.intent, bare, self.site, fixed)
+        if kept:
+            bare = replace(bare, rules=with_kept_gap(bare.rules, kept.board.rules))
+        among = surroundings(kept, bare, self.site.origin) if kept else None
+        self.placer = Placer(self.netlist, self.intent, bare, self.site, fixed, among)
 
     def board(self, placement: Placement) -> tuple[Board, list[Finding]]:
         """Ready for the router."""
         box = self.site.box(placement.size)
-        if placement not in self._poured:
-            self._poured[placement] = with_zones(self.netlist, self.placer.board(placement), box)
-        board = self._poured[placement]
+        board = self._ready(placement)
         findings = [*self._findings, *self._outline_findings(placement)]
         findings += [*_off_board(board, box), *self._overhangs(board, box), *self._loose_sockets()]
-        if self._keep:
-            board, kept = with_kept_copper(self.netlist, board, self._keep)
-            findings += kept
         return board, findings
+
+    def _planned(self, placement: Placement) -> Board:
+        """Returns the placed board with its zones, and the vias that are planned and not routed."""
+        box = self.site.box(placement.size)
+        return with_zones(self.netlist, self.placer.board(placement), box)
+
+    def _with_kept(self, placement: Placement) -> Board:
+        board = self.planned(placement)
+        if not (kept := self.kept):
+            return board
+        names = net_names(kept.board, board.footprints)
+        board = with_kept_artwork(board, kept.board, names)
+        board = replace(board, texts=kept_texts(kept.board, board, names))
+        return with_kept_copper(board, kept, names)
 
     def has_grown(self, placement: Placement) -> bool:
         sides = zip(self.site.size, placement.size, strict=True)
@@ -96,7 +113,7 @@ class Plan:
         refs = tuple(
             part.ref
             for part in self.netlist.of_kind("connector")
-            if part.ref not in self.fixed
+            if part.ref not in self._stated
             and re.search("Pin(Header|Socket)", part.footprint.name)
             and _STACKS.search(part.request.role)
         )
@@ -109,12 +126,13 @@ class Plan:
 
     def _overhangs(self, board: Board, box: Box) -> Iterator[Finding]:
         """The bodies that reach past the box around the outline."""
+        asked = Site.asked(self.netlist.design.board).size
         for footprint in board.footprints:
             ref, own = footprint.reference, body(footprint).placed(footprint.at, footprint.angle)
             for side, name in enumerate(SIDE_NAMES):
                 if (over := own[side] - box[side]) >= LEAST_OVERHANG:
                     message = f"{ref} reaches {to_mm(over):.1f} mm past the {name} edge"
-                    breaks = over > USUAL_OVERHANG and self.site.size[side % 2]
+                    breaks = over > USUAL_OVERHANG and asked[side % 2]
                     yield Finding(
                         "layout.overhang",
                         "warning" if breaks else "note",

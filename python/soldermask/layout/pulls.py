@@ -42,7 +42,15 @@ class Pulls:
             {"pins": [self._pin(tie.pad), self._pin(tie.to)], "weight": [WEIGHTS[tie.reason]] * 2}
             for tie in intent.ties
         ] + [*self._twin_pulls(), *map(self._push, intent.partings)]
-        self.pins = [{"block": block, "at": at} for block, at in self._pins]
+
+    @property
+    def pins(self) -> list[dict[str, object]]:
+        return [{"block": block, "at": at} for block, at in self._pins]
+
+    def anchor(self, pad: Land, block: int, at: Point, weight: float) -> None:
+        """Draws a pad to a point of a fixed block."""
+        ends = [self._pin(pad), self._pins.setdefault((block, at), len(self._pins))]
+        self.pulls.append({"pins": ends, "weight": [weight] * 2})
 
     def _pin(self, pad: Land) -> int:
         block, member = self._grouping.members[pad.ref]

@@ -7,6 +7,7 @@ from dataclasses import replace
 from soldermask.copper.settings import Router
 from soldermask.layout.attempt import Layout, attempt, in_heavy_copper, placed, with_silkscreen
 from soldermask.layout.currents import DANGEROUS_RISE, HEAVY_AMPS
+from soldermask.layout.keep.kept import Kept, kept_findings
 from soldermask.layout.placing import Placement
 from soldermask.layout.plan import Plan
 from soldermask.layout.power import foreseen_rise
@@ -45,8 +46,16 @@ def lay_out(
 
     `keep` is an earlier board whose layout is to stand. `precedent` only starts one candidate.
     """
-    plan = Plan(circuit, keep)
-    ranked = candidates(plan, seed, None if keep else precedent)
+    if keep:
+        layout = _laid_out(Plan(circuit, Kept(keep)), route, seed, None, router)
+        return replace(layout, findings=(*layout.findings, *kept_findings(keep, layout.board)))
+    return _laid_out(Plan(circuit), route, seed, precedent, router)
+
+
+def _laid_out(
+    plan: Plan, route: bool, seed: int, precedent: Precedent | None, router: Router
+) -> Layout:
+    ranked = candidates(plan, seed, precedent)
     if not route or ranked[0].stranded:
         return with_silkscreen(plan, ranked[0], placed(plan, ranked[0]))
     ranked = _coolest_first(plan, ranked)
@@ -61,7 +70,7 @@ def lay_out(
     if tried[-1][1].errors:
         tried = [(wasted, in_heavy_copper(plan, layout)) for wasted, layout in tried]
     _, best = min(tried, key=lambda each: (each[0], each[1].faults))
-    spare = [] if keep else ranked[len(tried) : SHOWN]
+    spare = [] if plan.kept else ranked[len(tried) : SHOWN]
     for placement in (each for each in spare if not each.stranded):
         if _has_poor_copper(best):
             tried.append((False, attempt(plan, placement, seed, FIRST_EFFORT, router)))
@@ -78,9 +87,10 @@ def candidates(plan: Plan, seed: int, precedent: Precedent | None = None) -> lis
     """The best first, by the first fit to the outline that gives every part a good place."""
     best: list[Placement] = []
     for fit in plan.placer.fits():
-        ranked = _ranked(
-            plan, plan.placer.candidates(seed * SEEDS, CANDIDATES, fit, precedent=precedent)
+        found = plan.placer.candidates(
+            seed * SEEDS, CANDIDATES, fit, precedent=precedent, over_copper=fit != "usual"
         )
+        ranked = _ranked(plan, found)
         # Cost is a sum, in which one part that is far too distant can hide.
         sound = next((p for p in ranked if not p.stranded and not _is_poor(plan, p)), None)
         has_fitted = bool(best) and not best[0].stranded

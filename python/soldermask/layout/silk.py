@@ -4,11 +4,12 @@ import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import Literal
 
 from soldermask.kicad.lettering import text_extent
 from soldermask.layout import labels
+from soldermask.layout.keep.lettering import Lettering
 from soldermask.layout.mouth import mouth_of, solid
 from soldermask.layout.netlist import Netlist
 from soldermask.model import geometry
@@ -42,18 +43,34 @@ class _Wish:
     what: Literal["pins", "purpose", "reference", "title"]
     ref: str
     label: dict[str, object]
+    held: list[Text] | None = None
+    """The texts of an earlier board, which stand if they are still clear."""
 
 
 def lettered(
-    netlist: Netlist, board: Board, box: Box, sets: Iterable[Collection[str]]
+    netlist: Netlist,
+    board: Board,
+    box: Box,
+    sets: Iterable[Collection[str]],
+    earlier: Lettering | None = None,
 ) -> tuple[Board, list[Finding]]:
     """The parts of each of the `sets` stand in a line, and are lettered alike."""
     bodies = {each.reference: _hidden(netlist, each) for each in board.footprints}
     board = replace(board, footprints=tuple(_unlettered(each, box) for each in board.footprints))
-    wishes = list(_wishes(netlist, board, bodies, box, sets))
+    wishes = list(_wishes(netlist, board, bodies, box, sets, earlier))
     hidden = [(_rect(bodies[f.reference]), geometry.face(f, "SilkS")) for f in board.footprints]
-    answer = placer.letter(encode(board), encode(hidden), encode([wish.label for wish in wishes]))
-    placed = list(zip(wishes, decode(tuple[tuple[Text, ...], ...], answer), strict=True))
+
+    def written(board: Board, asked: list[dict[str, object]]) -> tuple[tuple[Text, ...], ...]:
+        answer = placer.letter(encode(board), encode(hidden), encode(asked))
+        return decode(tuple[tuple[Text, ...], ...], answer)
+
+    # A name that a person has put elsewhere needs no place.
+    wishes = [wish for wish in wishes if wish.held != [] or wish.what == "reference"]
+    stood = written(board, [{"choices": [w.held or []]} for w in wishes]) if earlier else ()
+    placed = [(w, t) for w, t in zip(wishes, stood, strict=False) if t or w.held == []]
+    rest = [w for w, t in zip_longest(wishes, stood) if not t and w.held != []]
+    filled = replace(board, texts=(*board.texts, *(text for _, texts in placed for text in texts)))
+    placed += zip(rest, written(filled, [wish.label for wish in rest]), strict=True)
     references = {wish.ref: texts for wish, texts in placed if wish.what == "reference"}
     words = (text for wish, texts in placed if wish.what != "reference" for text in texts)
     board = replace(
@@ -158,6 +175,7 @@ def _wishes(
     bodies: dict[str, Box],
     box: Box,
     sets: Iterable[Collection[str]],
+    earlier: Lettering | None,
 ) -> Iterator[_Wish]:
     numbers = {ref: number for number, refs in enumerate(sets, 1) for ref in refs}
     near = _near(board, bodies)
@@ -176,17 +194,22 @@ def _wishes(
 
     for each in board.footprints:
         if choices := list(_pin_choices(netlist, each, bodies[each.reference], box)):
-            yield _Wish("pins", each.reference, {"choices": choices})
+            held = earlier.pins(choices) if earlier else None
+            yield _Wish("pins", each.reference, {"choices": choices}, held)
     for each in board.footprints:
         if words := labels.purpose(netlist, each.reference):
-            yield _Wish("purpose", each.reference, caption(words, each, REACH))
+            held = earlier.caption(words, bodies[each.reference], 2 * REACH) if earlier else None
+            yield _Wish("purpose", each.reference, caption(words, each, REACH), held)
     # Sets and small parts have the fewest places to choose from.
     turn = {ref: (ref not in numbers, body.area, body.centre) for ref, body in bodies.items()}
     for each in sorted(board.footprints, key=lambda each: turn[each.reference]):
         if netlist.parts[each.reference].kind != "mounting_hole":
             reach = _reach(bodies[each.reference])
-            yield _Wish("reference", each.reference, caption(each.reference, each, reach))
-    yield _Wish("title", "", {"choices": list(_title_choices(labels.title(netlist), box))})
+            held = earlier.reference(each) if earlier else None
+            yield _Wish("reference", each.reference, caption(each.reference, each, reach), held)
+    title = labels.title(netlist)
+    held = earlier.caption(title, box, 0) if earlier else None
+    yield _Wish("title", "", {"choices": list(_title_choices(title, box))}, held)
 
 
 def _reach(body: Box) -> Nm:

@@ -2,9 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import ClassVar
 
 from soldermask.model.checks import Checks
 from soldermask.model.footprint import Footprint, Graphic, Nm, Point, Text, Zone
+
+Trace = tuple[str, Point, Point]
+"""The layer and ends of a track or a via, by which it is known from one build to the next."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,14 +48,24 @@ class Track:
     mid: Point | None = None
     """A point on the way makes the track an arc."""
 
+    @property
+    def trace(self) -> Trace:
+        return self.layer, self.start, self.end
+
 
 @dataclass(frozen=True, slots=True)
 class Via:
+    LAYER: ClassVar[str] = "via"
+
     net: str
     at: Point
     diameter: Nm
     drill: Nm
     layers: tuple[str, ...] = ("*.Cu",)
+
+    @property
+    def trace(self) -> Trace:
+        return self.LAYER, self.at, self.at
 
 
 @dataclass(frozen=True, slots=True)

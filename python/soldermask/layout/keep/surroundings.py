@@ -1,0 +1,138 @@
+"""An earlier board as the placer sees it: copper to keep off, and old places to stay near."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from soldermask.layout.blocks import Block
+from soldermask.layout.bodies import BACK, FRONT, Body
+from soldermask.layout.keep.kept import Kept, net_names
+from soldermask.layout.keep.tracks import Copper, salvaged, usable_copper, with_copper
+from soldermask.layout.netlist import Land
+from soldermask.model import geometry
+from soldermask.model.board import Board, Via
+from soldermask.model.footprint import Footprint, Nm, Point, mm
+from soldermask.model.geometry import Box, minus
+
+COPPER = {"F.Cu": 32, "B.Cu": 64}
+"""The levels on which only pads, tracks and vias collide."""
+THROUGH = sum(COPPER.values())
+STAIR = mm(0.5)
+"""A slanting track is held as boxes of about this length."""
+MOST_ANCHORS = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Anchor:
+    """Draws a pad to a point, which is measured from the outline's corner."""
+
+    pad: Land
+    at: Point
+    weight: float
+
+
+@dataclass(frozen=True, slots=True)
+class Surroundings:
+    firm: tuple[Body, ...]
+    """A person's copper and rule areas."""
+    copper: tuple[Body, ...]
+    """The other tracks and vias, which could be routed again."""
+    anchors: tuple[Anchor, ...]
+
+    def block(self, *, over_copper: bool) -> Block:
+        """Returns all that is in the way as one fixed block, whose first body meets nothing."""
+        bodies = (Body((1, 1, 1, 1), 0), *self.firm, *(() if over_copper else self.copper))
+        return Block((), bodies, (0,), at=(0, 0))
+
+
+def surroundings(kept: Kept, bare: Board, origin: Point) -> Surroundings:
+    """`bare` has the new footprints and rules, and `origin` is the corner of its outline."""
+    names, shift = net_names(kept.board, bare.footprints), minus((0, 0), origin)
+    new = {footprint.reference: footprint for footprint in bare.footprints}
+    old = {f.reference: f for f in kept.board.footprints if f.reference in new}
+    standing = tuple(
+        replace(new[ref], at=footprint.at, angle=footprint.angle)
+        for ref, footprint in old.items()
+        if ref not in kept.lifted and ref not in kept.shifted
+    )
+    if len(standing) == len(new):
+        return Surroundings((), (), ())
+    poured = tuple(replace(z, net=names[z.net], fills=()) for z in kept.board.zones if z.net)
+    board = replace(bare, footprints=standing, zones=poured)
+    usable = usable_copper(board, kept, names)
+    left = salvaged(with_copper(board, usable))
+    drawn = [each for each in usable if each.trace in kept.drawn]
+    # A person's track to a part that is placed again must not keep that very part away.
+    own = {pad.net for ref in kept.lifted if ref in new for pad in new[ref].pads}
+
+    def bodies(copper: list[Copper]) -> Iterator[Body]:
+        for each in copper:
+            gap = bare.rules.net_classes.get(each.net, bare.rules.default_class).clearance
+            yield from (Body(tuple(b.placed(shift)), on) for b, on in _boxes(each, gap) if on)
+
+    barred = (
+        Body(tuple(Box.around(zone.rings[0]).placed(shift)), _sides(zone.layers))
+        for zone in kept.board.zones
+        if zone.keepout and (zone.keepout.footprints or zone.keepout.pads or zone.keepout.tracks)
+        if not zone.name.endswith((" screw head", " isolation"))
+    )
+    anchors = (
+        Anchor(pad, minus(at, origin), weight / len(pairs))
+        for ref, weight in kept.lifted.items()
+        if weight and ref in old
+        for pairs in [_old_places(new[ref], old[ref], names)]
+        for pad, at in pairs
+    )
+    return Surroundings(
+        (*barred, *bodies([each for each in drawn if each.net not in own])),
+        tuple(bodies([*left.tracks, *left.vias])),
+        tuple(anchors),
+    )
+
+
+def with_pads(block: Block, footprints: dict[str, Footprint]) -> Block:
+    """Gives a block that is free a body for each of its pads, on the levels of the copper."""
+    if block.at is not None:
+        return block
+    pads = (
+        Body(
+            tuple(geometry.pad_box(pad).placed(member.at, member.angle)),
+            THROUGH if pad.drill else COPPER[geometry.face(footprints[member.ref], "Cu")],
+        )
+        for member in block.members
+        for pad in geometry.real_pads(footprints[member.ref])
+    )
+    return replace(block, bodies=(*block.bodies, *(replace(b, overhangs=True) for b in pads)))
+
+
+def _old_places(new: Footprint, old: Footprint, names: dict[str, str]) -> list[tuple[Land, Point]]:
+    """Pairs a few of a part's pads with where their nets were, or else with where the part was."""
+    was = {(pad.number, names[pad.net]): pad for pad in old.pads}
+    nets = [names[pad.net] for pad in old.pads]
+    lone = {net: pad for net, pad in zip(nets, old.pads, strict=True) if nets.count(net) == 1}
+    pairs = [
+        (Land(new.reference, index), geometry.on_board(old, twin.at))
+        for index, pad in enumerate(new.pads)
+        if pad.net and (twin := was.get((pad.number, pad.net)) or lone.get(pad.net))
+    ]
+    centre = geometry.body(old).placed(old.at, old.angle).centre
+    pairs = pairs or [(Land(new.reference, index), centre) for index in range(len(new.pads))]
+    return pairs[:: math.ceil(len(pairs) / MOST_ANCHORS) or 1]
+
+
+def _sides(layers: tuple[str, ...]) -> int:
+    levels = {"F.Cu": FRONT, "B.Cu": BACK, "*.Cu": FRONT | BACK}
+    return sum(levels.get(layer, 0) for layer in layers)
+
+
+def _boxes(copper: Copper, gap: Nm) -> Iterator[tuple[Box, int]]:
+    if isinstance(copper, Via):
+        yield Box.around([copper.at]).grown(copper.diameter // 2 + gap), THROUGH
+        return
+    dx, dy = minus(copper.end, copper.start)
+    steps = min(abs(dx), abs(dy)) // STAIR + 1
+    x, y = copper.start
+    points = [(x + dx * step // steps, y + dy * step // steps) for step in range(steps + 1)]
+    for ends in pairwise(points):
+        yield Box.around(ends).grown(copper.width // 2 + gap), COPPER.get(copper.layer, 0)

@@ -1,0 +1,104 @@
+"""Moves the sides of an earlier board's outline."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from soldermask.layout.keep.kept import Kept
+from soldermask.layout.mouth import mouth_of
+from soldermask.layout.site import Site
+from soldermask.model import geometry
+from soldermask.model.circuit import Part
+from soldermask.model.footprint import Footprint, Graphic, Nm, mm
+from soldermask.model.geometry import OUTWARD, SIDE_NAMES, Box, plus
+
+AT_THE_EDGE = mm(2)
+"""A mouth that is no further behind a side than this belongs to it."""
+IN_A_CORNER = mm(4)
+"""The same for a mounting hole's courtyard."""
+_ROUNDING = mm(0.002)
+
+
+def outline_of(kept: Kept) -> tuple[Site, Box]:
+    """Returns the outline as it now stands, and the box around it."""
+    site = kept.site(())
+    return site, Box.around(site.rings[0])
+
+
+def is_ours(site: Site) -> bool:
+    """Tells the rounded rectangle that a build draws from an outline that a person drew."""
+    box = Box.around(site.rings[0])
+    drawn = [point for edge in _rim(site.edges, box) for point in edge.points]
+
+    def is_drawn(edges: Iterable[Graphic]) -> bool:
+        points = [Box.around([point]).grown(_ROUNDING) for edge in edges for point in edge.points]
+        return len(points) == len(drawn) and all(any(p.holds(at) for p in points) for at in drawn)
+
+    return any(is_drawn(Site(site.origin).outline(box.size, tight)) for tight in (False, True))
+
+
+def with_rim(kept: Kept, rim: tuple[Graphic, ...]) -> Kept:
+    """Puts another rim around the board. Its cut-outs stay."""
+    _, box = outline_of(kept)
+    edges = kept.edges or [each for each in kept.board.graphics if each.layer == "Edge.Cuts"]
+    old = _rim(edges, box)
+    return replace(kept, edges=(*rim, *(edge for edge in edges if edge not in old)))
+
+
+def with_side_moved(kept: Kept, side: int, by: Nm, riders: Iterable[Footprint]) -> Kept:
+    """Moves one side of the outline outwards, and the `riders` with it."""
+    site, box = outline_of(kept)
+    is_tight = Site(site.origin).outline(box.size, True)[0].points[0] in site.rings[0]
+    box = box.reaching(side, box[side] + by)
+    step = OUTWARD[side][0] * by, OUTWARD[side][1] * by
+    shifted = {f.reference: plus(kept.shifted.get(f.reference, f.at), step) for f in riders}
+    kept = with_rim(kept, Site(box.corners[0]).outline(box.size, is_tight))
+    return replace(kept, shifted={**kept.shifted, **shifted})
+
+
+def belonging_to(
+    kept: Kept, parts: Mapping[str, Part], side: int, *, holes: bool = False
+) -> list[Footprint]:
+    """Returns the standing parts that must stay at one side, and with `holes` those in its corners.
+
+    They are those that open towards it, or that were asked to stand there.
+    """
+    _, box = outline_of(kept)
+
+    def belongs(footprint: Footprint) -> bool:
+        part = parts[footprint.reference]
+        behind = box[side] - courtyard_of(kept, footprint)[side]
+        if part.request.place and part.request.place.edge == SIDE_NAMES[side]:
+            return True
+        if part.kind == "mounting_hole":
+            return holes and behind <= IN_A_CORNER
+        mouth = mouth_of(part.kind, footprint)
+        opens = mouth is not None and (mouth.side + round(footprint.angle / 90)) % 4 == side
+        return behind <= AT_THE_EDGE and opens
+
+    return list(filter(belongs, standing(kept, parts)))
+
+
+def standing(kept: Kept, parts: Mapping[str, Part]) -> list[Footprint]:
+    """Returns the earlier footprints of the parts that are not placed again."""
+    footprints = kept.board.footprints
+    return [f for f in footprints if f.reference in parts and f.reference not in kept.lifted]
+
+
+def courtyard_of(kept: Kept, footprint: Footprint) -> Box:
+    """Returns the room that a standing part takes on the board."""
+    at = kept.shifted.get(footprint.reference, footprint.at)
+    return geometry.courtyard(footprint).placed(at, footprint.angle)
+
+
+def _rim(edges: Iterable[Graphic], box: Box) -> list[Graphic]:
+    """Returns the outer edges: those that touch the box, and all that are joined to them."""
+    edges, inside = list(edges), box.grown(-mm(0.05))
+    rim = [edge for edge in edges if not all(map(inside.holds, geometry.path(edge)))]
+    for edge in rim:
+        ends = [Box.around([point]).grown(mm(0.01)) for point in edge.points]
+        rim += [
+            other
+            for other in edges
+            if other not in rim and any(end.holds(at) for end in ends for at in other.points)
+        ]
+    return rim

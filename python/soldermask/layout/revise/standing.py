@@ -1,0 +1,183 @@
+"""What a change to the design leaves standing on its board, before any room is sought."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+from soldermask.layout.cover import cover
+from soldermask.layout.keep.kept import Kept, net_names
+from soldermask.layout.mouth import mouth_of, solid
+from soldermask.layout.netlist import Netlist
+from soldermask.layout.plan import Plan
+from soldermask.layout.revise import outline
+from soldermask.layout.site import Site
+from soldermask.model import geometry
+from soldermask.model.board import Board, Trace
+from soldermask.model.circuit import Circuit, Kind, Part
+from soldermask.model.design import BoardRequest, Design, PlaceRequest
+from soldermask.model.footprint import Footprint, Nm, mm
+from soldermask.model.geometry import BOTTOM, LEFT, RIGHT, SIDE_NAMES, TOP, Box
+
+HELD = 25.0
+"""The cost of a millimetre from its old place, for a part that has changed its footprint."""
+NUDGED = 5.0
+"""The same for a part that gives way to another."""
+_EDGE_GAP = mm(0.3)
+_AT_THEIR_PINS: tuple[Kind, ...] = (
+    "resistor",
+    "capacitor",
+    "polarised_capacitor",
+    "ferrite",
+    "tvs",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Earlier:
+    """A board that was built, and perhaps then edited."""
+
+    board: Board
+    design: Design
+    drawn: frozenset[Trace] = frozenset()
+    """The tracks and vias that a person drew."""
+
+
+@dataclass(frozen=True, slots=True)
+class Disturbance:
+    """What is kept, and why each part moves that the design does not change."""
+
+    kept: Kept
+    reasons: Mapping[str, str] = field(default_factory=dict)
+
+    def freeing(self, refs: list[str], reason: str) -> "Disturbance":
+        lifted = {**self.kept.lifted, **dict.fromkeys(refs, NUDGED)}
+        return Disturbance(
+            replace(self.kept, lifted=lifted), {**self.reasons, **dict.fromkeys(refs, reason)}
+        )
+
+    def with_side_moved(self, side: int, by: Nm, riders: list[Footprint]) -> "Disturbance":
+        reasons = {each.reference: f"to stay at the {SIDE_NAMES[side]} edge" for each in riders}
+        kept = outline.with_side_moved(self.kept, side, by, riders)
+        return Disturbance(kept, {**self.reasons, **reasons})
+
+
+def least_disturbance(circuit: Circuit, earlier: Earlier) -> Disturbance:
+    """Lifts the parts that the change touches, and gives the board any new outline or size."""
+    kept = Kept(earlier.board, lifted=dict(_changed(circuit, earlier)), drawn=earlier.drawn)
+    parts = {part.ref: part for part in circuit.parts}
+    least = _reshaped(Disturbance(kept), parts, earlier.design.board, circuit.design.board)
+    return _uncovered(least, circuit)
+
+
+def is_fixed(part: Part) -> bool:
+    """Tells whether the design gives a part its position."""
+    return part.request.place is not None and part.request.place.x_mm is not None
+
+
+def movable_sides(parts: Mapping[str, Part]) -> tuple[int, ...]:
+    """Fixed positions are measured from the top left corner, which must then stay."""
+    return (RIGHT, BOTTOM) if any(map(is_fixed, parts.values())) else (RIGHT, BOTTOM, LEFT, TOP)
+
+
+def _changed(circuit: Circuit, earlier: Earlier) -> Iterator[tuple[str, float]]:
+    """Yields each part to place again, with how strongly it is drawn to where it stood."""
+    netlist = Netlist(circuit)
+    names = net_names(earlier.board, netlist.footprints.values())
+    asked = {part.ref: part.place or PlaceRequest() for part in earlier.design.parts}
+    for old in (each for each in earlier.board.footprints if each.reference in netlist.parts):
+        part = netlist.parts[old.reference]
+        was, now = asked.get(part.ref, PlaceRequest()), part.request.place or PlaceRequest()
+        turned = now.angle is not None and (now.angle - old.angle) % 360 != 0
+        flipped = now.side == ("front" if old.back else "back")
+        nets = set(netlist.nets_of[part.ref]).difference(netlist.grounds)
+        if (
+            (now != was and is_fixed(part))
+            or now.edge not in (None, was.edge)
+            or (old.back and was.side == "back" and not now.side)
+            or (
+                part.kind in _AT_THEIR_PINS
+                and nets
+                and nets.isdisjoint(names[p.net] for p in old.pads)
+            )
+        ):
+            yield part.ref, 0.0
+        elif old.name != part.footprint.name or (now != was and (turned or flipped)):
+            yield part.ref, HELD
+
+
+def _reshaped(
+    start: Disturbance, parts: Mapping[str, Part], was: BoardRequest, now: BoardRequest
+) -> Disturbance:
+    site, box = outline.outline_of(start.kept)
+    asked, moved = Site.asked(now), start
+    if now.outline_mm != was.outline_mm:
+        kept = outline.with_rim(
+            start.kept, asked.edges or Site(site.origin).outline(box.size, False)
+        )
+        _, after = outline.outline_of(kept)
+        sides = (side for side in range(4) if abs(after[side] - box[side]) > mm(0.01))
+        refs = [f.reference for s in sides for f in outline.belonging_to(start.kept, parts, s)]
+        free = [ref for ref in refs if not is_fixed(parts[ref])]
+        moved = Disturbance(kept).freeing(free, "to stay at the edge")
+    for axis, (old, new) in enumerate(zip(Site.asked(was).size, asked.size, strict=True)):
+        if new and new != old and not now.outline_mm and abs(new - box.size[axis]) > mm(0.01):
+            sides = (side for side in movable_sides(parts) if side % 2 == axis)
+            ways = (_resized(moved, parts, side, new - box.size[axis]) for side in sides)
+            moved = min(ways, key=lambda way: len(_inside(way, parts).reasons))
+    return start if moved is start else _inside(moved, parts)
+
+
+def _resized(start: Disturbance, parts: Mapping[str, Part], side: int, by: Nm) -> Disturbance:
+    riders = outline.belonging_to(start.kept, parts, side, holes=True)
+    return start.with_side_moved(side, by, [f for f in riders if not is_fixed(parts[f.reference])])
+
+
+def _inside(start: Disturbance, parts: Mapping[str, Part]) -> Disturbance:
+    """Frees the parts that a new outline leaves no room for."""
+    kept, (site, box) = start.kept, outline.outline_of(start.kept)
+    barred = [each.placed(site.origin) for each in site.obstacles]
+
+    def is_outside(footprint: Footprint) -> bool:
+        at = kept.shifted.get(footprint.reference, footprint.at)
+        pads = geometry.pads_box(geometry.real_pads(footprint)).placed(at, footprint.angle)
+        whole = outline.courtyard_of(kept, footprint).grown(-geometry.COURTYARD_MARGIN)
+        hangs = mouth_of(parts[footprint.reference].kind, footprint)
+        needs = pads.grown(_EDGE_GAP) if hangs else Box.union([pads.grown(_EDGE_GAP), whole])
+        return needs.shared(box) != needs or any(pads.shared(each).area for each in barred)
+
+    loose = (each for each in outline.standing(kept, parts) if not is_fixed(parts[each.reference]))
+    return start.freeing([f.reference for f in loose if is_outside(f)], "to be inside the outline")
+
+
+def _uncovered(start: Disturbance, circuit: Circuit) -> Disturbance:
+    """Frees the parts under one that was fixed there, or that went there with an edge."""
+    parts, kept = {part.ref: part for part in circuit.parts}, start.kept
+    stood = {footprint.reference for footprint in outline.standing(kept, parts)}
+    arrivals = [
+        ref
+        for ref, part in parts.items()
+        if ref in kept.shifted or (is_fixed(part) and ref not in stood)
+    ]
+    if not arrivals:
+        return start
+    placer = Plan(circuit, kept).placer
+    board = placer.board(placer.candidates(0, 1, "tight", over_copper=True)[0])
+    taken = {f.reference: list(_taken(parts[f.reference], f)) for f in board.footprints}
+    for arrival in arrivals:
+        covered = [
+            ref
+            for ref in parts
+            if ref in stood and ref not in arrivals and not is_fixed(parts[ref])
+            if any(a.shared(b).area for s, a in taken[arrival] for t, b in taken[ref] if s == t)
+        ]
+        start = start.freeing(covered, f"because {arrival} now stands there")
+    return start
+
+
+def _taken(part: Part, footprint: Footprint) -> Iterator[tuple[bool, Box]]:
+    """Yields the room that a part takes, each box with whether it is on the back."""
+    mouth = mouth_of(part.kind, footprint)
+    for box in [solid(footprint, mouth)] if mouth else cover(footprint):
+        yield footprint.back, box.placed(footprint.at, footprint.angle)
+    for pad in footprint.pads:
+        if pad.drill:
+            yield not footprint.back, geometry.pad_box(pad).placed(footprint.at, footprint.angle)
