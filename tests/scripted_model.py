@@ -1,11 +1,10 @@
 """A backend whose replies are written by the test."""
 
 import json
-import re
 
 from soldermask.model.design import Design
 from soldermask.model.design_file import design_json
-from soldermask_base.llm import Outcome, Reply, Usage
+from soldermask_base.llm import Outcome, Reply, ToolCall, Usage
 
 
 class Scripted:
@@ -24,21 +23,22 @@ class Scripted:
         if isinstance(reply, Outcome):
             return Reply(reply, detail=f"scripted {reply}")
         data = json.loads(design_json(reply)) if isinstance(reply, Design) else reply
+        if isinstance(data, dict) and "look_up" in data:
+            calls = tuple(ToolCall(call["tool"], call["arguments"]) for call in data["look_up"])
+            return Reply(Outcome.OK, usage=Usage(100, 10), calls=calls)
         return Reply(Outcome.OK, json.dumps(data), data, Usage(100, 10))
 
 
 def as_shown(changes=None, rejected=(), unsupported=()):
-    """Answers a wiring turn with the wiring in its brief, but for `{"U1.VDD": "3V3"}`."""
+    """A wiring turn's answer that changes nothing, but for `{"U1.VDD": "3V3", "U1.EN": ""}`."""
+    changes = changes or {}
+    return {
+        "nets": [{"name": net, "pins": [pin]} for pin, net in changes.items() if net],
+        "disconnect": [pin for pin, net in changes.items() if not net],
+        "rejected": list(rejected),
+        "unsupported": list(unsupported),
+    }
 
-    def answer(request):
-        pins = {}
-        for ref, part in request.schema["properties"]["pins"]["properties"].items():
-            line = re.search(rf"^{ref}[,.] .*\n  (.*)", request.prompt, re.MULTILINE)[1]
-            nets = [entry.rpartition(" = ")[2] for entry in line.split(" | ")]
-            pins[ref] = {
-                name: (changes or {}).get(f"{ref}.{name}", "" if net == "-" else net)
-                for name, net in zip(part["properties"], nets, strict=True)
-            }
-        return {"pins": pins, "rejected": list(rejected), "unsupported": list(unsupported)}
 
-    return answer
+def look_up(tool, **arguments):
+    return {"look_up": [{"tool": tool, "arguments": arguments}]}

@@ -7,10 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from small_suite import GOOD, UNRESOLVED, WRONG_PIN, ladder, save, stored, timeless
+from scripted_model import as_shown
+from sketch import sketch
+from small_suite import GOOD, NETS, PARTS, UNRESOLVED, WRONG_PIN, ladder, save, stored, timeless
 from soldermask import InputError, read_design, realise
 from soldermask.corpus import Corpus
 from soldermask.evaluate import evaluate, read_results, suite
+from soldermask.model.design_file import design_json
 from soldermask_base.llm import Outcome
 
 QUICK = {"route": False, "jobs": 1}
@@ -98,10 +101,25 @@ def test_repair_is_paired_with_its_base_and_the_saved_designs_replay(tmp_path, m
     assert timeless(first.results) == timeless(second.results)
 
 
+def test_the_draft_the_wiring_turn_and_repair_are_measured_apart(tmp_path, model):
+    misnamed = sketch(PARTS, NETS.replace("R2.1", "R2.X9"))
+    swap = {"parts": [{"ref": "U1", "search": "MCP9700AT-E/TT"}]}
+    model.replies |= {(2, "draft"): misnamed, (2, "wire"): as_shown({"R2.1": "MID"})}
+    model.replies |= {(3, "draft"): UNRESOLVED, (3, "repair"): swap, (4, "draft"): Outcome.REFUSED}
+    evaluate(tmp_path, backends=["gemini"], n=4, **QUICK)
+    steps = stored(tmp_path, "summary.json")["backends"]["gemini"]["steps"]
+    assert {name: (step["clean"], step["calls"]) for name, step in steps.items()} == {
+        "draft": (0.25, 4),
+        "wire": (0.5, 3),
+        "repair": (0.75, 1),
+    }
+
+
 def test_a_part_that_repair_drops_is_totalled(tmp_path, model):
     unknown = [replace(part, search=f"ZQX9999{n}") for n, part in enumerate(ladder(9).parts[1:])]
     faulty = replace(ladder(9), parts=(GOOD.parts[0], *unknown))
-    model.replies |= {(1, "draft"): faulty, (1, "repair"): ladder(8)}
+    patch = json.loads(design_json(ladder(8))) | {"remove": ["R9"]}
+    model.replies |= {(1, "draft"): faulty, (1, "repair"): patch}
     run = evaluate(tmp_path, backends=["gemini"], n=1, wire=False, **QUICK)
     assert run.results.rows[0].parts_dropped == ("R9",)
     assert stored(tmp_path, "summary.json")["backends"]["gemini"]["parts_dropped_total"] == 1

@@ -11,7 +11,7 @@ from soldermask.corpus import Corpus
 from soldermask.evaluate import evaluate
 from soldermask.evaluate.statistics import mcnemar, wilson_interval
 from soldermask.evaluate.tables import summary_text
-from soldermask.workspace import sequence
+from soldermask.workspace import checking, sequence
 from soldermask_base.llm import Outcome
 
 QUICK = {"route": False, "jobs": 1}
@@ -65,8 +65,8 @@ def test_a_crash_in_a_model_step_is_a_fault_and_hangs_nothing(tmp_path, model):
 
 
 def test_an_unreachable_parts_service_is_not_counted(tmp_path, designs, monkeypatch):
-    resolve, outage = sequence.resolve, Finding("resolve.unreachable", "error", "no answer")
-    monkeypatch.setattr(sequence, "resolve", lambda *a, **k: (resolve(*a, **k)[0], (outage,)))
+    resolve, outage = checking.resolve, Finding("resolve.unreachable", "error", "no answer")
+    monkeypatch.setattr(checking, "resolve", lambda *a, **k: (resolve(*a, **k)[0], (outage,)))
     run = evaluate(tmp_path / "out", designs=designs, **QUICK)
     assert (figures(run.folder)["n"], figures(run.folder)["outages"]) == (0, 1)
 

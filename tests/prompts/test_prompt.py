@@ -44,7 +44,7 @@ def test_a_prompt_takes_the_turn_and_two_rounds_and_a_design_neither(tmp_path):
 
 
 def test_every_schema_is_one_that_all_vendors_take():
-    model = Scripted(MISNAMED, Outcome.SCHEMA_TOO_BIG, Outcome.REFUSED, LAMP)
+    model = Scripted(MISNAMED, Outcome.REFUSED, LAMP)
     assert realise(prompt=PROMPT, backend=model, route=False).passed
     for request in model.requests:
         schemas = list(subschemas(request.schema))

@@ -2,21 +2,24 @@
 
 import json
 import random
+import re
 from dataclasses import replace
 
 import pytest
 
 from drafts import DESIGNS
-from scripted_model import Scripted
+from parts_server import serving
+from scripted_model import Scripted, look_up
 from sketch import sketch
 from soldermask import Sources, erc, read_design, realise
 from soldermask.catalogue.distributor import UnreachableError
 from soldermask.model.design import BoardRequest, PlaceRequest
+from soldermask.model.design_file import design_json
 from soldermask.repair import score
 from soldermask.resolve import resolve
 from soldermask.resolve.finder import Finder
+from soldermask.tools.check import Checked
 from soldermask.verdict import circuit_verdict, summary
-from soldermask.wire import Checked
 from soldermask.workspace import sequence
 from soldermask_base.llm import Outcome, Usage
 
@@ -42,6 +45,10 @@ def checked(design):
     return Checked(circuit, circuit_verdict(circuit, findings + erc.check(circuit)))
 
 
+def unordered(design):
+    return replace(design, nets=tuple(replace(n, pins=tuple(sorted(n.pins))) for n in design.nets))
+
+
 def without(design, gone, ref=None):
     nets = (replace(n, pins=tuple(p for p in n.pins if not gone(n.name, p))) for n in design.nets)
     parts = tuple(part for part in design.parts if part.ref != ref)
@@ -57,7 +64,7 @@ def test_it_stops_once_clean_and_lays_out_only_the_kept_design(monkeypatch):
     monkeypatch.setattr(sequence, "lay_out", lambda c, **k: laid.append(c) or lay_out(c, **k))
     build, model = repaired(MISNAMED, SOUND, rounds=5)
     assert build.passed
-    assert [circuit.design for circuit in laid] == [SOUND]
+    assert [unordered(circuit.design) for circuit in laid] == [unordered(SOUND)]
     assert "U1.IO20" in model.requests[0].prompt
     assert "XTAL1/PB3 (pad 2" in model.requests[0].prompt
     record = json.loads(build.files["repair.json"])
@@ -82,7 +89,8 @@ def test_a_tie_goes_to_the_earlier_round():
 
 
 def test_deleting_the_part_at_fault_is_not_kept():
-    build, model = repaired(with_sensor("ZQX99001"), SOUND, SOUND)
+    removal = {"remove": ["U2"], "note": "It is not needed."}
+    build, model = repaired(with_sensor("ZQX99001"), removal, removal)
     assert not build.passed
     assert "U2 (ZQX99001) was deleted" in model.requests[1].prompt
 
@@ -113,16 +121,18 @@ def test_a_connection_refused_in_one_round_cannot_be_deleted_in_the_next():
     swapped = sketch(
         f"{PARTS}; U2=MCP9700AT-E/TT", f"{NETS.format('PB3')}; +5V: U2.VDD; GND: U2.X9"
     )
-    fewer = without(swapped, lambda _, pin: pin == "U2.X9")
-    build, _ = repaired(with_sensor("ZQX99001"), swapped, fewer)
+    swap = json.loads(design_json(swapped)) | {"disconnect": ["U2.GND"]}
+    build, _ = repaired(with_sensor("ZQX99001"), swap, {"disconnect": ["U2.X9"]})
     assert build.circuit.design == swapped
 
 
 def test_lost_parts_are_recorded_and_said():
     spares = "; U2=ZQX99001; U3=ZQX99002; U4=ZQX99003"
     design = sketch(f"{PARTS}; C9=1uF|0603{spares}", f"{NETS.format('PB3')}; +5V: C9.1; GND: C9.2")
-    revised = sketch(PARTS + "; U2=test point; U3=test point; U4=test point", NETS.format("PB3"))
-    build, _ = repaired(design, revised, rounds=1)
+    points = [{"ref": ref, "search": "test point"} for ref in ("U2", "U3", "U4")]
+    patch = {"parts": points, "remove": ["C9"], "note": "C9 was\nredundant."}
+    build, _ = repaired(design, patch, rounds=1)
+    assert "in the model's words: C9 was redundant." in summary(build.verdict)
     assert build.verdict.parts_lost == ("C9",)
     assert json.loads(build.files["repair.json"])["parts_lost"] == ["C9"]
     assert (
@@ -141,7 +151,11 @@ def test_a_revision_cannot_unsay_a_voltage_the_board_or_a_placement():
     fixed = replace(MISNAMED.parts[0], place=PlaceRequest(edge="left"))
     design = replace(MISNAMED, parts=(fixed, *MISNAMED.parts[1:]), board=BoardRequest(4, 30, 30))
     silent = replace(SOUND, nets=tuple(replace(net, volts=None) for net in SOUND.nets))
-    assert repaired(design, silent)[0].circuit.design == replace(design, nets=SOUND.nets)
+    silent = replace(
+        silent, parts=(replace(fixed, place=PlaceRequest(edge="top")), *SOUND.parts[1:])
+    )
+    kept = repaired(design, silent)[0].circuit.design
+    assert unordered(kept) == unordered(replace(design, nets=SOUND.nets))
 
 
 @pytest.fixture
@@ -161,18 +175,39 @@ def test_an_outage_alone_asks_nothing(outage):
     assert build.verdict.stage("resolve").status == "fault"
 
 
-@pytest.mark.parametrize("reply", [SOUND, with_sensor("MCP9700AT-E/TT")])
+@pytest.mark.parametrize(
+    "reply", [json.loads(design_json(SOUND)) | {"remove": ["U2"]}, with_sensor("MCP9700AT-E/TT")]
+)
 def test_an_outage_is_not_shown_and_costs_no_part(outage, reply):
     build, model = repaired(with_sensor("ZQX99001", "IO20"), reply)
     brief = model.requests[0].prompt.partition("## The design")[0]
     assert "timed out" not in brief
     assert "ZQX99001" not in brief
-    assert build.circuit.design == with_sensor("ZQX99001")
+    assert unordered(build.circuit.design) == unordered(with_sensor("ZQX99001"))
+
+
+def test_an_outage_is_not_shown_through_the_tools(monkeypatch, tmp_path):
+    replies = [
+        look_up("search_parts", queries=["ZQX99001"]),
+        look_up("show_pins", search="ZQX99001"),
+        look_up("edit_design", parts=[{"ref": "U3", "search": "ZQX99001"}]),
+        {"remove": ["U3"], "nets": [{"name": "LED", "pins": ["U1.PB3"]}]},
+    ]
+    with serving(monkeypatch, tmp_path) as service:
+        service.script = [(503, b"")] * 500
+        model, design = Scripted(*replies), with_sensor("ZQX99001", "IO20")
+        build = realise(design, repair=1, backend=model, route=False, sources=Sources(online=True))
+    assert build.verdict.errors("resolve.unreachable")
+    last = model.requests[-1]
+    told = last.prompt + "".join(text for each in last.exchanges for text in each.results)
+    assert len(last.exchanges) == 3
+    assert not re.search("503|JLCPCB|reach|outage|service|again later|unresolved|NOT FOUND", told)
+    assert unordered(build.circuit.design) == unordered(with_sensor("ZQX99001"))
 
 
 def test_a_bad_reply_costs_one_round_and_a_model_outage_ends_them():
-    build, model = repaired(MISNAMED, {"parts": [], "nets": []}, SOUND)
-    assert "parts: is empty" in model.requests[1].prompt
+    build, model = repaired(MISNAMED, {"remove": ["U9"]}, SOUND)
+    assert "no part or net is called U9" in model.requests[1].prompt
     assert build.passed
     build, _ = repaired(MISNAMED, Outcome.RATE_LIMITED)
     assert build.history.outage

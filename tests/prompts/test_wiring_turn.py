@@ -1,6 +1,7 @@
 """The wiring turn, through `realise()`."""
 
 import random
+import re
 
 import pytest
 
@@ -32,11 +33,6 @@ def dropped(build):
     return {(lost.pin.partition(".")[0], lost.net) for lost in build.circuit.dropped}
 
 
-def flat(design, swaps):
-    nets = [{"name": n.name, "pins": [swaps.get(p, p) for p in n.pins]} for n in design.nets]
-    return {"nets": nets, "rejected": [], "unsupported": []}
-
-
 def rejecting(ref, search):
     entry = {"ref": ref, "reason": "wrong", "search": search, "value": "", "package": ""}
     return as_shown(rejected=[entry])
@@ -46,14 +42,10 @@ def test_a_misnamed_pin_is_wired_from_the_palette():
     build, model = wired(MISNAMED, as_shown({PB3: "LED"}))
     assert build.passed
     assert build.history.draft_verdict.dropped_connections == 1
-    assert 'UNPLACED: the draft has "IO20" on net LED' in model.requests[0].prompt
-    parts = model.requests[0].schema["properties"]["pins"]
-    assert parts["additionalProperties"] is False
+    assert "UNPLACED: IO20=LED" in model.requests[0].prompt
     for part in resolve(MISNAMED)[0].parts:
-        schema = parts["properties"][part.ref]
-        assert schema["required"] == [pin.name for pin in palette(part).pins]
-        assert schema["additionalProperties"] is False
-    assert parts["properties"]["R1"]["required"] == ["1", "2"]
+        [line] = re.findall(rf"^{part.ref} .*", model.requests[0].prompt, re.MULTILINE)
+        assert all(pin.name in line.rpartition('"')[2] for pin in palette(part).pins)
 
 
 def test_an_unchanged_wiring_leaves_the_design_as_it_was():
@@ -107,18 +99,25 @@ def test_an_unresolved_part_keeps_its_connections():
     assert build.circuit.design == design
 
 
-def test_the_flat_list_stands_in_for_a_schema_too_big():
-    build, model = wired(MISNAMED, Outcome.SCHEMA_TOO_BIG, flat(MISNAMED, {"U1.IO20": PB3}))
-    assert "nets" in model.requests[1].schema["properties"]
-    assert build.passed
-    assert not build.history.failed
-
-
-def test_the_flat_list_refuses_a_pin_that_the_part_lacks():
-    build, _ = wired(SOUND, Outcome.SCHEMA_TOO_BIG, flat(SOUND, {"U1.PB3": "U1.IO20"}))
+def test_a_pin_that_the_part_lacks_is_refused():
+    build, _ = wired(SOUND, as_shown({PB3: "", "U1.IO20": "LED"}))
     assert dropped(build) == {("U1", "LED")}
     assert "U1.IO20" in build.history.wiring.unsupported[0]
     assert "U1.IO20" in build.files["repair.json"].decode()
+
+
+def test_a_refused_connection_is_settled_only_by_naming_a_pin():
+    design = sketch(PARTS, NETS.format("PB3") + "; +5V: U1.VBAT")
+    assert dropped(wired(design, as_shown())[0]) == {("U1", "+5V")}
+    assert wired(design, as_shown({"U1.VCC": "+5V"}))[0].circuit.design == SOUND
+
+
+def test_ratings_and_doubts_are_shown():
+    parts = "J1=2; D1=1N4148W; C1=10uF 6.3V|0603"
+    design = sketch(parts, "IN@6: J1.1 D1.A C1.1; GND@0: J1.2 C1.2; OUT: D1.K")
+    brief = wired(design, as_shown())[1].requests[0].prompt
+    assert re.search(r"^D1 .*0\.15 ?A", brief, re.MULTILINE)
+    assert re.search(r"## Doubts\n\n- .*C1.*6\.3 V", brief)
 
 
 def test_a_rejected_part_is_searched_again_without_its_code():

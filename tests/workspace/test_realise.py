@@ -12,7 +12,7 @@ from soldermask.kicad.write import board_text
 from soldermask.model.finding import Finding
 from soldermask.model.footprint import Graphic, mm
 from soldermask.verdict import shortfalls
-from soldermask.workspace import sequence
+from soldermask.workspace import checking, sequence
 
 DESIGN = sketch(*LAMP)
 
@@ -59,7 +59,8 @@ def test_every_stage_runs_once_and_is_announced():
     ],
 )
 def test_a_crash_is_our_fault_and_never_a_pass(monkeypatch, function, stage, error):
-    monkeypatch.setattr(f"{sequence.__name__}.{function}", raising(error))
+    module = checking if stage in ("resolve", "erc") else sequence
+    monkeypatch.setattr(f"{module.__name__}.{function}", raising(error))
     build = soldermask.realise(DESIGN)
     assert statuses(build)[stage] == "fault"
     assert type(error).__name__ in build.verdict.stage(stage).detail
@@ -144,15 +145,15 @@ def test_a_rebuild_uses_the_parts_that_were_pinned(tmp_path):
 
 def test_a_crash_in_resolving_does_not_cost_the_pinned_parts(monkeypatch, tmp_path):
     pinned = soldermask.realise(DESIGN, tmp_path, route=False).files["parts.lock.json"]
-    monkeypatch.setattr(sequence, "resolve", raising(KeyError("pad")))
+    monkeypatch.setattr(checking, "resolve", raising(KeyError("pad")))
     assert not soldermask.realise(DESIGN, tmp_path).passed
     assert (tmp_path / "parts.lock.json").read_bytes() == pinned
 
 
 def test_an_outage_is_our_fault(monkeypatch):
-    circuit, _ = sequence.resolve(DESIGN)
+    circuit, _ = checking.resolve(DESIGN)
     outage = Finding("resolve.unreachable", "error", "U1: the search timed out.")
-    monkeypatch.setattr(sequence, "resolve", lambda *_, **__: (circuit, (outage,)))
+    monkeypatch.setattr(checking, "resolve", lambda *_, **__: (circuit, (outage,)))
     assert statuses(soldermask.realise(DESIGN, route=False))["resolve"] == "fault"
 
 

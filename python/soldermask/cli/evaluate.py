@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from soldermask.cli.options import Libraries, NoPrecedent, Online, Seed
+from soldermask.cli.options import Libraries, Lookups, NoPrecedent, Online, Seed
 from soldermask_base.command import command
 from soldermask_base.errors import InputError
 from soldermask_base.progress import Show, progress_bar
@@ -50,6 +50,7 @@ def evaluate(
         int | None,
         typer.Option(metavar="N", help="Rounds of repair: 2 for prompts, 0 for saved designs."),
     ] = None,
+    lookups: Lookups = None,
     no_route: Annotated[
         bool, typer.Option("--no-route", help="Skip the router, and leave it out of the rule.")
     ] = False,
@@ -111,6 +112,7 @@ def evaluate(
             designs=designs,
             wire=wire,
             repair=repair,
+            lookups=lookups,
             route=not no_route,
             precedent=not no_precedent,
             seed=seed,

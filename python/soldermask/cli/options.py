@@ -21,6 +21,10 @@ Libraries = Annotated[
         "--library", metavar="PATH", help="A KiCad library or a folder of them; may be repeated."
     ),
 ]
+Lookups = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="Look-ups that the model may make in each step: 8; 0 for none."),
+]
 NoPrecedent = Annotated[
     bool, typer.Option("--no-precedent", help="Start no placement from an earlier board.")
 ]

@@ -1,13 +1,21 @@
 """From a prompt to a first design."""
 
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
 from soldermask.draft.consultation import Call, Consultation, total_usage
-from soldermask.draft.form import DRAFT_SCHEMA, design_in
+from soldermask.draft.form import DRAFT_SCHEMA
 from soldermask.model.design import Design
-from soldermask.model.design_file import DesignError
+from soldermask.resolve import Sources
+from soldermask.tools.check import Check
+from soldermask.tools.form import Schema
 from soldermask.tools.guide import guide
+from soldermask.tools.lookups import Lookup, PartTools, Working
+from soldermask.tools.patch import HOW_TO_PATCH, design_in
 from soldermask_base.errors import InputError
 from soldermask_base.llm import Outcome, Usage
 
+T = TypeVar("T")
 MAX_PROMPT = 50_000
 
 _TASK = """\
@@ -16,17 +24,24 @@ _TASK = """\
 You are an experienced electronics engineer. Design the complete circuit for the board below. \
 Software will find each part, check the circuit, lay it out and route it, and it adds nothing: \
 include every connector, decoupling capacitor, pull-up, protection part and means of programming \
-that a working board needs, with values and ratings worked out."""
+that a working board needs, with values and ratings worked out. Give every size, side, edge and \
+position that is asked for in `board` and `place`."""
 _REPLY = """\
 ## Your reply
 
-One JSON object: `name` (short, as in usb-c-supply), `description` (one sentence), `board` \
-(`layers`, 2 or 4; `width_mm` and `height_mm`, null unless a size is asked for), `parts` and \
-`nets`."""
+One JSON object: the whole design. What you do not state is null or empty."""
+_WITH_LOOKUPS = f"""\
+Search for the chips, modules and connectors first: a number or a pin name from memory may not be \
+in the catalogue. You may then try your design with check_design and mend it with edit_design. \
+If you do, reply with `parts` and `nets` empty, which stands for the working design.
+
+The arguments of edit_design are a patch. {HOW_TO_PATCH}"""
 
 
 class DraftError(InputError):
     """The model gave no design, so there is nothing to build."""
+
+    what = "design"
 
     def __init__(self, backend: str, calls: tuple[Call, ...]) -> None:
         self.backend, self.calls = backend, calls
@@ -34,7 +49,7 @@ class DraftError(InputError):
 
     def __str__(self) -> str:
         last = self.calls[-1]
-        return f"{self.backend} gave no design ({last.outcome}): {last.detail}"
+        return f"{self.backend} gave no {self.what} ({last.outcome}): {last.detail}"
 
     @property
     def usage(self) -> Usage:
@@ -55,20 +70,50 @@ def checked_prompt(prompt: str) -> str:
     return prompt
 
 
-def draft(model: Consultation) -> Design:
-    """A reply that is no valid design goes back once, with its faults. Raises `DraftError`."""
-    brief = "\n\n".join([_TASK, model.purpose(""), guide(), _REPLY])
-    for step in ("draft", "draft-again"):
-        reply = model.ask(step, brief, DRAFT_SCHEMA)
+def draft(model: Consultation, check: Check, sources: Sources) -> Design:
+    """Asks for a first design. Raises `DraftError`."""
+    sections = [_TASK, model.purpose(""), guide(), _REPLY]
+    sections += [_WITH_LOOKUPS] if model.lookups else []
+
+    def attempt() -> tuple[Sequence[Lookup], Callable[[object], Design]]:
+        working = Working(None, check, sources)
+
+        def read(reply: object) -> Design:
+            if working.checked and isinstance(reply, dict) and not reply.get("parts"):
+                return working.checked.design
+            return design_in(reply)
+
+        tools = PartTools(sources, hide_outage=True).lookups()
+        return [*tools, working.check_design(), working.edit_design()], read
+
+    if design := asked_twice(model, "draft", "\n\n".join(sections), DRAFT_SCHEMA, attempt):
+        return design
+    raise DraftError(model.backend.name, tuple(model.calls))
+
+
+def asked_twice(
+    model: Consultation,
+    step: str,
+    brief: str,
+    schema: Schema,
+    attempt: Callable[[], tuple[Sequence[Lookup], Callable[[object], T]]],
+) -> T | None:
+    """Returns what a reply holds. One that cannot be read goes back once, with its faults.
+
+    `attempt` gives each try its own tools, and the reader of its reply.
+    """
+    for name in (step, f"{step}-again"):
+        tools, read = attempt()
+        reply = model.ask(name, brief, schema, tools)
         if reply.ok:
             try:
-                return design_in(reply.data)
-            except DesignError as error:
+                return read(reply.data)
+            except InputError as error:
                 model.unusable(str(error))
         elif reply.outcome is not Outcome.MALFORMED:
             break
         brief += (
-            f"\n\n## An earlier reply could not be read\n\n{reply.text}\n\n"
-            f"Write it again in full, and mend this: {model.calls[-1].detail}"
+            f"\n\n## An earlier reply could not be read\n\n{reply.text}\n\nNothing of it or of its "
+            f"look-ups was kept. Write it again in full, and mend this: {model.calls[-1].detail}"
         )
-    raise DraftError(model.backend.name, tuple(model.calls))
+    return None

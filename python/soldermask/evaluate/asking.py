@@ -17,7 +17,7 @@ from soldermask.draft import DraftError
 from soldermask.evaluate.cases import file_name
 from soldermask.evaluate.jobs import Job, faulted
 from soldermask.evaluate.results import Settings
-from soldermask.evaluate.rows import with_history
+from soldermask.evaluate.rows import step, with_history
 from soldermask.workspace.model_steps import Plan
 from soldermask_base import llm
 from soldermask_base.errors import InputError
@@ -104,12 +104,14 @@ def revised(
 
 def _revised(job: Job, backend: _Turns, settings: Settings) -> Job:
     row, history, started = replace(job.row, model=backend.name), None, time.perf_counter()
-    plan = Plan(backend, row.prompt, settings.wire, settings.repair, f"{row.index:03}")
+    label = f"{row.index:03}"
+    plan = Plan(backend, row.prompt, settings.wire, settings.repair, label, None, settings.lookups)
     try:
         history = workspace.consult(plan, job.given, job.sources)
         row = with_history(row, history, repaired=settings.repair > 0)
     except DraftError as error:
         row = replace(row, detail=str(error), usage=error.usage, calls=len(error.calls))
+        row = replace(row, steps=(step("draft", False, error.calls),))
         row = replace(row, status="outage") if error.outage else row
     except BaseException as error:  # A thread that ended unheard would hang the run.
         row, history = faulted(row, error), None

@@ -27,6 +27,7 @@ class Settings:
     soldermask: str
     """A digest of the code and the catalogue."""
     precedent: bool = True
+    lookups: int = 0
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,10 +1,12 @@
 """One board's line in `results.json`. It stores facts, and `passes()` is asked about them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal
 
 import orjson
 
+from soldermask.draft import Call, total_usage
 from soldermask.evaluate.cases import Case
 from soldermask.export.bom import assembled
 from soldermask.model.finding import Finding
@@ -61,6 +63,18 @@ class Facts:
         )
 
 
+@dataclass(frozen=True, slots=True)
+class Step:
+    """What the draft, the wiring turn or repair cost, and where it left the circuit."""
+
+    name: str
+    clean: bool
+    """Whether all was then resolved and connected, with no ERC error."""
+    calls: int
+    lookups: int
+    usage: Usage
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Row(Facts):
     backend: str
@@ -84,6 +98,7 @@ class Row(Facts):
     model_seconds: float = 0.0
     usage: Usage = field(default_factory=Usage)
     calls: int = 0
+    steps: tuple[Step, ...] = ()
     base: Facts | None = None
     """The circuit before repair, if repair was asked for."""
     passed_base: bool | None = None
@@ -119,6 +134,11 @@ def blank_row(backend: str, case: Case, *, route: bool) -> Row:
     )
 
 
+def step(name: str, clean: bool, calls: Iterable[Call]) -> Step:
+    own = [call for call in calls if call.step == name]
+    return Step(name, clean, len(own), sum(len(call.lookups) for call in own), total_usage(own))
+
+
 def with_history(row: Row, history: History, *, repaired: bool) -> Row:
     outage = next((call for call in history.calls if call.outcome.is_outage), None)
     return replace(
@@ -127,6 +147,11 @@ def with_history(row: Row, history: History, *, repaired: bool) -> Row:
         detail=f"{outage.label} ({outage.outcome}): {outage.detail}" if outage else "",
         usage=history.usage,
         calls=len(history.calls),
+        steps=(
+            step("draft", not circuit_shortfalls(history.draft_verdict), history.calls),
+            step("wire", not circuit_shortfalls(history.base_verdict), history.calls),
+            step("repair", not history.rounds[history.kept_round].shortfalls, history.calls),
+        ),
         base=_facts(replace(history.base_verdict, route=False)) if repaired else None,
         kept_round=history.kept_round if repaired else None,
         parts_dropped=history.parts_lost,

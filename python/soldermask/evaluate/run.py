@@ -15,7 +15,7 @@ from soldermask.evaluate.results import Results, Settings
 from soldermask.evaluate.rows import Row, blank_row
 from soldermask.resolve import Sources
 from soldermask.verdict import RULE_VERSION
-from soldermask.workspace.model_steps import steps_wanted
+from soldermask.workspace.model_steps import lookups_wanted, steps_wanted
 from soldermask_base.errors import InputError
 from soldermask_base.executor import cores, executor
 
@@ -41,6 +41,7 @@ def evaluate(
     designs: Path | str | None = None,
     wire: bool | None = None,
     repair: int | None = None,
+    lookups: int | None = None,
     route: bool = True,
     precedent: bool = True,
     seed: int = 0,
@@ -58,13 +59,15 @@ def evaluate(
     wire, repair = steps_wanted(drafting=saved is None, wire=wire, repair=repair)
     sources = sources or Sources.of()
     origins = designs_digest(saved), sources_named(sources), code_digest()
-    settings = Settings(wire, repair, route, seed, *origins, precedent)
+    asks = saved is None or wire or repair > 0
+    lookups = lookups_wanted(lookups) if asks else 0
+    settings = Settings(wire, repair, route, seed, *origins, precedent, lookups)
     out = folder.default_folder(settings) if out is None else Path(out)
     if designs is not None and Path(designs).resolve().parent.parent == out.resolve():
         raise InputError(f"{designs}: this run would write over them; choose another --out")
     if requests is not None and not 1 <= requests <= asking.MOST_AT_ONCE:
         raise InputError(f"--requests: is {requests}, and must be from 1 to {asking.MOST_AT_ONCE}")
-    models = asking.backends_for(backends, out) if saved is None or wire or repair else {}
+    models = asking.backends_for(backends, out) if asks else {}
     if backends and not models:
         notice("No backend is asked: saved designs are replayed, without --wire or --repair.")
     asked = [

@@ -41,7 +41,7 @@ def _figures(rows: Sequence[Row], repaired: bool) -> Figures:
     built = [row for row in scored if row.generated]
     passed = sum(row.passed for row in scored)
     asked = sum(row.parts_asked for row in built)
-    figures = {
+    figures: Figures = {
         "n": len(scored),
         "passed": passed,
         "pass@1": _mean(row.passed for row in scored),
@@ -59,6 +59,8 @@ def _figures(rows: Sequence[Row], repaired: bool) -> Figures:
         "outages": sum(row.status == "outage" for row in rows),
         "harness_faults": sum(row.status == "harness_fault" for row in rows),
     }
+    if any(row.steps for row in rows):
+        figures["steps"] = {name: _step(name, scored) for name in ("draft", "wire", "repair")}
     if repaired:
         figures |= {
             "pass@1_base": _mean(bool(row.passed_base) for row in scored),
@@ -66,6 +68,18 @@ def _figures(rows: Sequence[Row], repaired: bool) -> Figures:
             "substitutions_total": sum(len(row.substitutions) for row in scored),
         }
     return figures
+
+
+def _step(name: str, rows: Sequence[Row]) -> Figures:
+    """A board that had no draft is not clean after any step."""
+    steps = [step for row in rows for step in row.steps if step.name == name]
+    return {
+        "clean": round(sum(step.clean for step in steps) / len(rows), 4) if rows else None,
+        "calls": sum(step.calls for step in steps),
+        "lookups": sum(step.lookups for step in steps),
+        "input_tokens": sum(step.usage.input_tokens for step in steps),
+        "output_tokens": sum(step.usage.output_tokens for step in steps),
+    }
 
 
 def _mean(values: Iterable[float | None]) -> float | None:

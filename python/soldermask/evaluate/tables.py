@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from soldermask.evaluate.results import Results
 from soldermask.evaluate.rows import Row
 from soldermask.evaluate.summary import Figures, summarise
-from soldermask_base.text import printable
+from soldermask_base.text import counted, printable
 
 _NOT_MEASURED = "-"
+_STEPS = {"draft": "the draft", "wire": "the wiring turn", "repair": "repair"}
 _COLUMNS = {
     "pass@1_base": ("before repair", "{:.1%}"),
     "generated": ("generated", "{:.0%}"),
@@ -69,6 +70,12 @@ def remarks(results: Results, backend: str, figures: Figures) -> Iterator[str]:
         yield f"Repair dropped {dropped} part(s), so its gain may be partly laundering."
     if swapped := figures.get("substitutions_total"):
         yield f"The model substituted {swapped} part(s)."
+    for name, step in figures.get("steps", {}).items():
+        if step["calls"] or name == "draft":
+            yield (
+                f"After {_STEPS[name]}: {_cell('{:.1%}', step['clean'])} of circuits clean, for "
+                f"{counted(step['calls'], 'call')} and {counted(step['lookups'], 'look-up')}."
+            )
     if figures["input_tokens"] or figures["output_tokens"]:
         yield f"Tokens: {figures['input_tokens']:,} in and {figures['output_tokens']:,} out."
     if rescored := results.rescored:

@@ -22,15 +22,8 @@ EXAMPLE = """\
 _LAYOUT = """\
 ## Layout
 
-Placement, routing, pours and lettering are automatic, and the outline is fitted to the parts. \
-Only if the user asks, add `board` with `layers` (2 or 4), `width_mm` and `height_mm`, or \
-`outline_mm` ([[x, y], ...]) and `fab` (jlcpcb, pcbway or oshpark); and give a part `place` with \
-any of `edge` (left, right, top, bottom), `side` (front, back), `angle`, and `x_mm` with `y_mm` \
-from the top left corner, y down.
+Placement, routing, pours and lettering are automatic.
 
-- `x_mm` and `y_mm` are of the footprint's origin: the middle of most surface-mount parts, but \
-pin 1 of headers and most through-hole parts. `angle` is anticlockwise seen from the front, on \
-either side. At 0, a header's pins run down the board.
 - check_design says what room each fixed part takes, and what it hits. show_places says the same \
 of every part of a build.
 - A `role` does not keep parts apart: fix a part that must stay away from heat or noise."""

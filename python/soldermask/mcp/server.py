@@ -14,25 +14,23 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from soldermask.copper.settings import RouteSettings
-from soldermask.mcp.boards import MOST_LINES, build_text, check_text, places_text, route_text
-from soldermask.mcp.designs import Designs, disconnected, edited
+from soldermask.mcp.boards import build_text, check_text, places_text, route_text
+from soldermask.mcp.designs import Designs
 from soldermask.mcp.guide import INSTRUCTIONS, design_guide
 from soldermask.mcp.pictures import View, board_file, png
 from soldermask.model.design import Design
 from soldermask.resolve import Sources
-from soldermask.resolve.search import LONGEST_QUERY
-from soldermask.tools.parts import pins_text, search_text
+from soldermask.tools.edits import edited, now_on_no_net
+from soldermask.tools.lookups import PartTools
 from soldermask.workspace.apart import run_apart
 from soldermask.workspace.builds import Builds
 from soldermask_base.errors import InputError
 from soldermask_base.executor.jobs import JobError
-from soldermask_base.text import first_few
 from soldermask_base.version import release
 
 P = ParamSpec("P")
 T = TypeVar("T")
 Fields = dict[str, Any]
-Words = Annotated[str, Field(min_length=1, max_length=LONGEST_QUERY)]
 Seed = Annotated[int, Field(ge=0, le=2**32 - 1, description="Another seed gives another layout.")]
 DesignGiven = Annotated[
     Fields | str,
@@ -40,31 +38,13 @@ DesignGiven = Annotated[
 ]
 HEARTBEAT_SECONDS = 2
 """Progress this often keeps a client that extends its time limit on progress from giving up."""
+_AFTER_SEARCH = "Next: put the words that gave a part, or a listed name, in `search`; check_design."
+_AFTER_PINS = "Next: write each pin in a net as REF.name, and call check_design."
 
 
 class Tools:
     def __init__(self, builds: Builds, sources: Sources) -> None:
         self._builds, self._sources, self._designs = builds, sources, Designs(builds)
-
-    async def search_parts(
-        self, queries: Annotated[list[Words], Field(min_length=1, max_length=60)]
-    ) -> str:
-        """Find real parts and their pin names. Give all your queries in one call.
-
-        Each is a part number ("AMS1117-3.3", "LM358 SOIC-8"), a description ("USB-C receptacle
-        16 pin") or keywords to browse by ("pressure sensor I2C"). Plain resistors, capacitors
-        and LEDs need no search.
-        """
-        found = await to_thread.run_sync(lambda: [search_text(q, self._sources) for q in queries])
-        step = "Next: put the words that gave a part, or a listed name, in `search`; check_design."
-        return "\n".join([*found, step])
-
-    async def show_pins(self, search: Words, package: str = "", function: str = "") -> str:
-        """One part's pins: name, pads, electrical type and other functions.
-
-        `function`, such as "I2C1" or "ADC", keeps only the pins with that in one of their names.
-        """
-        return await to_thread.run_sync(pins_text, search, package, function, self._sources)
 
     async def check_design(self, design: DesignGiven) -> str:
         """Find a design's parts and check its circuit, in a moment. Read design_guide first.
@@ -81,6 +61,7 @@ class Tools:
         nets: list[Fields] | None = None,
         connect: dict[str, str | None] | None = None,
         board: Fields | None = None,
+        description: str | None = None,
     ) -> str:
         """Change a kept design, and check it again. Give only what changes.
 
@@ -91,17 +72,10 @@ class Tools:
         board: such as {"layers": 4}.
         """
         before = self._designs.get(name)
-        design = edited(
-            before,
-            remove=remove or (),
-            parts=parts or (),
-            nets=nets or (),
-            connect=connect or {},
-            board=board or {},
-        )
+        changes = {"remove": remove, "parts": parts, "nets": nets, "connect": connect}
+        design = edited(before, changes | {"board": board, "description": description})
         text = await self._checked(design, notes=False)
-        loose = ", ".join(first_few(disconnected(before, design), MOST_LINES))
-        return f"Now on no net: {loose}\n{text}" if loose else text
+        return "\n".join([*now_on_no_net(before, design), text])
 
     async def build_board(self, context: Context, design: DesignGiven, seed: Seed = 0) -> str:
         """Place, route and check a design, and write it to a new folder. Takes seconds.
@@ -145,13 +119,13 @@ def server(builds: Builds, sources: Sources) -> MCPServer:
     made = MCPServer(
         "soldermask", instructions=INSTRUCTIONS, version=release(), log_level="WARNING"
     )
-    tools = Tools(builds, sources)
+    tools, parts = Tools(builds, sources), PartTools(sources)
     reads = ToolAnnotations(read_only_hint=True, open_world_hint=sources.online)
     writes = ToolAnnotations(destructive_hint=False, open_world_hint=sources.online)
     made.add_tool(design_guide, annotations=reads, structured_output=False)
     offered: list[tuple[Callable[..., Awaitable[object]], ToolAnnotations]] = [
-        (tools.search_parts, reads),
-        (tools.show_pins, reads),
+        (_on_a_thread(parts.search_parts, _AFTER_SEARCH), reads),
+        (_on_a_thread(parts.show_pins, _AFTER_PINS), reads),
         (tools.check_design, writes),
         (tools.edit_design, writes),
         (tools.build_board, writes),
@@ -164,6 +138,14 @@ def server(builds: Builds, sources: Sources) -> MCPServer:
             _explaining(tool), description=getdoc(tool), annotations=hints, structured_output=False
         )
     return made
+
+
+def _on_a_thread(tool: Callable[P, str], next_step: str) -> Callable[P, Awaitable[str]]:
+    @wraps(tool)
+    async def run(*args: P.args, **kwargs: P.kwargs) -> str:
+        return f"{await to_thread.run_sync(partial(tool, *args, **kwargs))}\n{next_step}"
+
+    return run
 
 
 def _explaining(tool: Callable[P, Awaitable[T]]) -> Callable[P, Awaitable[T]]:

@@ -1,7 +1,14 @@
-"""What was asked for. A design is never edited: all of it is accounted for, built or as a gap."""
+"""What was asked for. A design is never edited: all of it is accounted for, built or as a gap.
+
+These classes are the one definition of a design. The file reader, the schemas sent to models and
+the guide that they read all follow from them; the text in each `Annotated` is that guide.
+"""
 
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import Annotated, ClassVar, Literal
+
+USERS_ALONE = object()
+"""Marks a field that no reply of a model in our own loop can write or change."""
 
 OWED = "?"
 """Starts the name in `REF.?PIN`: a connection that is wanted, and has no real pin yet."""
@@ -25,54 +32,61 @@ class _Checked:
 
 @dataclass(frozen=True, slots=True)
 class BoardRequest(_Checked):
-    layers: int = 2
+    layers: Annotated[int, "2 or 4"] = 2
     width_mm: float | None = None
     height_mm: float | None = None
-    outline_mm: tuple[tuple[float, float], ...] | None = None
-    """The corners of an outline that is no rectangle, x to the right and y down."""
+    outline_mm: Annotated[
+        tuple[tuple[float, float], ...] | None, "in place of a size, corners [x, y], y down"
+    ] = None
     fab: Literal["jlcpcb", "pcbway", "oshpark"] | None = None
-    """Whose limits the rules keep to; JLCPCB's if none is named."""
 
 
 @dataclass(frozen=True, slots=True)
 class PlaceRequest(_Checked):
-    """What the user fixes of a part's placement. The placer chooses the rest."""
+    """What is fixed of a part's placement. The placer chooses the rest."""
 
     x_mm: float | None = None
-    y_mm: float | None = None
-    """Of the footprint's origin, from the board's top left corner or in the outline's terms."""
+    y_mm: Annotated[
+        float | None,
+        "with x_mm, from the board's top left corner, y down, to the middle of a surface-mount part"
+        " or a hole, or to pin 1 of a header or another through-hole part",
+    ] = None
     side: Literal["front", "back"] | None = None
-    angle: float | None = None
-    """Degrees anticlockwise, seen from the front."""
-    edge: Literal["right", "top", "left", "bottom"] | None = None
+    angle: Annotated[
+        float | None, "degrees anticlockwise from the front; at 0 a header runs down the board"
+    ] = None
+    edge: Annotated[Literal["right", "top", "left", "bottom"] | None, "in place of x and y"] = None
 
 
 @dataclass(frozen=True, slots=True)
 class PartRequest(_Checked):
-    ref: str
-    search: str
-    """A part number or a plain description, as typed into a distributor's search box."""
-    value: str = ""
+    ref: Annotated[str, "R1, U2"]
+    search: Annotated[str, "a part number or a plain description"]
+    value: Annotated[str, "as on a BOM"] = ""
     package: str = ""
-    role: str = ""
-    place: PlaceRequest | None = None
-    exclude: tuple[str, ...] | None = None
-    """The codes of palette rows that must not be chosen."""
+    role: Annotated[str, "its job, in a few words"] = ""
+    place: Annotated[
+        PlaceRequest | None, "only what is asked for or needed; the placer does the rest"
+    ] = None
+    exclude: Annotated[tuple[str, ...] | None, USERS_ALONE] = None
+    """The codes of palette rows that must not be chosen. The wiring turn adds those it rejects."""
 
 
 @dataclass(frozen=True, slots=True)
 class NetRequest(_Checked):
     name: str
-    pins: tuple[str, ...]
-    """`REF.PIN`, split at the first dot; `PIN` is a pin's name or its pad number."""
-    volts: float | None = None
-    amps: float | None = None
+    pins: Annotated[tuple[str, ...], "each REF.PIN"]
+    """Split at the first dot; `PIN` is a pin's name or its pad number."""
+    volts: Annotated[float | None, "for every DC supply and ground"] = None
+    amps: Annotated[float | None, "for every net that carries power"] = None
 
 
 @dataclass(frozen=True, slots=True)
 class Design(_Checked):
-    name: str
+    name: Annotated[str, "short, as in usb-c-supply"]
     parts: tuple[PartRequest, ...]
     nets: tuple[NetRequest, ...]
-    description: str = ""
-    board: BoardRequest = BoardRequest()
+    description: Annotated[str, "one sentence"] = ""
+    board: Annotated[
+        BoardRequest, "the outline is fitted to the parts unless a size is asked for"
+    ] = BoardRequest()

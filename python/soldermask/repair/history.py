@@ -39,6 +39,10 @@ class History:
     """Each as `U1 on SDA`."""
     substitutions: tuple[Substitution, ...]
     calls: tuple[Call, ...]
+    words: str = ""
+    """The change that was asked for, if this is a revision. `draft` is then the first patch's."""
+    remark: str = ""
+    """What the model told the user of that change."""
 
     @property
     def kept_round(self) -> int:
@@ -55,13 +59,8 @@ class History:
 
     @property
     def failed(self) -> tuple[Call, ...]:
-        """The calls that gave nothing, but for a schema that the flat list then stood in for."""
-        return tuple(
-            call
-            for call, after in zip(self.calls, (*self.calls[1:], None), strict=False)
-            if call.outcome is not Outcome.OK
-            and not (after and after.label == f"{call.label}-flat")
-        )
+        """The calls that gave nothing."""
+        return tuple(call for call in self.calls if call.outcome is not Outcome.OK)
 
     @property
     def outage(self) -> bool:
@@ -82,6 +81,8 @@ def history_json(history: History) -> bytes:
         "version": FORMAT_VERSION,
         "prompt": history.prompt,
         "backend": history.backend,
+        "words": history.words,
+        "remark": history.remark,
         "kept_round": history.kept_round,
         "gain": history.gain,
         "usage": history.usage,
@@ -112,6 +113,17 @@ def _findings(history: History) -> Iterator[Finding]:
     if gone := history.connections_lost:
         message = f"repair: {len(gone)} connection(s) of the first design are gone: {_listed(gone)}"
         yield Finding("repair.connections_lost", "warning", message)
+    before = {part.ref: part.place for part in history.draft.parts if part.place}
+    if moved := tuple(p.ref for p in history.kept.parts if before.get(p.ref, p.place) != p.place):
+        message = (
+            f"repair: {len(moved)} fixed place(s) did not fit and were changed: {_listed(moved)}"
+        )
+        yield Finding("repair.moved", "warning", message, moved)
+    for each in history.rounds:
+        if each.better and each.note:
+            yield Finding(
+                "repair.note", "warning", _one_line(f"repair, in the model's words: {each.note}")
+            )
     if history.wiring and (unsupported := history.wiring.unsupported):
         yield Finding("wire.unsupported", "warning", f"wiring turn: {_listed(unsupported)}")
     for call in history.failed:

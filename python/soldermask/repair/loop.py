@@ -1,18 +1,17 @@
 """The rounds. Each revises the best design so far, so a bad round is a dead end."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from soldermask.draft import Consultation
-from soldermask.draft.form import REVISION_SCHEMA
-from soldermask.model.design_file import DesignError
 from soldermask.repair.brief import faults, repair_brief
-from soldermask.repair.revision import revision_in
+from soldermask.repair.revision import REPAIR_SCHEMA, Repairing
 from soldermask.repair.score import score
 from soldermask.resolve import Sources
-from soldermask.tools.shown import unreachable
+from soldermask.tools.check import Check, Checked
+from soldermask.tools.lookups import PartTools
 from soldermask.verdict import circuit_shortfalls
-from soldermask.wire import Check, Checked
+from soldermask_base.errors import InputError
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,12 +24,22 @@ class Round:
     better: bool = False
     """Whether it became the design to revise."""
     detail: str = ""
+    note: str = ""
+    """What the model told the user of its changes."""
 
 
 def repair_rounds(
-    base: Checked, limit: int, model: Consultation, check: Check, sources: Sources
+    base: Checked,
+    limit: int,
+    model: Consultation,
+    check: Check,
+    sources: Sources,
+    users: Collection[str],
 ) -> tuple[Checked, tuple[Round, ...]]:
-    """The best design and every round's record. Ties go to the earlier round."""
+    """Returns the best design and every round's record. Ties go to the earlier round.
+
+    `users` holds the references whose places the user fixed.
+    """
     lineage, best = [base], score(base)
     rounds = [Round(0, best, circuit_shortfalls(base.verdict), better=True)]
     setback: Sequence[str] = ()
@@ -38,15 +47,16 @@ def repair_rounds(
         if not faults(lineage):
             break
         brief = repair_brief(model, lineage, setback, sources, f"{number} of {limit}")
-        revised = _revised(model, f"repair-{number}", brief, lineage[-1], check)
+        working = Repairing(lineage, users, check, sources)
+        revised = _revised(model, f"repair-{number}", brief, working, sources)
         if isinstance(revised, str):
             rounds.append(Round(number, None, detail=revised))
             if model.calls[-1].outcome.is_outage:
                 break
             setback = [f"- {revised}"]
             continue
-        scored = score(revised, lineage)
-        rounds.append(Round(number, scored, circuit_shortfalls(revised.verdict), scored < best))
+        scored, shortfalls = score(revised, lineage), circuit_shortfalls(revised.verdict)
+        rounds.append(Round(number, scored, shortfalls, scored < best, note=working.note))
         if scored < best:
             lineage, best, setback = [*lineage, revised], scored, ()
         else:
@@ -55,15 +65,16 @@ def repair_rounds(
 
 
 def _revised(
-    model: Consultation, step: str, brief: str, best: Checked, check: Check
+    model: Consultation, step: str, brief: str, working: Repairing, sources: Sources
 ) -> Checked | str:
-    """The revision, or why there is none."""
-    reply = model.ask(step, brief, REVISION_SCHEMA)
+    """Returns the revision, or why there is none."""
+    tools = [*PartTools(sources, hide_outage=True).lookups(), working.edit_design("board")]
+    reply = model.ask(step, brief, REPAIR_SCHEMA, tools)
     if not reply.ok:
         return reply.detail or str(reply.outcome)
     try:
-        revised = check(revision_in(reply.data, best.design, unreachable(best.verdict.findings)))
-    except DesignError as error:
+        revised = working.apply(reply.data)
+    except InputError as error:
         model.unusable(str(error))
         return str(error)
     # A check that did not run found no errors, which must not look like a gain.

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 from soldermask.repair.changes import Loss, connections_lost, parts_lost
-from soldermask.wire import Checked
+from soldermask.tools.check import Checked
 
 LOST_PART = 200
 UNRESOLVED_PART = 100
 ERC_ERROR = 30
 DROPPED_CONNECTION = 20
+MOST_FOR_CLASHES = 15
+"""Fixed places that do not fit cost 1 for each error, and never more than a fault that hid them."""
 LOST_CONNECTION: dict[Loss, int] = {"deleted": 60, "replaced": 10, "rewired": 1}
 """Mending a circuit moves connections, so those that had been made only settle near ties."""
 
@@ -26,5 +28,6 @@ def score(checked: Checked, earlier: Sequence[Checked] = ()) -> int:
         + UNRESOLVED_PART * (verdict.parts_asked - verdict.parts_resolved)
         + ERC_ERROR * len(verdict.errors("erc."))
         + DROPPED_CONNECTION * verdict.dropped_connections
+        + min(len(checked.clashes), MOST_FOR_CLASHES)
         + sum(connections.values())
     )

@@ -1,6 +1,8 @@
 """What a model must know to write parts and nets that resolve. Each example here is tested."""
 
-from soldermask.tools.shown import as_json
+from soldermask.model.design import Design
+from soldermask.tools.form import field_lines
+from soldermask.tools.shown import as_json, section
 
 DESCRIBED = (
     ("4.7k resistor 1%", "0603"),
@@ -59,28 +61,27 @@ STOCK = {
 """Common parts that the catalogue has, by their job."""
 
 _RULES = """\
-## How to write parts and nets
-
-- A part has `ref` (R1, U2), `search`, `value` (as on a BOM), `package` (or "") and `role` (its \
-job, in a few words).
 - The catalogue is KiCad 9's standard libraries. No pinout is guessed, so for a chip, module or \
 transistor `search` must be a part number that it has, and nothing else.
-- A net has `name`, `pins`, `volts` and `amps`. Give `volts` for every DC supply and ground, and \
-`amps` for every net that carries power; otherwise null.
-- A pin is `REF.PIN`, by its name: `U1.VDD`, `Q1.G`, `Q2.B`; `D1.A` and `D1.K` for diodes and \
-LEDs; `C1.+` and `C1.-` if polarised; numbers for other passives and for headers. One name \
-connects all pads of that name.
+- Write a pin by its name: `U1.VDD`, `Q1.G`; `D1.A` and `D1.K` for diodes and LEDs; `C1.+` and \
+`C1.-` if polarised; numbers for other passives and for headers. One name connects all pads of \
+that name.
 - A pin is on one net at most, and a net has two pins or more. Leave unused pins out. Connect \
 every supply pin, ground pin and exposed pad."""
 
 
-def guide() -> str:
-    described = "; ".join(
-        f"{as_json(search)} in {as_json(package)}" if package else as_json(search)
-        for search, package in DESCRIBED
-    )
-    listed = "; ".join(f"{job}: {numbers}" for job, numbers in STOCK.items())
-    return (
-        f"{_RULES}\n- Other parts are found by description. Vary the figures in these: {described}."
-        f"\n- Some of the 22,000 numbers that it has. {listed}."
-    )
+def guide(*, described: bool = True, stock: bool = True) -> str:
+    """Returns the fields and the rules, and optionally the examples of parts to ask for."""
+    lines = [*field_lines(Design), _RULES]
+    if described:
+        examples = "; ".join(
+            f"{as_json(search)} in {as_json(package)}" if package else as_json(search)
+            for search, package in DESCRIBED
+        )
+        lines.append(
+            f"- Other parts are found by description. Vary the figures in these: {examples}."
+        )
+    if stock:
+        listed = "; ".join(f"{job}: {numbers}" for job, numbers in STOCK.items())
+        lines.append(f"- Some of the 22,000 numbers that it has. {listed}.")
+    return section("How to write a design", lines)

@@ -95,7 +95,7 @@ def pins_text(
     if not (part := answer.part):
         if answer.is_unknown:
             return f'"{query}": {answer.remarks[0]}.'
-        return f'"{query}" gives no part: {answer.remarks[0]}\nNext: call search_parts.'
+        return f'"{query}" gives no part: {answer.remarks[0]}. Try search_parts.'
     row, wanted = palette(part), function.upper()
     lines = [_told(part, row, sources), *(f"note: {remark}" for remark in answer.remarks)]
     lines += [f"datasheet: {row.datasheet}"] if row.datasheet else []
@@ -106,7 +106,7 @@ def pins_text(
         also = [name for name in dict.fromkeys((*pin.also, *shared)) if wanted in name.upper()]
         if also or wanted in pin.name.upper():
             lines.append(f"{pin.name} | {','.join(pin.pads)} | {pin.type} | {' '.join(also)}")
-    return "\n".join([*lines, "Next: write each pin in a net as REF.name, and call check_design."])
+    return "\n".join(lines)
 
 
 def candidate_lines(wanted: Wanted, sources: Sources, design: Design) -> list[str]:

@@ -1,5 +1,7 @@
 """Where parts are, in the terms in which a design fixes them."""
 
+from soldermask.copper.outline import outline_box
+from soldermask.model.board import Board
 from soldermask.model.design import Design
 from soldermask.model.footprint import Footprint, Nm, to_mm
 from soldermask.model.geometry import ORIGIN, courtyard, minus
@@ -7,6 +9,13 @@ from soldermask.model.geometry import ORIGIN, courtyard, minus
 
 def fixed_refs(design: Design) -> set[str]:
     return {part.ref for part in design.parts if part.place and part.place.x_mm is not None}
+
+
+def places_lines(board: Board) -> list[str]:
+    """Returns the board's size, and a line for each part."""
+    size = "{:g} x {:g}".format(*map(to_mm, outline_box(board)[1]))
+    lead = f"The board is {size} mm. Each part's origin, and the room that it needs:"
+    return [lead, *map(place_line, board.footprints)]
 
 
 def place_line(footprint: Footprint) -> str:

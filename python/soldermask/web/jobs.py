@@ -107,7 +107,7 @@ class Jobs:
 
 def _steps(job: Job) -> dict[str, str]:
     """The stages to expect. Placing is one of its own only after routing has crashed."""
-    left_out = {"place"}
+    left_out = {"place", "revise"}
     if job.design:
         left_out |= {"draft"} if job.order.repair else {"draft", "wire", "repair"}
     return {name: words for name, words in DOING.items() if name not in left_out}

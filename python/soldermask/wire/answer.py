@@ -1,32 +1,26 @@
-"""The wiring turn's two forms of answer, read under one rule: only a part's own pins count."""
+"""The wiring turn's answer, read under one rule: only a part's own pins count."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import ClassVar
 
 from pydantic import ValidationError
 
-from soldermask.draft.form import TEXT, Schema, list_of, record
 from soldermask.model.codec import decode, encode
 from soldermask.model.design import Design
 from soldermask.resolve.palette import PalettePin
 from soldermask.resolve.pin_names import PinNames
+from soldermask.tools.form import schema_of
 from soldermask.tools.shown import Shown
 
 _NO_NET = ("", "-", "NC", "N/C", "NONE", "NULL", "OPEN", "UNCONNECTED")
-_REMARKS = {
-    "rejected": list_of(
-        record(dict.fromkeys(("ref", "reason", "search", "value", "package"), TEXT))
-    ),
-    "unsupported": list_of(TEXT),
-}
-FLAT_SCHEMA = record({"nets": list_of(record({"name": TEXT, "pins": list_of(TEXT)})), **_REMARKS})
 
 
 @dataclass(frozen=True, slots=True)
 class Objection:
     ref: str
-    search: str = ""
     reason: str = ""
+    search: str = ""
     value: str = ""
     package: str = ""
 
@@ -39,16 +33,24 @@ class _Net:
 
 @dataclass(frozen=True, slots=True)
 class _Reply:
-    pins: dict[str, dict[str, str | None]] = field(default_factory=dict)
+    # A misspelt key would otherwise read as a reply that changes nothing.
+    __pydantic_config__: ClassVar[dict[str, object]] = {"extra": "forbid"}
+
     nets: tuple[_Net, ...] = ()
+    disconnect: tuple[str, ...] = ()
     rejected: tuple[Objection, ...] = ()
     unsupported: tuple[str, ...] = ()
+
+
+WIRING_SCHEMA = schema_of(_Reply)
 
 
 @dataclass(frozen=True, slots=True)
 class Answer:
     nets: dict[tuple[str, PalettePin], str]
-    """By reference and pin."""
+    """The whole wiring, with the reply's changes made, by reference and pin."""
+    named: frozenset[tuple[str, str]]
+    """Each reference and net for which the reply itself names a pin."""
     rejected: dict[str, Objection]
     unsupported: tuple[str, ...]
 
@@ -57,46 +59,50 @@ class UnreadableError(Exception):
     """The reply is JSON, but no wiring."""
 
 
-def per_pin_schema(parts: Mapping[str, Shown]) -> Schema:
-    """Plain required strings: optional pins, nullable ones and an enum of nets all meet limits."""
-    pins = {
-        ref: record(dict.fromkeys(shown.nets, TEXT)) for ref, shown in parts.items() if shown.nets
-    }
-    return record({"pins": record(pins), **_REMARKS})
-
-
 def read_answer(data: object, design: Design, parts: Mapping[str, Shown]) -> Answer:
+    reply = _decoded(data)
+    drafted = {net.name for net in design.nets}
+    elsewhere = {part.ref for part in design.parts} - parts.keys()
+    nets = {
+        (ref, pin): shown.nets[pin.name] for ref, shown in parts.items() for pin in shown.row.pins
+    }
+    named: dict[tuple[str, PalettePin], str] = {}
+    refused = []
+    for ref, name, net in _connections(reply):
+        if ref in elsewhere:
+            continue
+        net = "" if net not in drafted and net.upper() in _NO_NET else net
+        if (pin := _pin(parts[ref], name) if ref in parts else None) is None:
+            refused += [f"{ref}.{name} on net {net} was refused: there is no such pin"] * bool(net)
+        elif net and (other := named.setdefault((ref, pin), net)) != net:
+            refused.append(f"{ref}.{name} on net {net} was refused: it is already on {other}")
+        else:
+            nets[ref, pin] = net
+    return Answer(
+        {key: net for key, net in nets.items() if net},
+        frozenset((ref, net) for (ref, _), net in named.items()),
+        {entry.ref: entry for entry in reply.rejected if entry.ref in parts},
+        (*refused, *filter(None, reply.unsupported)),
+    )
+
+
+def _decoded(data: object) -> _Reply:
+    if isinstance(data, dict):
+        data = {key: value for key, value in data.items() if value is not None}
     try:
-        reply = decode(_Reply, encode(data))
+        return decode(_Reply, encode(data))
     except ValidationError as error:
         first = error.errors()[0]
         raise UnreadableError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
     except TypeError:
         raise UnreadableError("the reply is nested too deeply") from None
-    drafted = {net.name for net in design.nets}
-    elsewhere = {part.ref for part in design.parts} - parts.keys()
-    nets: dict[tuple[str, PalettePin], str] = {}
-    refused = []
-    for ref, name, net in _connections(reply):
-        if ref in elsewhere or (net not in drafted and net.upper() in _NO_NET):
-            continue
-        if (pin := _pin(parts[ref], name) if ref in parts else None) is None:
-            refused.append(f"{ref}.{name} on net {net} was refused: there is no such pin")
-        elif (other := nets.setdefault((ref, pin), net)) != net:
-            refused.append(f"{ref}.{name} on net {net} was refused: it is already on {other}")
-    rejected = {entry.ref: entry for entry in reply.rejected if entry.ref in parts}
-    if not (nets or rejected or refused):
-        raise UnreadableError("the reply puts no pin on a net")
-    return Answer(nets, rejected, (*refused, *filter(None, reply.unsupported)))
 
 
 def _connections(reply: _Reply) -> Iterator[tuple[str, str, str]]:
-    for ref, pins in reply.pins.items():
-        yield from ((ref, name, (net or "").strip()) for name, net in pins.items())
-    for listed in reply.nets:
-        for pin in listed.pins:
+    for net in (_Net("", reply.disconnect), *reply.nets):
+        for pin in net.pins:
             ref, _, name = pin.strip().partition(".")
-            yield ref, name, listed.name.strip()
+            yield ref, name, net.name.strip()
 
 
 def _pin(shown: Shown, name: str) -> PalettePin | None:

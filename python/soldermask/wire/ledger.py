@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
+from soldermask.model.circuit import Circuit
 from soldermask.model.design import OWED, Design, NetRequest, ref_of
 from soldermask.resolve.choice import RefusedError
 from soldermask.resolve.pin_names import PinNames
@@ -15,21 +16,25 @@ Pins = Mapping[str, Collection[str]]
 """`REF.PIN`, by net."""
 
 
-def rewired(draft: Design, parts: Mapping[str, Shown], answer: Answer) -> tuple[NetRequest, ...]:
-    """The answer's nets, one-pin nets among them, and what it still owes the draft.
+def rewired(circuit: Circuit, parts: Mapping[str, Shown], answer: Answer) -> tuple[NetRequest, ...]:
+    """Returns the answer's nets, one-pin nets among them, and what it still owes the draft.
 
     A part that the draft has on a net and the answer does not stays there as `REF.?PIN`, which
-    resolves as a dropped connection in this build and in every rebuild.
+    resolves as a dropped connection in this build and in every rebuild. So does a refused
+    connection for which the answer names no pin.
     """
-    made = _made(draft, parts, answer)
+    draft, refused = circuit.design, {dropped.pin for dropped in circuit.dropped}
+    made, names = _made(draft, parts, answer)
+    named = {(ref, names.get(net, net)) for ref, net in answer.named}
     written: set[str] = set()
     nets = []
     for net in draft.nets:
         pins = made.pop(net.name, [])
         served = set(map(ref_of, pins))
         for pin in dict.fromkeys(net.pins):
-            if ref_of(pin) not in served:
-                pins.append(_owed(pin, written) if ref_of(pin) in parts else pin)
+            ref = ref_of(pin)
+            if ref not in served or (pin in refused and (ref, net.name) not in named):
+                pins.append(_owed(pin, written) if ref in parts else pin)
                 written.add(pins[-1])
         order = {pin: place for place, pin in enumerate(net.pins)}
         nets.append(replace(net, pins=tuple(sorted(pins, key=lambda p: order.get(p, len(order))))))
@@ -55,8 +60,10 @@ def renamed(before: Pins, after: Pins) -> dict[str, str]:
     return names
 
 
-def _made(draft: Design, parts: Mapping[str, Shown], answer: Answer) -> dict[str, list[str]]:
-    """The answer's connections, in the draft's names for the same pads and the same nets."""
+def _made(
+    draft: Design, parts: Mapping[str, Shown], answer: Answer
+) -> tuple[dict[str, list[str]], dict[str, str]]:
+    """Returns the answer's connections as the draft spells them, and renamed nets' old names."""
     spelled = _spellings(draft, parts)
     made = defaultdict(list)
     for (ref, pin), net in answer.nets.items():
@@ -65,7 +72,7 @@ def _made(draft: Design, parts: Mapping[str, Shown], answer: Answer) -> dict[str
     wirable = parts.keys() - answer.rejected.keys()
     asked = {net.name: [pin for pin in net.pins if ref_of(pin) in wirable] for net in draft.nets}
     names = renamed(asked, made)
-    return {names.get(net, net): pins for net, pins in made.items()}
+    return {names.get(net, net): pins for net, pins in made.items()}, names
 
 
 def _spellings(draft: Design, parts: Mapping[str, Shown]) -> dict[tuple[str, frozenset[str]], str]:

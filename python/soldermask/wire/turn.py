@@ -1,42 +1,27 @@
 """Takes the turn, and once more if it sent a part back."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 from soldermask.draft import Consultation
 from soldermask.model.circuit import Circuit
 from soldermask.model.design import Design, PartRequest
 from soldermask.model.design_rules import faults_in
+from soldermask.resolve import Sources
+from soldermask.tools.check import Check, Checked
+from soldermask.tools.lookups import PartTools
 from soldermask.tools.shown import Shown, shown_parts
-from soldermask.verdict import Verdict
 from soldermask.wire.answer import (
-    FLAT_SCHEMA,
+    WIRING_SCHEMA,
     Answer,
     Objection,
     UnreadableError,
-    per_pin_schema,
     read_answer,
 )
 from soldermask.wire.brief import wiring_brief
 from soldermask.wire.ledger import rewired
-from soldermask_base.llm import Outcome
 
 MOST_TURNS = 2
-
-
-class Checked(NamedTuple):
-    """A design resolved and checked, but not laid out."""
-
-    circuit: Circuit
-    verdict: Verdict
-
-    @property
-    def design(self) -> Design:
-        return self.circuit.design
-
-
-Check = Callable[[Design], Checked]
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,26 +37,28 @@ class Rejection:
 class Wiring:
     turns: int = 0
     """Those that were answered."""
-    flat: bool = False
-    """Whether the backend refused the schema with a property for each pin."""
+    flat: bool = True
+    """Whether the turn was answered with a list of nets, as it always is."""
     rejected: tuple[Rejection, ...] = ()
     unsupported: tuple[str, ...] = ()
 
 
-def wiring_turn(draft: Checked, model: Consultation, check: Check) -> tuple[Checked, Wiring]:
-    """A failed call leaves the wiring as it was."""
+def wiring_turn(
+    draft: Checked, model: Consultation, check: Check, sources: Sources
+) -> tuple[Checked, Wiring]:
+    """Returns the rewired design and the turn's record. A failed call changes nothing."""
     current, wiring = draft, Wiring()
+    tools = PartTools(sources, hide_outage=True).lookups()
     for turn in range(1, MOST_TURNS + 1):
         parts = shown_parts(current.circuit)
         if not any(shown.nets for shown in parts.values()):
             break
-        data, flat = _ask(model, current, parts, turn, flat=wiring.flat)
-        wiring = replace(wiring, flat=flat)
-        if model.calls[-1].outcome is not Outcome.OK:
+        reply = model.ask(f"wire-{turn}", wiring_brief(model, current), WIRING_SCHEMA, tools)
+        if not reply.ok:
             break
         try:
-            answer = read_answer(data, current.design, parts)
-            current = check(_applied(draft.design, current.design, parts, answer))
+            answer = read_answer(reply.data, current.design, parts)
+            current = check(_applied(current.circuit, parts, answer))
         except UnreadableError as error:
             model.unusable(str(error))
             break
@@ -80,33 +67,20 @@ def wiring_turn(draft: Checked, model: Consultation, check: Check) -> tuple[Chec
             for ref, objection in answer.rejected.items()
         ]
         unsupported = tuple(dict.fromkeys(wiring.unsupported + answer.unsupported))
-        wiring = Wiring(turn, flat, (*wiring.rejected, *rejected), unsupported)
+        wiring = Wiring(turn, rejected=(*wiring.rejected, *rejected), unsupported=unsupported)
         if not any(part.ref in answer.rejected for part in current.circuit.parts):
             break
     return current, wiring
 
 
-def _ask(
-    model: Consultation, current: Checked, parts: Mapping[str, Shown], turn: int, *, flat: bool
-) -> tuple[object, bool]:
-    """The reply's data, and whether it took the flat list to get it."""
-    brief = wiring_brief(model, current.circuit, current.verdict.findings, parts, flat=flat)
-    if flat:
-        return model.ask(f"wire-{turn}-flat", brief, FLAT_SCHEMA).data, True
-    reply = model.ask(f"wire-{turn}", brief, per_pin_schema(parts))
-    if reply.outcome is Outcome.SCHEMA_TOO_BIG:
-        return _ask(model, current, parts, turn, flat=True)
-    return reply.data, False
-
-
-def _applied(draft: Design, current: Design, parts: Mapping[str, Shown], answer: Answer) -> Design:
+def _applied(circuit: Circuit, parts: Mapping[str, Shown], answer: Answer) -> Design:
     requests = tuple(
         _searched_again(parts[part.ref], answer.rejected[part.ref])
         if part.ref in answer.rejected
         else part
-        for part in current.parts
+        for part in circuit.design.parts
     )
-    design = replace(current, parts=requests, nets=rewired(draft, parts, answer))
+    design = replace(circuit.design, parts=requests, nets=rewired(circuit, parts, answer))
     if faults := faults_in(design):
         raise UnreadableError(faults[0])
     return design

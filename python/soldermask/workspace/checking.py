@@ -6,8 +6,8 @@ from soldermask import erc
 from soldermask.model.circuit import Circuit, Dropped
 from soldermask.model.design import Design
 from soldermask.resolve import Sources, resolve
+from soldermask.tools.check import Checked
 from soldermask.verdict import Verdict, circuit_verdict
-from soldermask.wire import Checked
 from soldermask.workspace.stages import Stages
 
 

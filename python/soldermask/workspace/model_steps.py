@@ -1,17 +1,21 @@
 """The steps of a build that ask a model: the draft, the wiring turn and repair."""
 
 import re
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from soldermask.draft import Consultation, DraftError, checked_prompt, draft
+from soldermask.model.board import Board
 from soldermask.model.design import Design
 from soldermask.repair import History, repair_rounds
 from soldermask.repair.brief import faults
 from soldermask.repair.changes import connections_lost, parts_lost, substitutions
+from soldermask.repair.rewording import placed_as_before, reworded
 from soldermask.resolve import Sources
+from soldermask.tools.check import Checked, with_places_tried
 from soldermask.wire import wiring_turn
 from soldermask.workspace.checking import checked
 from soldermask.workspace.folder import REPLIES, REQUESTS
@@ -21,6 +25,8 @@ from soldermask_base.errors import InputError
 
 PROMPT_ROUNDS = 2
 MOST_ROUNDS = 20
+LOOKUPS = 8
+MOST_LOOKUPS = 100
 # One word of ASCII, the start of a path, or a design file's ending.
 _LIKE_A_PATH = re.compile(r"[!-~]+|(\.{0,2}[/\\]|~/|[a-z]:\\).*|.*\.json", re.IGNORECASE)
 
@@ -44,6 +50,8 @@ class Plan:
     label: str
     saved: llm.Recorded | None = None
     """The backend, if its replies are the build's own record and not the caller's."""
+    lookups: int = LOOKUPS
+    """The most tool calls in each step."""
 
 
 def steps_wanted(*, drafting: bool, wire: bool | None, repair: int | None) -> tuple[bool, int]:
@@ -52,6 +60,13 @@ def steps_wanted(*, drafting: bool, wire: bool | None, repair: int | None) -> tu
     if not 0 <= rounds <= MOST_ROUNDS:
         raise InputError(f"repair: is {rounds}, and must be from 0 to {MOST_ROUNDS}")
     return drafting if wire is None else wire, rounds
+
+
+def lookups_wanted(lookups: int | None) -> int:
+    """Returns the budget of look-ups for each step, with the default filled in."""
+    if lookups is not None and not 0 <= lookups <= MOST_LOOKUPS:
+        raise InputError(f"lookups: is {lookups}, and must be from 0 to {MOST_LOOKUPS}")
+    return LOOKUPS if lookups is None else lookups
 
 
 def plan(
@@ -67,6 +82,7 @@ def plan(
 ) -> Plan | None:
     """None if no model is needed. Raises `InputError` if one is, and none is set up."""
     wire, rounds = steps_wanted(drafting=drafting, wire=wire, repair=repair)
+    lookups = lookups_wanted(lookups)
     if not (drafting or wire or rounds):
         return None
     prompt = checked_prompt(prompt or "") if drafting or prompt else ""
@@ -74,20 +90,10 @@ def plan(
         requests = output / REQUESTS if output else Path("requests")
         backend = llm.backend(backend, folder=requests)
     if output is None or isinstance(backend, llm.ByHand | llm.Recorded):
-        return Plan(backend, prompt, wire, rounds, label)
+        return Plan(backend, prompt, wire, rounds, label, lookups=lookups)
     # Replies are saved beside the build as they come, so that a kill loses none.
     saved = llm.Recorded(backend, output / REPLIES)
-    return Plan(saved, prompt, wire, rounds, label, saved)
-
-
-def _drafted(model: Consultation, saved: llm.Recorded | None) -> Design:
-    try:
-        return draft(model)
-    except DraftError:
-        if saved:  # or the same command could only ever fail again
-            for request in model.requests:
-                saved.forget(request)
-        raise
+    return Plan(saved, prompt, wire, rounds, label, saved, lookups)
 
 
 def consult(
@@ -95,30 +101,87 @@ def consult(
 ) -> History:
     """Drafts if there is no design, then wires and repairs it. Nothing here routes."""
     check, progress = partial(checked, sources=sources), progress or (lambda _: None)
-    name = design.name if design else plan.prompt
-    board = "-".join(re.findall(r"[a-z0-9]+", f"{plan.label} {name}".lower())) or "board"
-    model = Consultation(plan.backend, board, plan.prompt)
+    model = _consultation(plan, design.name if design else plan.prompt)
+    users = {part.ref for part in design.parts if part.place} if design else set()
     if design is None:
         progress("draft")
-        design = _drafted(model, plan.saved)
+        with _afresh_on_failure(model, plan):
+            design = draft(model, check, sources)
     first = base = check(design)
     wiring = None
     if plan.wire:
         progress("wire")
-        base, wiring = wiring_turn(first, model, check)
-    if plan.rounds and faults([base]):
-        progress("repair")
-    kept, rounds = repair_rounds(base, plan.rounds, model, check, sources)
-    lost = parts_lost(design, kept.design)
+        base, wiring = wiring_turn(first, model, check, sources)
+    return replace(_repaired(plan, model, first, base, users, sources, progress), wiring=wiring)
+
+
+def revised(
+    plan: Plan,
+    design: Design,
+    words: str,
+    sources: Sources,
+    progress: Progress | None = None,
+    board: Board | None = None,
+) -> History:
+    """Has the model change a design as `words` say, then repairs it. Raises `RevisionError`.
+
+    `board` is the design as it is laid out now.
+    """
+    check, progress = partial(checked, sources=sources), progress or (lambda _: None)
+    model, words = _consultation(plan, design.name), checked_prompt(words)
+    progress("revise")
+    with _afresh_on_failure(model, plan):
+        first, remark = reworded(model, check(design), words, board, check, sources)
+    purpose = plan.prompt or design.description
+    model.prompt = f"{purpose}\n\nIt has since been changed, and this comes first: {words}".strip()
+    users = placed_as_before(first.design, design)
+    history = _repaired(plan, model, first, first, users, sources, progress)
+    return replace(history, words=words, remark=remark)
+
+
+def _consultation(plan: Plan, name: str) -> Consultation:
+    board = "-".join(re.findall(r"[a-z0-9]+", f"{plan.label} {name}".lower())) or "board"
+    return Consultation(plan.backend, board, plan.prompt, plan.lookups)
+
+
+@contextmanager
+def _afresh_on_failure(model: Consultation, plan: Plan) -> Iterator[None]:
+    """Forgets the replies that led nowhere, or the same command could only ever fail again."""
+    try:
+        yield
+    except DraftError as error:
+        if plan.saved and not error.outage:
+            for request in model.requests:
+                plan.saved.forget(request)
+        raise
+
+
+def _repaired(
+    plan: Plan,
+    model: Consultation,
+    first: Checked,
+    base: Checked,
+    users: Collection[str],
+    sources: Sources,
+    progress: Progress,
+) -> History:
+    """Repairs `base`, and accounts for all that has changed since `first`."""
+    check = partial(checked, sources=sources)
+    if plan.rounds:
+        base = with_places_tried(base, {part.ref for part in base.design.parts} - set(users))
+        if faults([base]):
+            progress("repair")
+    kept, rounds = repair_rounds(base, plan.rounds, model, check, sources, users)
+    lost = parts_lost(first.design, kept.design)
     gone = connections_lost(base.circuit, kept.circuit)
     return History(
         prompt=plan.prompt,
         backend=plan.backend.name,
-        draft=design,
+        draft=first.design,
         draft_verdict=first.verdict,
         base_verdict=base.verdict,
         kept=kept.design,
-        wiring=wiring,
+        wiring=None,
         rounds=rounds,
         parts_lost=lost,
         connections_lost=tuple(f"{ref} on {net}" for ref, net in gone if ref not in lost),

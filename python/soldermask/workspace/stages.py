@@ -10,9 +10,10 @@ from soldermask.verdict import Stage, StageName, Status
 from soldermask_base.errors import InputError
 
 T = TypeVar("T")
-Progress = Callable[[StageName | Literal["draft", "wire", "repair"]], None]
+Progress = Callable[[StageName | Literal["draft", "revise", "wire", "repair"]], None]
 DOING = {
     "draft": "Drafting the circuit",
+    "revise": "Revising the circuit",
     "wire": "Wiring the real parts",
     "repair": "Repairing",
     "resolve": "Finding the parts",
