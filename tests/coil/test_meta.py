@@ -208,10 +208,12 @@ def test_with_no_model_the_command_finds_a_gain_and_confirms_it_on_new_boards(le
 def test_the_command_takes_ideas_from_a_backend_and_stops_at_an_outage(levels, monkeypatch):
     with model_server(monkeypatch) as server:
         server.replies[:] = [completion("local", COVER), failure("local", 401, "Who are you?")]
-        done = meta(levels, "--backend", "local")
+        done = meta(levels, "--backend", "local", "--effort", "off")
         assert (done.exit_code, "Who are you?" in done.stderr) == (2, True)
         server.replies[:] = [completion("local", "No more ideas.")]
-        report = json.loads(meta(levels, "--iterations", 2, "--confirm", 0).stdout)
+        done = meta(levels, "--iterations", 2, "--confirm", 0, "--effort", "off")
+        report = json.loads(done.stdout)
+    assert (server.requests[-1][2]["reasoning_effort"], "writing" in done.stderr) == ("none", True)
     assert (report["config"]["cover"], report["usage"]["output_tokens"]) == (True, 7)
 
 

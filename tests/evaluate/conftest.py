@@ -9,7 +9,7 @@ from soldermask_base import llm
 def model(monkeypatch):
     """Stands behind every backend's name."""
     model = Model()
-    monkeypatch.setattr(llm, "backend", lambda spec, folder: model)
+    monkeypatch.setattr(llm, "backend", lambda spec, **_: model)
     return model
 
 

@@ -15,6 +15,8 @@ import pytest
 
 from coil import load_board, replay
 from coil.meta.checkpoint import Checkpoint
+from model_questions import RED, WITH_TOOLS
+from model_server import model_server
 from scripted_model import Scripted
 from soldermask import InputError, Sources, parse_design, passes, read_design, read_verdict, realise
 from soldermask.catalogue.table import Table
@@ -23,7 +25,7 @@ from soldermask.evaluate import read_results, rescore
 from soldermask.resolve import resolve
 from soldermask.resolve.lock import Lock
 from soldermask.workspace.folder import check_folder
-from soldermask_base.llm import Recorded, Request
+from soldermask_base.llm import Exchange, Recorded, Request, backend
 
 QUESTION = Request("Give a colour.", label="colour")
 
@@ -89,6 +91,18 @@ def test_a_saved_reply(old):
     reply = Recorded(Scripted(), old / "replies").ask(QUESTION)
     [path] = (old / "replies").iterdir()
     assert_read_whole(reply, stored(path)["reply"])
+
+
+def test_a_saved_reply_that_calls_a_tool_can_be_answered(monkeypatch, tmp_path):
+    folder = shutil.copytree(Path(__file__).with_name("samples") / "2/replies", tmp_path / "2")
+    [path] = folder.iterdir()
+    with model_server(monkeypatch) as server:
+        model = Recorded(backend("anthropic:claude-sonnet-5-6"), folder)
+        reply = model.ask(WITH_TOOLS)
+        assert_read_whole(reply, stored(path)["reply"])
+        server.play("anthropic", [RED])
+        assert model.ask(replace(WITH_TOOLS, exchanges=(Exchange(reply, ("red",)),))).ok
+    assert (server.refusals, "tool_result" in str(server.requests)) == ([], True)
 
 
 def test_results(old):

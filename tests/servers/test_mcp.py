@@ -17,6 +17,7 @@ from PIL import Image
 from soldermask import realise
 from soldermask.copper.drc import check_file
 from soldermask.mcp.guide import EXAMPLE
+from wire_formats import gemini
 
 LONGEST_DESCRIPTION = 2000  # Some assistants cut off the rest.
 
@@ -65,6 +66,11 @@ def test_the_tools_are_described_briefly_and_in_the_manual(session):
     for text in (session.client.instructions, *(tool.description for tool in tools)):
         assert 0 < len(text) < LONGEST_DESCRIPTION
     assert EXAMPLE in session.text("design_guide")
+
+
+def test_every_tool_can_be_declared_to_gemini(session):
+    for tool in session.portal.call(session.client.list_tools).tools:
+        gemini.check_function(tool.name, tool.input_schema)
 
 
 def test_one_search_answers_numbers_keywords_and_misses(session):

@@ -10,6 +10,7 @@ from coil.cli import shared
 from coil.levels import DEFAULT_LEVELS
 from coil.meta import DEFAULT_CHECKPOINT
 from coil.settings import SearchConfig
+from soldermask_base import llm
 from soldermask_base.command import command
 
 app = command()
@@ -29,6 +30,10 @@ def main(
             help="builtin, gemini, anthropic, openai, local or by-hand. "
             "By default the model that is set up, or else builtin."
         ),
+    ] = None,
+    effort: Annotated[
+        llm.Effort | None,
+        typer.Option(help="How long the model may think.  [default: SOLDERMASK_EFFORT, or medium]"),
     ] = None,
     iterations: Annotated[int, typer.Option(min=0, help="The most iterations in all.")] = 100,
     patience: Annotated[
@@ -64,7 +69,6 @@ def main(
     from coil.meta.proposers import BackendModel
     from coil.meta.puzzle import CoilSolution
     from coil.meta.systematic import SystematicProposer
-    from soldermask_base import llm
     from soldermask_base.executor import executor
 
     start = CoilSolution(SearchConfig.from_json(config))
@@ -72,7 +76,8 @@ def main(
     backend = backend or llm.configured() or SystematicProposer.name
     models = []
     if backend != SystematicProposer.name:
-        models.append(BackendModel(llm.backend(backend, folder=checkpoint.parent / "requests")))
+        requests = checkpoint.parent / "requests"
+        models.append(BackendModel(llm.backend(backend, folder=requests, effort=effort)))
     settings = MetaSolverConfig(
         iterations, use_pre_critique=False, temperatures=[_TEMPERATURE], patience=patience
     )
@@ -83,6 +88,7 @@ def main(
             problem, start, models, settings, evaluator, proposer=proposer, checkpoint=checkpoint
         )
         typer.echo(f"Ideas come from {loop.proposer.name}; saving to {checkpoint}", err=True)
-        report = meta_report(problem, loop, confirm)
+        with llm.reporting(lambda line: typer.echo(f"  {line}", err=True)):
+            report = meta_report(problem, loop, confirm)
     report["usage"] = sum((model.usage for model in models), llm.Usage())
     shared.emit(report, output, as_json=as_json)

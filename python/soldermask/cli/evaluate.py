@@ -1,19 +1,20 @@
 """`soldermask evaluate`: pass@1 on the suite, and what can be done with stored runs."""
 
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from soldermask.cli.options import Libraries, Lookups, NoPrecedent, Online, Seed
+from soldermask.cli.options import Effort, Libraries, Lookups, NoPrecedent, Online, Seed
+from soldermask_base import llm
 from soldermask_base.command import command
 from soldermask_base.errors import InputError
 from soldermask_base.progress import Show, progress_bar
 
 if TYPE_CHECKING:
     from soldermask.evaluate import Row
-    from soldermask.evaluate.run import Progress
 
 app = command()
 
@@ -34,6 +35,7 @@ def evaluate(
             help="gemini, anthropic, openai or local[:MODEL], or by-hand[:FOLDER].",
         ),
     ] = None,
+    effort: Effort = None,
     n: Annotated[
         int | None, typer.Option("--n", "-n", metavar="N", help="Only the first N prompts.")
     ] = None,
@@ -103,10 +105,11 @@ def evaluate(
         typer.echo(harness.compare(*compare) if compare else _rescored(stored))
         return
     named = (spec for each in (*(backends or ()), *context.args) for spec in each.split(","))
-    with progress_bar() as show:
+    with progress_bar() as show, llm.reporting((told := _Progress(show)).reply):
         run = harness.evaluate(
             out,
             backends=[spec for spec in named if spec.strip()],
+            effort=effort,
             n=n,
             tier=tier,
             designs=designs,
@@ -122,7 +125,7 @@ def evaluate(
             requests=requests,
             rebuild=rebuild,
             notice=_tell,
-            progress=_progress(show),
+            progress=told.board,
         )
     typer.echo(f"{summary_text(run.results)}\n")
     typer.echo(f"Wrote {run.folder}: results.json, summary.json, report.html")
@@ -147,17 +150,25 @@ def _rescored(named: list[Path]) -> str:
     return "\n\n".join(f"{folder}: {summary_text(rescore(folder))}" for folder in folders)
 
 
-def _progress(show: Show | None) -> "Progress":
-    """A line for each board, above the bar if there is one."""
-    from soldermask.evaluate.tables import outcome
+@dataclass(slots=True)
+class _Progress:
+    """A line for each board, above the bar if there is one. The bar has the latest reply's news."""
 
-    def report(finished: int, total: int, row: "Row | None") -> None:
+    show: Show | None
+    finished: int = 0
+    total: int = 0
+
+    def board(self, finished: int, total: int, row: "Row | None") -> None:
+        from soldermask.evaluate.tables import outcome
+
+        self.finished, self.total = finished, total
         if row:
             _tell(f"[{finished}/{total}] {row.backend} {row.stem} {outcome(row)}")
-        if show:
-            show(f"{finished}/{total}", finished, total)
+        self.reply("")
 
-    return report
+    def reply(self, line: str) -> None:
+        if self.show:
+            self.show(f"{self.finished}/{self.total} {line}".rstrip(), self.finished, self.total)
 
 
 def _tell(line: str) -> None:

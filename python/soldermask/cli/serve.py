@@ -1,12 +1,13 @@
 """`soldermask serve`."""
 
+import os
 import sys
 from threading import Thread
 from typing import Annotated
 
 import typer
 
-from soldermask.cli.options import Folder, Libraries, Online
+from soldermask.cli.options import Effort, Folder, Libraries, Online
 from soldermask_base.command import command
 
 app = command()
@@ -20,6 +21,7 @@ def serve(
         str | None,
         typer.Option(metavar="B", help="The model for prompts, as for build. With none, by-hand."),
     ] = None,
+    effort: Effort = None,
     online: Online = False,
     library: Libraries = None,
     browser: Annotated[
@@ -40,6 +42,8 @@ def serve(
     from soldermask.resolve import Sources
     from soldermask.workspace.builds import Builds
 
+    if effort:  # Each build is a process of its own, which inherits this.
+        os.environ["SOLDERMASK_EFFORT"] = effort
     builds = Builds.at(folder)
     workbench = web.workbench(builds, Sources.of(online=online, libraries=library or ()), backend)
 

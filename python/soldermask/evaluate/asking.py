@@ -8,6 +8,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Generator, Mapping, Sequence
+from contextvars import copy_context
 from dataclasses import dataclass, replace
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -29,7 +30,7 @@ MOST_AT_ONCE = 1024
 _WAKE_SECONDS = 1.0
 
 
-def backends_for(specs: Sequence[str], folder: Path) -> dict[str, llm.Backend]:
+def backends_for(specs: Sequence[str], folder: Path, effort: str | None) -> dict[str, llm.Backend]:
     """By the name of each one's folder in the run, where its replies are saved as they come."""
     found: dict[str, llm.Backend] = {}
     for spec in specs or [llm.configured() or ""]:
@@ -37,7 +38,7 @@ def backends_for(specs: Sequence[str], folder: Path) -> dict[str, llm.Backend]:
         name = "by-hand" if by_hand else file_name(spec)
         if name in found:
             raise InputError(f"--backends: {name} is named twice")
-        backend = llm.backend(spec, folder=folder / name / "requests")
+        backend = llm.backend(spec, folder=folder / name / "requests", effort=effort)
         found[name] = backend if by_hand else llm.Recorded(backend, folder / name / "replies")
     return found
 
@@ -88,7 +89,9 @@ def revised(
             waiting = deque(job for job in jobs if job.row.backend == name)
             usual = MOST_AT_ONCE if isinstance(backend, llm.ByHand) else HOSTED_AT_ONCE
             for _ in range(min(len(waiting), at_once or usual)):
-                threading.Thread(target=work, args=(waiting, backend), daemon=True).start()
+                # The caller's context has whoever listens to the replies' progress.
+                arguments = work, waiting, backend
+                threading.Thread(target=copy_context().run, args=arguments, daemon=True).start()
         left = len(jobs)
         while left:
             try:

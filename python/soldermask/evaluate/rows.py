@@ -1,5 +1,6 @@
 """One board's line in `results.json`. It stores facts, and `passes()` is asked about them."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal
@@ -186,6 +187,9 @@ def with_build(row: Row, build: Build) -> Row:
 
 def judged(row: Row) -> Row:
     """The row under today's rule."""
+    # The first release scored these refusals of a request as the model's failure.
+    if re.search(r"gave no design \((schema_too_big|prompt_too_long)\)", row.detail):
+        return replace(row, status="outage")
     if not row.generated or row.status == "harness_fault":
         return row
     verdict = row.as_verdict()

@@ -36,6 +36,7 @@ def evaluate(
     out: Path | str | None = None,
     *,
     backends: Sequence[str] = (),
+    effort: str | None = None,
     n: int | None = None,
     tier: str | None = None,
     designs: Path | str | None = None,
@@ -67,7 +68,7 @@ def evaluate(
         raise InputError(f"{designs}: this run would write over them; choose another --out")
     if requests is not None and not 1 <= requests <= asking.MOST_AT_ONCE:
         raise InputError(f"--requests: is {requests}, and must be from 1 to {asking.MOST_AT_ONCE}")
-    models = asking.backends_for(backends, out) if asks else {}
+    models = asking.backends_for(backends, out, effort) if asks else {}
     if backends and not models:
         notice("No backend is asked: saved designs are replayed, without --wire or --repair.")
     asked = [
@@ -105,7 +106,7 @@ def _check_models(out: Path, results: Results, models: Mapping[str, str]) -> Non
     for row in results.rows:
         if models.get(row.backend, row.model) != row.model:
             raise InputError(
-                f"{out}: its rows for {row.backend} are by {row.model}, not this model"
+                f"{out}: its rows for {row.backend} are by {row.model}, not {models[row.backend]}"
             )
 
 
