@@ -12,7 +12,7 @@ from soldermask.export import project_files
 from soldermask.export.package import fab_files
 from soldermask.kicad.read import read_board
 from soldermask.layout import lay_out
-from soldermask.layout.currents import carriers, terminals, total, with_implied_currents
+from soldermask.layout.currents import carriers, terminals, total
 from soldermask.layout.netlist import Netlist
 from soldermask.layout.placed import Placed
 from soldermask.model.design_file import read_design
@@ -54,8 +54,8 @@ def test_a_current_is_followed_through_a_fuse_and_back_by_the_ground():
     design = sketch(
         "J1=2; J2=2; F1=5A fuse|1206", "IN: J1.1 F1.1; OUT@12~4: F1.2 J2.1; GND: J1.2 J2.2"
     )
-    nets = with_implied_currents(resolve(design)[0]).nets
-    assert {net.name: net.amps for net in nets} == {"IN": 4, "OUT": 4, "GND": 4}
+    netlist = Netlist(resolve(design)[0])
+    assert {net: netlist.amps(net) for net in netlist.nets} == {"IN": 4, "OUT": 4, "GND": 4}
 
 
 @functools.cache

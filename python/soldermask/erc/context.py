@@ -7,7 +7,10 @@ from functools import cached_property
 
 from soldermask.erc.drive import Drive, powered_in, rails_in
 from soldermask.erc.flow import Reach, groups
+from soldermask.erc.loops import Loops
 from soldermask.erc.netlist import CAPACITORS, Device, End, Netlist, Wire, wires_of
+from soldermask.erc.paths import Way, ways_in
+from soldermask.erc.peaks import Peaks
 from soldermask.erc.regulator import regulators_in
 from soldermask.erc.voltages import infer_volts
 from soldermask.model import names
@@ -22,6 +25,7 @@ class Context(Netlist):
 
     def __init__(self, circuit: Circuit) -> None:
         super().__init__(circuit)
+        self.description = circuit.design.description
         self.regulators = regulators_in(self)
         self.regulator_of = {regulator.device: regulator for regulator in self.regulators}
         self.volts = infer_volts(self, self.regulators)
@@ -57,6 +61,18 @@ class Context(Netlist):
     @cached_property
     def _logic_volts(self) -> dict[Device, float | None]:
         return {}
+
+    @cached_property
+    def ways(self) -> dict[Wire, list[Way]]:
+        return ways_in(self, self.volts)
+
+    @cached_property
+    def peaks(self) -> Peaks:
+        return Peaks(self, self.description, self.volts, self.regulators, self.ways)
+
+    @cached_property
+    def loops(self) -> Loops:
+        return Loops(self, self.description, self.volts, self.regulators, self.ways)
 
     @cached_property
     def bridges(self) -> list[Device]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from soldermask.analysis.traits import has_trait
 from soldermask.erc.families import Family, family_of
 from soldermask.model import names
 from soldermask.model.circuit import BORROWED, Circuit, Kind, Part, Pin, PinType
@@ -194,6 +195,10 @@ class Device:
         if self.kind == "resistor":
             return self.value is not None and self.value <= LINK_OHMS
         return self.kind in ("fuse", "ferrite") or self.number.startswith("NetTie")
+
+    def has(self, *traits: str) -> bool:
+        """Tells whether it has any of these traits of `parts.toml`."""
+        return any(has_trait(self.part, trait) for trait in traits)
 
     def pins(self, pattern: re.Pattern[str]) -> list[End]:
         return [end for end in self.ends if end.named(pattern)]

@@ -2,11 +2,11 @@
 
 import re
 from collections import defaultdict
-from dataclasses import replace
+from itertools import groupby
 from typing import NamedTuple
 
 from soldermask.layout.netlist import CAPACITORS, CHIPS, Land, Netlist
-from soldermask.model.circuit import Circuit, Kind
+from soldermask.model.circuit import Kind
 from soldermask.model.footprint import to_mm
 
 DANGEROUS_RISE = 20
@@ -42,26 +42,6 @@ Terminal = list[Carrier]
 """Where a current enters or leaves a net: at one part, or shared among several loads."""
 
 
-def with_implied_currents(circuit: Circuit) -> Circuit:
-    """A net with no stated current gets that of a net whose current has no other way to go."""
-    while implied := _implied(Netlist(circuit)):
-        nets = (replace(net, amps=implied.get(net.name, net.amps)) for net in circuit.nets)
-        circuit = replace(circuit, nets=tuple(nets))
-    return circuit
-
-
-def _implied(netlist: Netlist) -> dict[str, float]:
-    implied = {}
-    for net in filter(netlist.amps, netlist.nets):
-        if net not in netlist.grounds and len(_full(netlist, net, _shares(netlist, net))) < 2:
-            ways = [_passes_to(netlist, ref, net) for ref in _onward(netlist, net)]
-            if len(ways) == 1 and len(ways[0]) == 1:
-                implied[ways[0][0]] = netlist.amps(net)
-    if most := max(map(netlist.amps, netlist.nets), default=0):
-        implied |= dict.fromkeys(netlist.grounds[:1], most)
-    return {net: amps for net, amps in implied.items() if netlist.nets[net].amps is None}
-
-
 def terminals(netlist: Netlist, net: str) -> list[Terminal]:
     """The one with the most amps first. Any two may pass the lesser of their currents."""
     amps, shares = netlist.amps(net), _shares(netlist, net)
@@ -75,7 +55,11 @@ def terminals(netlist: Netlist, net: str) -> list[Terminal]:
     found = [[each] for each in parts if each.amps]
     if sum(each.amps >= amps for each in parts) < 2:
         found.append(_pooled(netlist, [each for each in parts if each.amps < amps], amps))
-    return sorted(filter(None, found), key=lambda terminal: -total(terminal))
+    if len(found := list(filter(None, found))) == 1 and len(found[0]) == 1:
+        # It comes in by one pin of a terminal block and leaves by another.
+        by_pin = groupby(found[0][0].pads, netlist.pin)
+        found = [[Carrier(amps, list(pads))] for _, pads in by_pin]
+    return sorted(found, key=lambda terminal: -total(terminal))
 
 
 def total(terminal: Terminal) -> float:
@@ -114,7 +98,7 @@ def carriers(netlist: Netlist, net: str, least: float) -> list[Carrier]:
         for each in terminal
         if each.amps >= whole / len(terminal) / 2
     )
-    return list({each.ref: each for each in sorted(fair)}.values())
+    return list({each.pads[0]: each for each in sorted(fair)}.values())
 
 
 def choppers(netlist: Netlist, rail: str) -> list[Land]:
@@ -138,7 +122,7 @@ def _onward(netlist: Netlist, net: str) -> list[str]:
     return [
         ref
         for ref in dict.fromkeys(pad.ref for pad in netlist.lands[net])
-        if any(netlist.nets[far].amps is None for far in _passes_to(netlist, ref, net))
+        if any(far not in netlist.currents for far in _passes_to(netlist, ref, net))
     ]
 
 
@@ -191,6 +175,8 @@ def _returned(netlist: Netlist, ref: str, ground: str) -> float:
     kind, live = netlist.parts[ref].kind, _live_nets(netlist, ref)
     if kind in _OUTLETS and not live:
         return netlist.amps(ground)
+    if not live and (kind in _IN_SERIES or channel(netlist, ref) or kind == "other"):
+        return min(map(netlist.amps, netlist.nets_of[ref]))  # a link between two grounds
     taken = (min(_taken(netlist, ref, net), netlist.amps(net)) for net in live if netlist.amps(net))
     most = sum(taken)
     if kind in CHIPS:

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
+from soldermask.erc.context import Context
+from soldermask.erc.peaks import stresses
 from soldermask.model.circuit import Circuit, Kind, Part, Pin
 from soldermask.model.footprint import Footprint, Point
 from soldermask.model.geometry import has_copper
@@ -27,6 +29,10 @@ class Land(NamedTuple):
 class Netlist:
     def __init__(self, circuit: Circuit) -> None:
         self.design = circuit.design
+        context = Context(circuit)
+        self.peaks, self.loops = context.peaks, context.loops
+        self.stresses = stresses(self.peaks.peaks)
+        self.currents = {wire.name: fact for wire, fact in self.loops.amps.items()}
         self.parts = {part.ref: part for part in circuit.parts}
         self.roles = Counter(part.request.role for part in circuit.parts)
         self.nets = {net.name: net for net in circuit.nets}
@@ -118,7 +124,7 @@ class Netlist:
         return others[0] if len(others) == 1 else None
 
     def amps(self, net: str) -> float:
-        return self.nets[net].amps or 0.0
+        return self.currents[net].value if net in self.currents else 0.0
 
 
 def _wired(part: Part, net_of: Mapping[tuple[str, str], str]) -> Footprint:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
-from soldermask.layout.currents import with_implied_currents
 from soldermask.layout.fabs import DEFAULT_FAB, fabs
 from soldermask.layout.intent import BINDING, read_intent
 from soldermask.layout.keep.artwork import with_kept_artwork
@@ -51,7 +50,6 @@ class Plan:
             circuit, positions = kept.places(circuit)
             fixed |= positions
         self.fixed = frozenset(fixed)
-        circuit = with_implied_currents(circuit)
         behind = _behind(circuit)
         parts = (
             replace(part, footprint=flipped(part.footprint)) if part.ref in behind else part

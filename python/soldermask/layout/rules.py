@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
+from soldermask.erc.peaks import HIGH_VOLTS
 from soldermask.layout import ipc
 from soldermask.layout.balls import with_escapes
 from soldermask.layout.currents import HEAVY_AMPS
@@ -34,8 +35,7 @@ DESIGN_RISE = 10
 """The warming, in °C, that tracks are sized for."""
 RELAY_GAP = mm(1)
 """Around relay contacts of no stated voltage."""
-MAINS_VOLTS = 100
-MAINS_GAP = mm(2.5)
+HIGH_VOLTAGE_GAP = mm(2.5)
 
 _USUAL = Rules(
     default_class=NetClass("Default", ROOMY, ROOMY, mm(0.6), mm(0.3)),
@@ -92,14 +92,16 @@ def _own_clearance(footprint: Footprint) -> float:
 
 
 def wanted_gap(netlist: Netlist, net: str) -> Nm:
-    volts = netlist.nets[net].volts
-    if volts is None:
+    if net not in netlist.stresses:
         return RELAY_GAP if switches_a_load(netlist, net) else 0
-    return max(ipc.bare_gap(volts), MAINS_GAP if abs(volts) >= MAINS_VOLTS else 0)
+    volts = netlist.stresses[net].value
+    return max(ipc.bare_gap(volts), HIGH_VOLTAGE_GAP if volts >= HIGH_VOLTS else 0)
 
 
 def switches_a_load(netlist: Netlist, net: str) -> bool:
-    """A relay's contact that goes only to the outside."""
+    """Tells whether a net is a relay's contact of unknown voltage that goes only to the outside."""
+    if any(wire.name == net for wire in netlist.peaks.peaks):
+        return False
     contacts = netlist.on(net, "relay")
     outside = netlist.on(net, "relay", "connector", "fuse")
     return bool(contacts) and net not in netlist.grounds and outside == netlist.lands[net]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from soldermask.verdict.facts import StageName, Verdict
 from soldermask_base.text import counted
 
-RULE_VERSION = 1
+RULE_VERSION = 2
 """Raised whenever stored facts could be judged differently."""
 
 _OUTCOMES = {
@@ -34,6 +34,8 @@ def board_shortfalls(verdict: Verdict) -> tuple[str, ...]:
     reasons = [*circuit_shortfalls(verdict), *_unfinished(verdict, "place", "export")]
     if verdict.route:
         reasons += _copper(verdict)
+    elif verdict.errors("drc.high_voltage"):
+        reasons.append("mains or a high voltage")
     apart = ("resolve.", "erc.", "drc.")
     if others := sum(not error.code.startswith(apart) for error in verdict.errors()):
         reasons.append(counted(others, "layout or export error"))

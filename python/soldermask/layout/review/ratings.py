@@ -4,21 +4,20 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
+from soldermask.erc.peaks import HIGH_VOLTS
 from soldermask.layout import ipc
 from soldermask.layout.currents import DANGEROUS_RISE
 from soldermask.layout.flows import Flow
 from soldermask.layout.isolation import barrier
 from soldermask.layout.netlist import Netlist
 from soldermask.layout.review.grades import Gauge
-from soldermask.layout.rules import DESIGN_RISE, MAINS_VOLTS, switches_a_load
+from soldermask.layout.rules import DESIGN_RISE, switches_a_load
 from soldermask.layout.vias import HOT_VIA_AMPS, VIA_AMPS
 from soldermask.model.board import Board
 from soldermask.model.finding import Finding
 from soldermask.model.footprint import to_mm
 from soldermask.model.review import Check
 
-LOW_VOLTS = 30
-"""Up to this, IPC-2221 asks for less than any fab's narrowest gap."""
 BURNING_VIA_AMPS = 2 * HOT_VIA_AMPS
 
 _RISE = Gauge("current", "", "°C", DESIGN_RISE, DANGEROUS_RISE, "dangerous")
@@ -39,13 +38,11 @@ def review_currents(board: Board, flows: list[Flow]) -> Iterator[Check]:
 
 def review_voltages(netlist: Netlist, board: Board) -> Iterator[Check]:
     """The rule check holds the copper to each class's gap, so it is the class that is judged."""
-    for net in netlist.nets.values():
-        if net.volts and abs(net.volts) > LOW_VOLTS:
-            gap = board.rules.net_classes.get(net.name, board.rules.default_class).clearance
-            bare, coated = to_mm(ipc.bare_gap(net.volts)), to_mm(ipc.coated_gap(net.volts))
-            what = f"gap around {net.volts:g} V"
-            gauge = Gauge("voltage_gap", what, "mm", bare, coated, "dangerous", least=True)
-            yield gauge(to_mm(gap), net.name)
+    for net, (volts, evidence) in netlist.stresses.items():
+        gap = board.rules.net_classes.get(net, board.rules.default_class).clearance
+        bare, coated = to_mm(ipc.bare_gap(volts)), to_mm(ipc.coated_gap(volts))
+        what = f"gap around {volts:g} V ({evidence})"
+        yield Gauge("voltage_gap", what, "mm", bare, coated, "dangerous", True)(to_mm(gap), net)
 
 
 def copper_weight(netlist: Netlist, board: Board) -> Iterator[Finding]:
@@ -57,15 +54,20 @@ def copper_weight(netlist: Netlist, board: Board) -> Iterator[Finding]:
 
 
 def unrated(netlist: Netlist, board: Board) -> Iterator[Finding]:
-    """Safety isolation takes creepage distances and a standard, and we check neither."""
-    if nets := tuple(n.name for n in netlist.nets.values() if abs(n.volts or 0) >= MAINS_VOLTS):
-        message = (
-            f"mains and high voltage are unsupported: have an engineer lay out {', '.join(nets)}"
-        )
-        yield Finding("drc.high_voltage", "error", message, nets)
-    if nets := tuple(
-        n for n in netlist.nets if switches_a_load(netlist, n) and not netlist.nets[n].volts
-    ):
+    """Yields what the copper is not made or checked for: high voltage, and unknown currents."""
+    high = {net: fact for net, fact in netlist.stresses.items() if fact.value >= HIGH_VOLTS}
+    why = [f"{wire.name} is mains ({how})" for wire, how in netlist.peaks.mains.items()]
+    why += (f"{net} has {volts:g} V ({how})" for net, (volts, how) in high.items())
+    if why:
+        message = f"mains and high voltage are unsupported, and {why[0]}: have an engineer lay out"
+        yield Finding("drc.high_voltage", "error", f"{message} {', '.join(high)}", tuple(high))
+    for where in () if why else netlist.peaks.doubts[:1]:
+        message = f"{where} speaks of mains or a high voltage, and no net here is spaced for it"
+        yield Finding("review.high_voltage", "warning", message)
+    if nets := tuple(wire.name for wire in netlist.loops.unknown):
+        message = f"Track width, until these power nets state amps: {', '.join(nets)}."
+        yield Finding("review.current", "not_checked", message, nets)
+    if nets := tuple(net for net in netlist.nets if switches_a_load(netlist, net)):
         message = (
             "relay contacts have no stated voltage and are spaced for low voltage, not for mains"
         )

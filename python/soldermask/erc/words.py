@@ -1,0 +1,142 @@
+"""Reads the voltages, currents and mains that a design's own words and net names speak of."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+MAINS_VOLTS = 85
+"""The lowest RMS voltage of a public supply."""
+
+_FIGURE = re.compile(
+    r"(?<![\w.])(?P<ac>AC ?)?(?P<sign>[-−±]|\+/-)?(?P<number>\d+(\.\d+)?)[ -]?(?P<scale>[mk]?)"
+    r"(?P<unit>volts?|amp(ere)?s?|watts?|V|W|(?-i:A)|(?<=\d)a)"
+    r"(?P<alternating>[ ,/(]*(AC|a\.c|rms|~|[56]0(/60)? ?Hz))?( ?DC)?(?![a-z\d])",
+    re.I,
+)
+_MAINS = re.compile(
+    r"\bmains\b|\bline[ -]voltage|\bAC[ -](line|grid|outlet)|\b(wall|power) (outlet|socket)"
+    r"|\blive\b.{0,12}\bneutral|\b(household|utility|grid) (AC|power|voltage|supply)",
+    re.I,
+)
+_CLAUSES = re.compile(r"[,;:]\s|\.(?:\s|$)|\bbut\b")
+_DENIED = re.compile(
+    r"\b(not|no|never|nothing|without|instead of|rather than|away from|unsuitable)\b( (for|to|be|on"
+    r"|at|of|with|any|the|an?|or|AC|here|safe|suitable|rated|intended|meant|designed|(connect|use"
+    r"|switch|touch|carr|handl)\w*|mains|[\d/.]+ ?V?(AC)?))* ?$|\bnon-$",
+    re.I,
+)
+_RATING_BEFORE = re.compile(
+    r"\b(rat(ed|ing)|withstands?|isolation|ESD|surges?|transients?)( (for|to|at|of|up))* ?$", re.I
+)
+_RATING_AFTER = re.compile(
+    r"[ -](of )?([\d.]+ ?[AW] )?([NP]-?(channel )?|galvanic |ceramic |electrolytic |Schottky )?"
+    r"(rat(ed|ing)|isolation|ESD|surge|transient|tolerant|(MOS)?FET|cap(acitor)?|diode|TVS|part"
+    r"|transistor|resistor)s?\b",
+    re.I,
+)
+_ELSEWHERE = re.compile(
+    r"([ -](AC|mains|[\d/.]+ ?V?(AC|DC)?|to|wall|plug(-in)?|power(ed)?|DC|USB|frequency))*[ -]"
+    r"(adapt[eo]r|brick|wart|pack|charger|PSU|hum|noise|notch|pick-?up|interference"
+    r"|(?P<ours>transformer|power supply))",
+    re.I,
+)
+_MADE_HERE = re.compile(r"^\W*((an?|the|small|simple|compact|isolated) )*$", re.I)
+_NAMED_VOLTS = re.compile(
+    r"(?<![A-Z\d.])(?P<before>(HV|V?DC|V?AC|V(CC|BUS|IN|BAT)?|B)?[-+PNM]?)(?P<whole>\d{1,4})"
+    r"(\.(?P<part>\d+))?(?P<unit>K?V(?P<tenths>\d)?(AC|DC|RMS|IN|OUT|BUS|[AD])?)?(?![A-Z\d])"
+)
+_SIGNAL_NAME = re.compile(
+    r"(?<![A-Z])N?(EN\w*|SE?NSE?|FB|DIV\w*|ADC|MON|DET\w*|OK|P?GOOD|PG|CTR?L|PWM|SET|ON|OFF|LED|REF"
+    r"|SEL|FAULT|FAIL|PRESENT|ZCD?|ZERO|SYNC|GATE|DRV|SCALED|TAP)\d?(?![A-Z])"
+)
+_AC_NAME = re.compile(r"(?<![A-Z])V?AC(IN)?[LN]?(?![A-Z])|RMS")
+_FILLER = re.compile(r"V?AC|MAINS|IN(PUT)?|OUT(PUT)?|SW(ITCHED)?|FUSED?|F|LOAD|RAW|FILT|V|")
+_CONDUCTORS = {
+    "live": ("L", "ACL", "LINE", "LIVE", "HOT", "PHASE"),
+    "neutral": ("N", "ACN", "NEUT", "NEUTRAL"),
+    "earth": ("PE", "EARTH"),
+    "right": ("R",),
+    "positive": ("P",),
+}
+
+
+class Figure(NamedTuple):
+    value: float
+    alternates: bool = False
+    """Whether it is an RMS figure."""
+
+    @property
+    def peak(self) -> float:
+        return round(self.value * 2**0.5, 1) if self.alternates else self.value
+
+
+@lru_cache(maxsize=4096)
+def figures(text: str, unit: str, transforms: bool = False) -> tuple[Figure, ...]:
+    """Returns the V, A or W that a text says are on the board. `±60 V` gives both signs."""
+    found = []
+    for match in _meant(_FIGURE, text, transforms, only_ours=unit == "V"):
+        if match["unit"][0].upper() == unit:
+            value = float(match["number"]) * {"m": 1e-3, "k": 1e3}.get(match["scale"].lower(), 1)
+            signs = {None: (1,), "-": (-1,), "−": (-1,)}.get(match["sign"], (1, -1))
+            found += [Figure(s * value, bool(match["ac"] or match["alternating"])) for s in signs]
+    return tuple(found)
+
+
+def speaks_of_mains(text: str, transforms: bool) -> bool:
+    """Tells whether a text puts mains on the board, which may have a transformer of its own."""
+    volts = figures(text, "V", transforms)
+    return any(_meant(_MAINS, text, transforms)) or any(map(is_mains, volts))
+
+
+def is_mains(figure: Figure) -> bool:
+    return figure.alternates and figure.value >= MAINS_VOLTS
+
+
+def _meant(
+    pattern: re.Pattern[str], text: str, transforms: bool, only_ours: bool = True
+) -> Iterator[re.Match[str]]:
+    """Yields the matches that are not denied, not a part's rating and not about another device."""
+    for clause in _CLAUSES.split(text):
+        for match in pattern.finditer(clause):
+            before, after = clause[: match.start()][-80:], clause[match.end() :][:80]
+            is_rating = _RATING_BEFORE.search(before) or _RATING_AFTER.match(after)
+            if _DENIED.search(before) or (is_rating and pattern is _FIGURE and only_ours):
+                continue
+            other = _ELSEWHERE.match(after) if only_ours else None
+            is_low = pattern is _FIGURE and not match["scale"] and float(match["number"]) < 85
+            if not other or is_low or (other["ours"] and (transforms or _MADE_HERE.match(before))):
+                yield match
+
+
+@lru_cache(maxsize=4096)
+def named_volts(name: str) -> Figure | None:
+    """Returns the voltage in a name such as `HV_400V`, `N200V` or `AC230`, but not `48V_EN`."""
+    name, found = name.upper(), []
+    for match in () if is_signal_name(name) else _NAMED_VOLTS.finditer(name):
+        before, unit = match["before"], match["unit"] or ""
+        value = float(f"{match['whole']}.{match['part'] or match['tenths'] or 0}")
+        bare = is_ac_name(name) and value in (100, 110, 115, 120, 127, 220, 230, 240, 400)
+        # V33 and HV12 may be 3.3 V and the twelfth channel.
+        if unit or bare or (before.startswith(("HV", "B+")) and value >= 100):
+            sign = -1 if before[-1:] in ("-", "N", "M") or "NEG" in name else 1
+            is_dash = before == "-" and match.start() > 0 and name[match.start() - 1] != "_"
+            value *= (1000 if "K" in unit else 1) * (1 if is_dash else sign)
+            found.append(Figure(value, is_ac_name(name)))
+    return max(found, key=lambda figure: abs(figure.value), default=None)
+
+
+def is_signal_name(name: str) -> bool:
+    return bool(_SIGNAL_NAME.search(name.upper()))
+
+
+def is_ac_name(name: str) -> bool:
+    return bool(_AC_NAME.search(name.upper()))
+
+
+@lru_cache(maxsize=4096)
+def conductor(name: str) -> str:
+    """Returns which conductor a name such as `AC_L` or `N_OUT` could be, if that is all it says."""
+    words = [word for word in re.split(r"[^A-Z]+", name.upper()) if not _FILLER.fullmatch(word)]
+    known = (kind for kind, names in _CONDUCTORS.items() if words and set(words) <= set(names))
+    return next(known, "")

@@ -1,0 +1,251 @@
+"""A voltage counts however it is known, mains never passes, and their look-alikes do."""
+
+from dataclasses import replace
+
+import pytest
+
+from sketch import sketch
+from soldermask.layout import lay_out
+from soldermask.model.footprint import to_mm
+from soldermask.resolve import resolve
+from soldermask.workspace import realise
+
+T = "2 pin screw terminal 5.08mm"
+
+
+def described(description, parts, nets):
+    return replace(sketch(parts, nets), description=description)
+
+
+def lamp(high="A", low="B", role="", description="", series="", more=""):
+    """Two terminals, and an LED behind a dropper resistor."""
+    parts = f"J1={T}||{role}; J2={T}; R1=220k resistor|1206|{series}; D1=red LED; {more}"
+    nets = f"{high}: J1.1 J2.1 R1.1; X: R1.2 D1.A; {low}: J1.2 J2.2 D1.K"
+    return described(description, parts, nets)
+
+
+def relay(description="", role="", inlet="", contacts=("COM", "NO")):
+    return described(
+        description,
+        f"J1=3||{inlet}; J2={T}||{role}; K1=SRD-05VDC-SL-C; Q1=AO3400; D1=1N4148W; R1=10k",
+        "+5V: J1.1 K1.COIL1 D1.K; COIL: K1.COIL2 D1.A Q1.D; IN: J1.3 Q1.G R1.1;"
+        f"GND: J1.2 Q1.S R1.2; {contacts[0]}: K1.COM J2.1; {contacts[1]}: K1.NO J2.2",
+    )
+
+
+def rectifier(first="AC1", second="AC2", role="", description=""):
+    return described(
+        description,
+        f"J1={T}||{role}; D1=MB6S; C1=100nF; J2={T}",
+        f"{first}: J1.1 D1.AC1; {second}: J1.2 D1.AC2; RAW: D1.+ C1.1 J2.1; GND: D1.- C1.2 J2.2",
+    )
+
+
+def supply(description="", role=""):
+    return described(
+        description,
+        f"J1={T}||{role}; D1=SS34; U1=AMS1117-3.3; C1=10uF; C2=10uF; J2=2",
+        "RAW: J1.1 D1.A; VIN: D1.K U1.VI C1.1; VOUT: U1.VO C2.1 J2.1;"
+        "GND: J1.2 U1.GND C1.2 C2.2 J2.2",
+    )
+
+
+def split(plus, minus, role="", description=""):
+    return described(
+        description,
+        f"J1=3 pin screw terminal 5.08mm||{role}; R1=1M resistor|2512; R2=1M resistor|2512",
+        f"{plus}: J1.1 R1.1; GND: J1.2 R1.2 R2.1; {minus}: J1.3 R2.2",
+    )
+
+
+def placed(design):
+    circuit, findings = resolve(design)
+    assert [f.message for f in findings if f.severity == "error"] == []
+    return lay_out(circuit, route=False)
+
+
+def gaps(design):
+    rules = placed(design).board.rules
+    classes = {
+        net.name: rules.net_classes.get(net.name, rules.default_class) for net in design.nets
+    }
+    return {net: to_mm(own.clearance) for net, own in classes.items()}
+
+
+def hazards(design):
+    return [f.severity for f in placed(design).findings if f.code.endswith(".high_voltage")]
+
+
+NAMES = (
+    "+400V 400V 400VDC HV_400V VBUS_380V DC_LINK_600V +1kV 1200V HV170 P250V B+_350V -150V N200V"
+)
+PAIRS = (
+    "L N; LIVE NEUTRAL; LINE NEUT; AC_L AC_N; ACL ACN; L_IN N_IN; HOT NEUTRAL; PHASE N; L1 N; "
+    "AC_LIVE B; AC_LINE AC_NEUTRAL; MAINS_A MAINS_B; 230VAC B; AC230 B; 120V_AC B; VAC_115 B; "
+    "LIVE GND; L PE; line neutral; AC_L@230 AC_N@0; L@120 N; AC1@110 AC2; 240VAC_IN GND"
+)
+ROLES = (
+    "mains input; 230V mains input; 120 VAC in; AC 230 V; 110V/60Hz supply; live and neutral; "
+    "400 V DC input; 100-240 V AC; from the wall outlet; line voltage in; 170 V nixie supply; "
+    "1.5 kV bias; 230 volt lamp; mains load under PWM control, 230 V output; 72 V AC in"
+)
+DESCRIPTIONS = (
+    "A 230 V AC mains pilot lamp; Shows that the mains is on; Indicator for 120VAC; "
+    "A 400 V DC bus indicator; Non-isolated mains indicator; Runs from the 230 V mains supply; "
+    "This lamp is not isolated from the mains; No transformer: it runs on 240 V directly; "
+    "A mains power supply's pilot lamp; Lamp for a 350-volt battery; Plugs into a wall outlet; "
+    "Not for 12 V, but for 230 V AC; A 220V 50Hz night light"
+)
+UNSAFE = {
+    **{name: lamp(name, "GND") for name in NAMES.split()},
+    **{pair: lamp(*pair.split()) for pair in PAIRS.split("; ")},
+    **{f"role {role}": lamp(role=role) for role in ROLES.split("; ")},
+    **{words: lamp("VIN", "GND", description=words) for words in DESCRIPTIONS.split("; ")},
+    "stated": lamp("HV@100", "GND"),
+    "named higher than stated": lamp("+400V@12", "GND"),
+    "a resistor's role": lamp(series="mains dropper"),
+    "relay, by description": relay("Switches a mains lamp from a 5 V signal"),
+    "relay, by an external load": relay("Switches an external 230 V heater"),
+    "relay, by role": relay(role="230 V load"),
+    "relay, by names": relay(contacts=("L_IN", "AC_L_OUT")),
+    "relay, beside an adapter": relay("Runs from a mains adapter and switches a 230 V AC pump"),
+    "AC at its peak": rectifier("AC1@75"),
+    "AC at its peak, on a bridge": rectifier("A@75", "B"),
+    "two rails": split("+200V", "-200V"),
+    "two rails, each under 100 V": split("+60V", "-60V"),
+    "two stated rails": split("VP@55", "VN@-48"),
+    "two rails, by role": split("VP", "VN", role="±60 V supply"),
+    "two rails, by description": split("VP", "VN", description="Bleeder for +/-70 V rails"),
+    "a mains module": sketch(
+        f"J1={T}; U1=HLK-PM01; J2=2", "A: J1.1 U1.1; B: J1.2 U1.2; +5V: U1.4 J2.1; GND: U1.3 J2.2"
+    ),
+    "a boost converter's output": described(
+        "Makes 170 V for nixie tubes from 12 V",
+        f"J1={T}; J2={T}; J3=2||PWM; L1=100uH inductor; Q1=IRF740; D1=1N4007",
+        "+12V: J1.1 L1.1; SW: L1.2 Q1.D D1.A; OUT: D1.K J2.1; G: Q1.G J3.1;"
+        "GND: J1.2 J2.2 J3.2 Q1.S",
+    ),
+}
+SOUND = {
+    **{name: lamp(name, "GND") for name in ("+12V", "48V", "V33", "HV", "HV12", "IO400", "LINE")},
+    **{name: lamp(name, "GND") for name in ("400V_EN", "MAINS_OK", "HV_400V_FB", "L", "LED_220")},
+    "12VAC": rectifier("12VAC", "12VAC_RTN"),
+    "48VAC on both leads": rectifier("48VAC_A", "48VAC_B"),
+    "AC of no given voltage": rectifier(role="AC input"),
+    "24 V AC, named live and neutral": rectifier("AC_L", "AC_N", role="24 VAC input"),
+    "24 V AC, stated": rectifier("L@24", "N"),
+    "24 V AC, described": rectifier("L", "N", description="Supply for a 24 VAC sprinkler valve"),
+    "a mains transformer": rectifier(description="Takes 12 V AC from a mains transformer"),
+    "a 230 V transformer": rectifier(role="secondary of a 230 V to 12 V transformer"),
+    "a mains adapter": supply("Powered from a mains adapter"),
+    "a mains adapter's role": supply(role="9 V from a 230 V AC wall adapter"),
+    "a mains-powered charger": lamp(description="Lamp fed by a mains-powered USB charger"),
+    "a 12 V mains supply": lamp(description="Lamp for a 12 V mains power supply"),
+    "mains hum": lamp(description="Rejects 50 Hz mains hum"),
+    "not for mains": relay("A relay for 24 V loads. Not for mains."),
+    "never mains": relay("Never connect to 230 V AC mains"),
+    "no mains": relay("Low voltage only, no mains on the board"),
+    "a relay's rating": relay("Switches a 12 V lamp, with contacts rated 250 VAC"),
+    "a relay beside an adapter": relay("Runs from a mains adapter", inlet="5 V and control"),
+    "parts' ratings": lamp(description="Has 100 V capacitors, a 600 V diode and 8 kV ESD clamps"),
+    "an isolation rating": lamp(description="With 2500 V isolation"),
+    "left and right": split("LINE_L", "LINE_R"),
+    "left, right and a pair": sketch(
+        "J1=3; J2=3; J3=2; J4=2",
+        "L: J1.1 J2.1; R: J1.2 J2.2; GND: J1.3 J2.3; P: J3.1 J4.1; N: J3.2 J4.2",
+    ),
+    "a balanced line": split("HOT", "COLD"),
+    "a motor's star point": split("PHASE_A", "NEUTRAL"),
+    "two rails of 45 V": split("+45V", "-45V"),
+}
+
+
+@pytest.mark.parametrize("name", UNSAFE)
+def test_mains_and_high_voltage_are_errors(name):
+    assert hazards(UNSAFE[name]) == ["error"]
+
+
+@pytest.mark.parametrize("name", SOUND)
+def test_a_look_alike_draws_no_word(name):
+    assert hazards(SOUND[name]) == []
+
+
+@pytest.mark.parametrize(
+    "design",
+    [
+        supply("Logic supply for a controller of a 230 V oven"),
+        relay("Switches a mains lamp", contacts=("COM@12", "NO@12")),
+        lamp("SIG", "GND", role="control signal for a 400 V inverter"),
+    ],
+)
+def test_mains_that_no_net_can_be_found_for_is_a_warning(design):
+    assert hazards(design) == ["warning"]
+
+
+@pytest.mark.parametrize("route", [True, False])
+def test_mains_does_not_pass_and_has_no_fabrication_files(route):
+    build = realise(lamp("L", "N"), route=route)
+    assert not build.passed
+    assert not any(name.startswith("fab/") for name in build.files)
+
+
+def test_a_low_ac_voltage_passes():
+    assert realise(rectifier("12VAC", "12VAC_RTN", description="From a mains adapter")).passed
+
+
+@pytest.mark.parametrize(
+    ("part", "first", "second"),
+    [
+        ("2A fuse|1206", "1", "2"),
+        ("slide switch SPDT", "COM", "NO"),
+        ("1N4007", "A", "K"),
+        ("10uH inductor", "1", "2"),
+        ("600 ohm ferrite bead|1206", "1", "2"),
+        ("100k resistor|1206", "1", "2"),
+        ("IRF9540N", "S", "D"),
+        ("SRD-05VDC-SL-C", "COM", "NO"),
+    ],
+)
+@pytest.mark.parametrize("rail", ["VIN@90", "+90V", "BUS_90V"])
+def test_a_voltage_is_inherited_through_a_series_part(rail, part, first, second):
+    nets = f"{rail}: J1.1 X1.{first}; OUT: X1.{second} J2.1; GND: J1.2 J2.2; G: J3.1"
+    nets += " X1.G" * ("IRF" in part)
+    review = placed(sketch(f"J1={T}; J2={T}; J3=1; X1={part}", nets)).review
+    (check,) = (c for c in review if c.name == "voltage_gap" and c.subjects == ("OUT",))
+    assert (check.limit, check.measured > 0.2) == (0.6, True)
+
+
+def test_a_switched_load_has_the_supplys_voltage_and_its_gate_does_not():
+    found = gaps(
+        sketch(
+            f"J1={T}; J2={T}; J3=2; Q1=IRLZ44N",
+            "+48V: J1.1 J2.1; LOAD: J2.2 Q1.D; G: Q1.G J3.1; GND: J1.2 Q1.S J3.2",
+        )
+    )
+    assert found == {"+48V": 0.6, "LOAD": 0.6, "G": 0.2, "GND": 0.2}
+
+
+def test_a_divider_and_a_clamp_take_a_voltage_down():
+    found = gaps(
+        sketch(
+            f"J1={T}; J2=2; R1=100k; R2=100k; R3=10k; R4=47k; D1=red LED",
+            "+90V: J1.1 R1.1 R4.1; MID: R1.2 R2.1; TAP: R2.2 R3.1 J2.1; A: R4.2 D1.A;"
+            "GND: J1.2 J2.2 R3.2 D1.K",
+        )
+    )
+    assert found == {"+90V": 0.6, "MID": 0.6, "TAP": 0.2, "A": 0.2, "GND": 0.2}
+
+
+@pytest.mark.parametrize(
+    ("design", "nets"),
+    [
+        (split("+24V", "-24V"), {"+24V", "-24V"}),
+        (split("+24V", "-12V"), {"+24V"}),
+        (split("+15V", "-15V"), set()),
+        (rectifier("24VAC", "B"), {"24VAC", "B", "RAW"}),
+        (rectifier(role="24 V AC input"), {"AC1", "AC2", "RAW"}),
+        (lamp("A", "GND", description="Lamp for a 48 V battery"), {"A"}),
+    ],
+)
+def test_a_gap_is_widened_by_differences_peaks_and_words(design, nets):
+    assert {net for net, gap in gaps(design).items() if gap > 0.2} == nets
