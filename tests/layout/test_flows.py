@@ -9,13 +9,13 @@ from itertools import pairwise
 import pytest
 
 from sketch import sketch
-from soldermask.layout.fabs import fabs
 from soldermask.layout.flows import flows
 from soldermask.layout.netlist import Netlist
 from soldermask.layout.review import review_currents
 from soldermask.layout.rules import bare_board
 from soldermask.layout.vias import reinforced
 from soldermask.model.board import Track, Via
+from soldermask.model.fabs import fabs
 from soldermask.model.footprint import Fill, Zone, mm
 from soldermask.model.geometry import Box, turned
 from soldermask.resolve import resolve

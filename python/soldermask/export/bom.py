@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from soldermask.export.fabs import Fab
+from soldermask.export.fabs import Profile
 from soldermask.export.sheet import Cell, sheet
 from soldermask.model.board import Board
 from soldermask.model.circuit import Circuit, Part
@@ -79,7 +79,7 @@ def bom_lines(parts: Iterable[Part]) -> list[BomLine]:
     return [BomLine(tuple(group)) for group in groups.values()]
 
 
-def bom_csv(lines: Sequence[BomLine], fab: Fab) -> bytes:
+def bom_csv(lines: Sequence[BomLine], fab: Profile) -> bytes:
     rows: list[Iterable[Cell]] = [fab.bom_columns]
     for line in lines:
         offer = line.part.offer

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 
 from soldermask.export.bom import BomLine
-from soldermask.export.fabs import Fab, Fees
+from soldermask.export.fabs import Fees, Profile
 from soldermask.model.board import Board
 from soldermask_base.files import json_bytes
 
@@ -26,7 +26,7 @@ class Cost:
     price_dates: tuple[str, ...]
 
 
-def order_cost(lines: Sequence[BomLine], board: Board, fab: Fab, boards: int = BOARDS) -> Cost:
+def order_cost(lines: Sequence[BomLine], board: Board, fab: Profile, boards: int = BOARDS) -> Cost:
     parts = [part for line in lines for part in line.parts]
     items = {"Parts": boards * sum(part.offer.price_usd or 0 for part in parts)}
     omitted = ["the bare boards", "shipping and tax", "spare parts and minimum quantities"]

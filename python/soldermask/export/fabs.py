@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from soldermask.model.design import Design
+from soldermask.model.fabs import DEFAULT_FAB
 from soldermask_base.errors import InputError
-
-_DEFAULT = "jlcpcb"
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +21,7 @@ class Fees:
 
 
 @dataclass(frozen=True, slots=True)
-class Fab:
+class Profile:
     title: str
     endings: Mapping[str, str]
     """How each file's name ends, by layer or by holes: `plated`, `unplated` or `all`."""
@@ -58,7 +57,7 @@ _BY_MAKER = {
 }
 
 FABS = {
-    "jlcpcb": Fab(
+    "jlcpcb": Profile(
         "JLCPCB",
         _PROTEL | _PASTE | {"plated": "-PTH.XLN", "unplated": "-NPTH.XLN"},
         ".G{number}L",
@@ -83,7 +82,7 @@ FABS = {
         ),
     ),
     # The names that PCBWay's own KiCad plug-in sends.
-    "pcbway": Fab(
+    "pcbway": Profile(
         "PCBWay",
         {layer: f"-{layer.replace('.', '_')}.gbr" for layer in _PROTEL | _PASTE}
         | {"plated": "-PTH.drl", "unplated": "-NPTH.drl"},
@@ -91,13 +90,13 @@ FABS = {
         _BY_MAKER,
     ),
     # OSH Park's pattern has one drill file and no paste.
-    "oshpark": Fab("OSH Park", _PROTEL | {"all": ".XLN"}, ".G{number}L", _BY_MAKER),
+    "oshpark": Profile("OSH Park", _PROTEL | {"all": ".XLN"}, ".G{number}L", _BY_MAKER),
 }
 
 
-def chosen_fab(design: Design, name: str | None) -> Fab:
+def chosen_fab(design: Design, name: str | None) -> Profile:
     """The fab that is named, or else the design's."""
-    name = name or design.board.fab or _DEFAULT
+    name = name or design.board.fab or DEFAULT_FAB
     if name not in FABS:
         raise InputError(f"unknown fab {name!r}; choose one of {', '.join(FABS)}")
     return FABS[name]

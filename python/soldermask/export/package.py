@@ -6,7 +6,7 @@ import zipfile
 
 from soldermask.export.bom import assembled, bom_csv, bom_lines
 from soldermask.export.cost import cost_json, order_cost
-from soldermask.export.fabs import Fab, chosen_fab
+from soldermask.export.fabs import Profile, chosen_fab
 from soldermask.export.placement import cpl_csv, placements
 from soldermask.model.board import Board
 from soldermask.model.circuit import Circuit
@@ -38,7 +38,7 @@ def fab_files(circuit: Circuit, board: Board, *, fab: str | None = None) -> dict
     }
 
 
-def gerber_files(board: Board, stem: str, fab: Fab) -> dict[str, bytes]:
+def gerber_files(board: Board, stem: str, fab: Profile) -> dict[str, bytes]:
     """Every layer and drill file by name. Blank silkscreen, paste and drill files are left out."""
     for via in board.vias:
         if "*.Cu" not in via.layers and not set(board.layers) <= set(via.layers):

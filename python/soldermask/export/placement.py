@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from soldermask.export.fabs import Fab
+from soldermask.export.fabs import Profile
 from soldermask.export.rotation import Correction, correction
 from soldermask.export.sheet import sheet
 from soldermask.model.board import Board
@@ -28,7 +28,7 @@ class Placement:
     """Whether the angle comes from fitting our pads to the distributor's."""
 
 
-def placements(parts: Iterable[Part], board: Board, fab: Fab) -> list[Placement]:
+def placements(parts: Iterable[Part], board: Board, fab: Profile) -> list[Placement]:
     middles = zip(board.footprints, artwork.pad_middles(encode(board.footprints)), strict=True)
     placed = {footprint.reference: (footprint, middle) for footprint, middle in middles}
     found = []

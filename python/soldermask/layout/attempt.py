@@ -7,7 +7,6 @@ from soldermask.copper import drc, freerouting, pour
 from soldermask.copper.route import route as route_board
 from soldermask.copper.settings import Router, Status
 from soldermask.layout.currents import HEAVY_AMPS
-from soldermask.layout.fabs import fitting, thickened
 from soldermask.layout.flows import Flow, flows
 from soldermask.layout.guards import guard_tolls
 from soldermask.layout.keep.lettering import Lettering
@@ -26,6 +25,7 @@ from soldermask.layout.review import (
 from soldermask.layout.silk import lettered, without_inked_vias
 from soldermask.layout.vias import reinforced, with_return_vias
 from soldermask.model.board import Board
+from soldermask.model.fabs import fitting, thickened
 from soldermask.model.finding import Finding
 from soldermask.model.review import Check
 

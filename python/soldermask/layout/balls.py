@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import product
 
-from soldermask.layout.fabs import Fab
 from soldermask.model import geometry
 from soldermask.model.board import Rules
+from soldermask.model.fabs import Fab
 from soldermask.model.finding import Finding
 from soldermask.model.footprint import Footprint, Nm, Pad, mm
 
@@ -73,7 +73,7 @@ def _with_track(rules: Rules, grid: _Grid, fab: Fab) -> Rules | None:
 def _with_via(rules: Rules, grid: _Grid, fab: Fab) -> Rules | None:
     room = int(grid.pitch / math.sqrt(2)) - grid.ball // 2
     usual = rules.default_class
-    small = max(SMALL_VIA, fab.drill + 2 * fab.ring)
+    small = max(SMALL_VIA, fab.drill + 2 * fab.via_ring)
     for diameter, drill in ((usual.via_diameter, usual.via_drill), (small, fab.drill)):
         gap, hole_gap = ((room - size // 2) // _STEP * _STEP for size in (diameter, drill))
         if (

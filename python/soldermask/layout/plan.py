@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
-from soldermask.layout.fabs import DEFAULT_FAB, fabs
 from soldermask.layout.intent import BINDING, read_intent
 from soldermask.layout.keep.artwork import with_kept_artwork
 from soldermask.layout.keep.kept import Kept, net_names
@@ -19,6 +18,7 @@ from soldermask.layout.site import Site
 from soldermask.layout.zones import with_zones
 from soldermask.model.board import Board
 from soldermask.model.circuit import Circuit
+from soldermask.model.fabs import DEFAULT_FAB, fabs
 from soldermask.model.finding import Finding
 from soldermask.model.footprint import mm, to_mm
 from soldermask.model.geometry import ORIGIN, SIDE_NAMES, Box, body, flipped, on_board, real_pads

@@ -4,15 +4,15 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
+from soldermask.catalogue.mend import Pinch, mended_board, pinches
 from soldermask.erc.peaks import HIGH_VOLTS
 from soldermask.layout import ipc
 from soldermask.layout.balls import with_escapes
 from soldermask.layout.currents import HEAVY_AMPS
-from soldermask.layout.fabs import Fab, thickened
-from soldermask.layout.mend import Pinch, mended, pinches
 from soldermask.layout.netlist import Netlist
 from soldermask.model import geometry
 from soldermask.model.board import Board, NetClass, Rules
+from soldermask.model.fabs import Fab, fabs, fitting, thickened
 from soldermask.model.finding import Finding
 from soldermask.model.footprint import Footprint, Nm, mm, to_mm
 from soldermask.model.geometry import Box
@@ -68,7 +68,9 @@ def bare_board(netlist: Netlist, fab: Fab) -> tuple[Board, list[Finding]]:
     probe = replace(_USUAL.default_class, clearance=FINE_PITCH_GAP)
     wide = {net: replace(probe, clearance=gap) for net, gap in wanted.items() if gap > ROOMY}
     probing = replace(_USUAL, default_class=probe, net_classes=wide)
-    board, findings = mended(Board(("F.Cu", *inner, "B.Cu"), probing, footprints), fab)
+    board = Board(("F.Cu", *inner, "B.Cu"), probing, footprints)
+    amps = max(map(netlist.amps, netlist.nets), default=0)
+    board, findings = mended_board(board, fab, _wanted_ring(board, fab, amps))
     tight = pinches(board)
     rules, walled_in = with_escapes(_limits(board, tight, fab), board.footprints, fab)
     findings += walled_in
@@ -82,8 +84,16 @@ def bare_board(netlist: Netlist, fab: Fab) -> tuple[Board, list[Finding]]:
     special = {net: each for net, each in classes.items() if each != rules.default_class}
     footprints = _with_own_gaps(board.footprints, tight, rules)
     board = Board(board.layers, replace(rules, net_classes=special), footprints)
-    is_heavy = any(netlist.amps(net) > THIN_COPPER_AMPS for net in netlist.nets)
-    return (thickened(board, fab) or board) if is_heavy else board, findings
+    if fab.name not in fitting(board, fab) and all(f.severity != "error" for f in findings):
+        message = f"tracks as fine as this board's would pass too near pins' holes for {fab.title}"
+        findings.append(Finding("layout.footprint", "error", f"{message}; choose another fab"))
+    return (thickened(board, fab) or board) if amps > THIN_COPPER_AMPS else board, findings
+
+
+def _wanted_ring(board: Board, fab: Fab, amps: float) -> Nm:
+    """Returns the ring that keeps the finest track off a pin's hole, and that 2 oz may need."""
+    heavy = fabs(len(board.layers), heavy=amps > HEAVY_AMPS).get(fab.name, fab)
+    return max(heavy.ring, fab.pin_hole_to_track - fab.track)
 
 
 def _own_clearance(footprint: Footprint) -> float:
@@ -122,12 +132,7 @@ def _limits(board: Board, tight: tuple[Pinch, ...], fab: Fab) -> Rules:
     }
     pads = [pad for footprint in board.footprints for pad in footprint.pads]
     plated = [(pad, pad.drill) for pad in pads if pad.kind == "thru_hole" and pad.drill]
-    rings = [
-        (pad.size[axis] - drill.size[axis]) // 2 - abs(drill.offset[axis])
-        for pad, drill in plated
-        for axis in (0, 1)
-        if not pad.primitives
-    ]
+    rings = [geometry.ring_width(pad) for pad, _ in plated if not pad.primitives]
     # To KiCad an unplated slot is a piece of the board's edge.
     holes = [
         (board.footprints[p.footprint].pads[p.pads[1]], p) for p in tight if p.between == "hole"
@@ -146,7 +151,7 @@ def _limits(board: Board, tight: tuple[Pinch, ...], fab: Fab) -> Rules:
             clearance=FINE if gaps["copper"] and min(gaps["copper"]) < FINE_PITCH_GAP else ROOMY,
         ),
         min_clearance=least(FINE, gaps["copper"], fab.pad_gap),
-        min_annular_ring=least(_USUAL.min_annular_ring, rings, fab.ring),
+        min_annular_ring=least(_USUAL.min_annular_ring, rings, fab.via_ring),
         min_drill=least(_USUAL.min_drill, drills, fab.drill),
         hole_clearance=least(_USUAL.hole_clearance, gaps["hole"], fab.hole_clearance),
         edge_clearance=least(_USUAL.edge_clearance, slots, fab.edge_clearance),

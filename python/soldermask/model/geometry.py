@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from soldermask.model.footprint import Footprint, Graphic, Nm, Pad, Point, Zone, mm
+from soldermask.model.footprint import Drill, Footprint, Graphic, Nm, Pad, Point, Zone, mm
 
 ORIGIN = (mm(50), mm(50))
 """Where a board's top left corner lies on KiCad's sheet, clear of its frame."""
@@ -170,6 +170,14 @@ def pad_box(pad: Pad) -> Box:
         box = Box.union([box, Box.around(_points(pad.primitives))])
     offset = turned(pad.drill.offset, pad.angle) if pad.drill else (0, 0)
     return box.placed(plus(pad.at, offset), pad.angle)
+
+
+def ring_width(pad: Pad) -> Nm:
+    """Returns the least copper between a pad's hole and its edge."""
+    drill = pad.drill or Drill((0, 0))
+    return min(
+        (pad.size[axis] - drill.size[axis]) // 2 - abs(drill.offset[axis]) for axis in (0, 1)
+    )
 
 
 def pads_box(pads: Iterable[Pad]) -> Box:

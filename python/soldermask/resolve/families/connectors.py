@@ -191,7 +191,7 @@ def _usb(wanted: Wanted, library: Library) -> str:
         if power:
             sizes = ["HRO_TYPE-C-31-M-17", "GCT_USB4125-xx-x_6P_TopMnt_Horizontal"]
         elif count == 24 or wanted.says(r"usb ?3"):
-            sizes = ["Amphenol_12401610E4-2A"]
+            sizes = ["Molex_105450-0101"]
         names = [f"C_Receptacle_{size}" for size in sizes if count in (0, 6, 12, 16, 24)]
         names = [] if wanted.angled is False else names
     elif wanted.says(r"usb ?3|dual|stacked"):
