@@ -19,7 +19,7 @@ from placed_boards import circle, faults, outline, place
 from sketch import sketch
 from soldermask.catalogue.library import embedded
 from soldermask.layout import lay_out
-from soldermask.layout.mouth import mouth_of
+from soldermask.layout.mating import mating_of
 from soldermask.layout.plan import Plan
 from soldermask.layout.sequence import candidates
 from soldermask.model.design_file import DesignError, parse_design
@@ -55,8 +55,8 @@ def pad_at(layout, ref, net):
 )
 def test_a_connector_opens_the_way_its_footprint_shows(name, side):
     land = embedded().footprint(name)
-    mouth, over = mouth_of("connector", land), mouth_of("connector", flipped(land))
-    assert (mouth and SIDE_NAMES[mouth.side]) == side
+    mating, over = mating_of("connector", land), mating_of("connector", flipped(land))
+    assert (mating and SIDE_NAMES[mating.side]) == side
     assert (over and SIDE_NAMES[over.side]) == {"top": "bottom", "bottom": "top"}.get(side, side)
 
 
@@ -155,8 +155,8 @@ def test_leds_are_in_order_keys_on_their_grid_and_holes_in_the_corners():
     ],
 )
 def test_a_coin_cell_slides_in_at_the_open_end_of_its_clip(name, side):
-    mouth = mouth_of("battery", embedded().footprint(f"Battery:BatteryHolder_{name}"))
-    assert (mouth and SIDE_NAMES[mouth.side]) == side
+    mating = mating_of("battery", embedded().footprint(f"Battery:BatteryHolder_{name}"))
+    assert (mating and SIDE_NAMES[mating.side]) == side
 
 
 def test_a_thermometer_keeps_away_from_the_regulator_and_a_feed_is_short():
@@ -244,8 +244,8 @@ def test_a_chip_on_the_back_takes_its_capacitors_and_crystal_along():
 
 
 def test_a_module_turns_its_usb_socket_to_the_edge():
-    mouth = mouth_of("module", embedded().footprint("Module:Arduino_Nano"))
-    assert SIDE_NAMES[mouth.side] == "bottom"
+    mating = mating_of("module", embedded().footprint("Module:Arduino_Nano"))
+    assert SIDE_NAMES[mating.side] == "bottom"
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from soldermask.copper.pour import with_copper
-from soldermask.copper.settings import Outcome, RouteSettings, Status, Toll
+from soldermask.copper.settings import CostRegion, Outcome, RouteSettings, Status
 from soldermask.model.board import Board
 from soldermask.model.codec import encode
 from soldermask_base._native import router
@@ -24,7 +24,7 @@ def route(
     effort: float = 1.0,
     time_limit: float = 60.0,
     pairs: tuple[tuple[str, str], ...] = (),
-    tolls: tuple[Toll, ...] = (),
+    tolls: tuple[CostRegion, ...] = (),
     nets: tuple[str, ...] | None = None,
 ) -> Routed:
     """The board with legal tracks and vias added, and its zones stitched and filled."""

@@ -18,7 +18,7 @@ Watch = Callable[[int, int, int], object]
 
 
 @dataclass(frozen=True, slots=True)
-class Toll:
+class CostRegion:
     """An area that tracks should keep out of. Where several overlap, the last one counts."""
 
     layers: tuple[str, ...]
@@ -44,7 +44,7 @@ class RouteSettings:
     """Allows a via within any surface pad of its net, not only an exposed pad."""
     pairs: tuple[tuple[str, str], ...] = ()
     """Nets to run side by side, at their clearance."""
-    tolls: tuple[Toll, ...] = ()
+    tolls: tuple[CostRegion, ...] = ()
 
     def __post_init__(self) -> None:
         if not 0 < self.time_limit <= MAX_SECONDS:

@@ -8,11 +8,11 @@ from soldermask.copper.route import route as route_board
 from soldermask.copper.settings import Router, Status
 from soldermask.layout.currents import HEAVY_AMPS
 from soldermask.layout.flows import Flow, flows
-from soldermask.layout.guards import guard_tolls
+from soldermask.layout.guards import guard_regions
 from soldermask.layout.keep.lettering import Lettering
 from soldermask.layout.placing import Placement
 from soldermask.layout.plan import Plan
-from soldermask.layout.power import power_tolls, without_empty_pours
+from soldermask.layout.power import power_regions, without_empty_pours
 from soldermask.layout.review import (
     copper_weight,
     findings_of,
@@ -84,7 +84,7 @@ def attempt(
     if router == "freerouting":
         copper = freerouting.route_and_pour(planned)
     else:
-        tolls = (*guard_tolls(netlist, plan.intent, planned), *power_tolls(netlist, planned))
+        tolls = (*guard_regions(netlist, plan.intent, planned), *power_regions(netlist, planned))
         pairs = plan.intent.usb_pairs
         copper = route_board(planned, seed=seed, effort=effort, pairs=pairs, tolls=tolls)
     layout = with_silkscreen(plan, placement, replace(before, board=copper.board))

@@ -9,7 +9,7 @@ from itertools import pairwise, product
 from soldermask.layout import labels
 from soldermask.layout.bodies import BACK, FRONT, Body, bodies_of
 from soldermask.layout.bridges import Stage
-from soldermask.layout.mouth import PAD_TO_EDGE, PLUG_TRAVEL, Mouth, mouth_of
+from soldermask.layout.mating import PAD_TO_EDGE, PLUG_TRAVEL, EdgeMating, mating_of
 from soldermask.layout.netlist import Netlist
 from soldermask.layout.rows import Member, is_key
 from soldermask.layout.site import Site
@@ -28,7 +28,7 @@ ROW_CENTRING = 1.0
 
 
 @dataclass(frozen=True, slots=True)
-class Opening:
+class Mating:
     side: int
     line: Nm
     bodies: tuple[Body, ...] = ()
@@ -41,7 +41,7 @@ class Block:
     members: tuple[Member, ...]
     bodies: tuple[Body, ...]
     turns: tuple[int, ...] = (0, 1, 2, 3)
-    mouths: tuple[Opening, ...] = ()
+    mouths: tuple[Mating, ...] = ()
     edge: int | None = None
     at: Point | None = None
     corner: Point | None = None
@@ -51,7 +51,7 @@ class Block:
 
     @property
     def frontage(self) -> Nm:
-        """The length of edge that it takes, with its first mouth there."""
+        """The length of edge that it takes, with its first mating face there."""
         return self.box.size[(self.mouths[0].side + 1) % 2]
 
     @property
@@ -98,13 +98,13 @@ def part_block(
     if turns is not None or is_key(footprint) or _is_read(footprint, block.box, site):
         block = replace(block, turns=(int(turns or 0),))
     edge = SIDE_NAMES.index(place.edge) if place and place.edge else None
-    mouth = None if rest else mouth_of(part.kind, footprint)
+    mating = None if rest else mating_of(part.kind, footprint)
     box = block.box
-    if mouth and (edge is None or any((mouth.side + turn) % 4 == edge for turn in block.turns)):
-        bodies = (*_label_strips(netlist, footprint, box, mouth.side), *_plug(footprint, mouth))
+    if mating and (edge is None or any((mating.side + turn) % 4 == edge for turn in block.turns)):
+        bodies = (*_label_strips(netlist, footprint, box, mating.side), *_plug(footprint, mating))
         pads = geometry.pads_box(geometry.real_pads(footprint))
-        least = pads[mouth.side] + site.setback(pads.size[(mouth.side + 1) % 2])
-        opening = Opening(mouth.side, max(mouth.line, least), bodies)
+        least = pads[mating.side] + site.setback(pads.size[(mating.side + 1) % 2])
+        opening = Mating(mating.side, max(mating.line, least), bodies)
         return replace(block, mouths=(opening,), edge=edge, centring=PLUG_CENTRING)
     long = (RIGHT, LEFT) if box.size[1] >= box.size[0] else (TOP, BOTTOM)
     if edge is not None or (
@@ -112,7 +112,7 @@ def part_block(
     ):
         pads = geometry.pads_box(geometry.real_pads(footprint)).placed((0, 0), rest)
         openings = (
-            Opening(
+            Mating(
                 side,
                 max(
                     box[side] + max(mm(0.15), site.setback(box.size[(side + 1) % 2])),
@@ -136,14 +136,14 @@ def fixed_block(netlist: Netlist, block: Block, at: Point, site: Site) -> Block:
     turns = block.turns if len(block.mouths) == 1 else block.turns[:1]
     ways = product(turns, block.mouths)
     turn, opening = min(
-        ways, key=lambda way: gaps[(way[0] + way[1].side) % 4], default=(turns[0], Opening(0, 0))
+        ways, key=lambda way: gaps[(way[0] + way[1].side) % 4], default=(turns[0], Mating(0, 0))
     )
     ref = block.members[0].ref
     footprint, around = netlist.footprints[ref], list(opening.bodies)
-    mouth = mouth_of(netlist.parts[ref].kind, footprint)
-    if mouth and mouth.kind == "plug" and len(block.mouths) == 1:
+    mating = mating_of(netlist.parts[ref].kind, footprint)
+    if mating and mating.kind == "plug" and len(block.mouths) == 1:
         body = geometry.body(footprint)
-        way = body.reaching(mouth.side, max(mouth.line, body[mouth.side]) + PLUG_TRAVEL)
+        way = body.reaching(mating.side, max(mating.line, body[mating.side]) + PLUG_TRAVEL)
         around.append(Body(tuple(way), BACK if footprint.back else FRONT))
     bodies = (*block.bodies, *(replace(each, overhangs=True) for each in around))
     return replace(block, bodies=bodies, at=at, mouths=(), turns=(turn,))
@@ -157,15 +157,15 @@ def _is_read(footprint: Footprint, box: Box, site: Site) -> bool:
     return footprint.name.startswith("Display:") and room
 
 
-def _plug(footprint: Footprint, mouth: Mouth) -> tuple[Body, ...]:
+def _plug(footprint: Footprint, mating: EdgeMating) -> tuple[Body, ...]:
     """Beyond the edge, where the next plug must not be."""
-    if mouth.kind != "plug" or "USB" not in footprint.name:
+    if mating.kind != "plug" or "USB" not in footprint.name:
         return ()
     socket = geometry.body(footprint)
-    across = socket.size[(mouth.side + 1) % 2]
+    across = socket.size[(mating.side + 1) % 2]
     plug = socket.grown(max(USB_PLUG_WIDTH - across, mm(3)) // 2)
-    plug = plug.reaching(mouth.side, mouth.line + PLUG_TRAVEL)
-    plug = plug.reaching(opposite(mouth.side), -mouth.line)
+    plug = plug.reaching(mating.side, mating.line + PLUG_TRAVEL)
+    plug = plug.reaching(opposite(mating.side), -mating.line)
     return (Body(tuple(plug), FRONT | BACK, overhangs=True),)
 
 
@@ -175,12 +175,14 @@ def _belongs_at_edge(netlist: Netlist, footprint: Footprint) -> bool:
     return part.kind == "connector" and not inland
 
 
-def _label_strips(netlist: Netlist, footprint: Footprint, box: Box, mouth: int) -> tuple[Body, ...]:
+def _label_strips(
+    netlist: Netlist, footprint: Footprint, box: Box, mating: int
+) -> tuple[Body, ...]:
     """Room for the pins' names, inland: on the part's own side if they are short enough."""
     names = labels.pin_labels(netlist, footprint)
     if not names:
         return ()
-    inland, flanks = opposite(mouth), ((mouth + 1) % 4, (mouth + 3) % 4)
+    inland, flanks = opposite(mating), ((mating + 1) % 4, (mating + 3) % 4)
     columns = defaultdict(list)
     for pad, name in names:
         columns[round(towards(pad.at, flanks[0]), -4)].append(name)
@@ -199,7 +201,7 @@ def _label_strips(netlist: Netlist, footprint: Footprint, box: Box, mouth: int) 
     behind = geometry.pads_box(geometry.real_pads(footprint))[inland] + mm(0.3)
     return tuple(
         Body(
-            tuple(span.reaching(mouth, -start).reaching(inland, start + depth)),
+            tuple(span.reaching(mating, -start).reaching(inland, start + depth)),
             level if wanted else 0,
             overhangs=not wanted,
             optional=True,

@@ -6,7 +6,7 @@ from zlib import crc32
 
 from soldermask.layout import labels
 from soldermask.layout.cover import cover
-from soldermask.layout.mouth import Mouth, mouth_of, solid
+from soldermask.layout.mating import EdgeMating, mating_of, solid
 from soldermask.layout.netlist import Netlist
 from soldermask.layout.rows import KEY_PITCH, Member, is_key
 from soldermask.layout.stage import stage_room
@@ -64,15 +64,15 @@ def bodies_of(netlist: Netlist, rules: Rules, footprint: Footprint, member: Memb
     kind = netlist.parts[member.ref].kind
     own, other = (BACK, FRONT) if footprint.back else (FRONT, BACK)
     inland = INLAND_BACK if footprint.back else INLAND_FRONT
-    mouth = mouth_of(kind, footprint)
+    mating = mating_of(kind, footprint)
     gaps = _gap_boxes(rules, footprint)
-    box = Box.union([solid(footprint, mouth), *gaps]).grown(MARGIN)
+    box = Box.union([solid(footprint, mating), *gaps]).grown(MARGIN)
     purpose = "" if kind == "connector" else labels.purpose(netlist, member.ref)
     caption = max(member.ref, purpose, key=len)
     is_hole = kind == "mounting_hole"
     tall = TALL * (kind in _TALL and not is_key(footprint) and not footprint.back)
     lane, halo = _room(netlist, footprint, box)
-    pieces = [box] if mouth or gaps or is_hole else [p.grown(MARGIN) for p in cover(footprint)]
+    pieces = [box] if mating or gaps or is_hole else [p.grown(MARGIN) for p in cover(footprint)]
     turns = round(member.angle / 90)
 
     def outside(room: _Sides, piece: Box, least: Nm) -> _Sides:
@@ -83,7 +83,7 @@ def bodies_of(netlist: Netlist, rules: Rules, footprint: Footprint, member: Memb
     bodies = [
         Body(
             tuple(piece.placed(member.at, member.angle)),
-            own | tall | (other * is_hole) | (inland * (not mouth and not is_hole)),
+            own | tall | (other * is_hole) | (inland * (not mating and not is_hole)),
             lane=outside(lane, piece, 0),
             halo=outside(halo, piece, HALO),
         )
@@ -91,9 +91,9 @@ def bodies_of(netlist: Netlist, rules: Rules, footprint: Footprint, member: Memb
     ]
     size = (0, 0) if is_hole else (labels.length(caption), labels.LINE)
     bodies[0] = replace(bodies[0], caption=size, family=_family(footprint))
-    extras = [(area, FRONT | BACK, True) for area in _keepouts(footprint, mouth, box)]
+    extras = [(area, FRONT | BACK, True) for area in _keepouts(footprint, mating, box)]
     extras += ((area, other, False) for area in _through(netlist, footprint))
-    if mouth:  # its nose may be over a curved edge, but not its pads
+    if mating:  # its nose may be over a curved edge, but not its pads
         extras.append((geometry.pads_box(geometry.real_pads(footprint)), inland, False))
     if is_hole:
         extras.append((box.grown(-min(box) // 2), inland, False))
@@ -128,12 +128,12 @@ def _gap_boxes(rules: Rules, footprint: Footprint) -> list[Box]:
     ]
 
 
-def _keepouts(footprint: Footprint, mouth: Mouth | None, box: Box) -> list[Box]:
+def _keepouts(footprint: Footprint, mating: EdgeMating | None, box: Box) -> list[Box]:
     """Those that reach beyond the part's own box."""
     areas = [Box.around(zone.rings[0]) for zone in footprint.zones if zone.keepout]
-    if mouth and mouth.keepout:
-        start = (mouth.side + 2) % 4
-        wings = geometry.courtyard(footprint).reaching(start, mouth.keepout[start] + mm(0.5))
+    if mating and mating.keepout:
+        start = (mating.side + 2) % 4
+        wings = geometry.courtyard(footprint).reaching(start, mating.keepout[start] + mm(0.5))
         areas.append(wings)
     return [area.grown(MARGIN) for area in areas if area.shared(box) != area]
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from soldermask.layout.currents import HEAVY_AMPS, channel, choppers
-from soldermask.layout.mouth import mouth_of
+from soldermask.layout.mating import mating_of
 from soldermask.layout.netlist import Netlist
 from soldermask.layout.rows import Member
 from soldermask.layout.stage import stage_room
@@ -60,9 +60,9 @@ def bridges(netlist: Netlist, footprints: Mapping[str, Footprint]) -> Iterator[S
 def _stage(netlist: Netlist, footprints: Mapping[str, Footprint], legs: list[list[_Step]]) -> Stage:
     outputs = ({pad.ref for pad in netlist.on(leg[0].sink, "connector")} for leg in legs)
     shared = sorted(set.intersection(*outputs) & footprints.keys()) if len(legs) > 1 else []
-    if not (shared and (mouth := mouth_of("connector", socket := footprints[shared[0]]))):
+    if not (shared and (mating := mating_of("connector", socket := footprints[shared[0]]))):
         return _side_by_side(netlist, footprints, legs)
-    angle = 90.0 * ((mouth.side - BOTTOM) % 4)
+    angle = 90.0 * ((mating.side - BOTTOM) % 4)
     pins = {pad.net: turned(pad.at, -angle) for pad in socket.pads}
     members, clear = _side_by_side(
         netlist, footprints, sorted(legs, key=lambda leg: pins[leg[0].sink])

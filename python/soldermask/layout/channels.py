@@ -38,7 +38,9 @@ def repeats(
 
     None starts from the `lined` parts, which would have a row of their own.
     """
-    served = {tie.pad.ref: tie.to for tie in reversed(intent.ties) if tie.reason in BINDING}
+    served = {
+        near.pad.ref: near.to for near in reversed(intent.proximities) if near.reason in BINDING
+    }
     servants = _servants(netlist, served)
     alike = defaultdict(list)
     for ref in sorted(free, key=natural):

@@ -4,8 +4,8 @@ import math
 import re
 from dataclasses import replace
 
-from soldermask.layout.blocks import Block, Opening
-from soldermask.layout.mouth import PAD_TO_EDGE
+from soldermask.layout.blocks import Block, Mating
+from soldermask.layout.mating import PAD_TO_EDGE
 from soldermask.layout.netlist import Netlist
 from soldermask.layout.rows import is_key
 from soldermask.layout.site import Site
@@ -60,7 +60,7 @@ def _cornered(netlist: Netlist, site: Site, blocks: list[Block]) -> list[Block]:
         if place < len(corners):
             blocks[index] = replace(blocks[index], corner=corners[place], turns=(0,))
         elif site.is_straight_for(2 * inset):
-            blocks[index] = replace(blocks[index], mouths=(Opening(TOP, inset),))
+            blocks[index] = replace(blocks[index], mouths=(Mating(TOP, inset),))
     return blocks
 
 

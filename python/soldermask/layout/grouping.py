@@ -42,11 +42,11 @@ class Grouping:
         if obstacles := site.obstacles:
             bodies = tuple(Body(tuple(box), INLAND_FRONT | INLAND_BACK) for box in obstacles)
             self.blocks.append(Block((), bodies, (0,), at=(0, 0)))
-        self.repeats = list(self._ranks(channels))
+        self.repeats = list(self._channel_arrays(channels))
 
-    def sets(self, ranked: Iterable[Iterable[int]]) -> list[list[str]]:
-        """The parts that stand in line with their likes: the `ranked` blocks, and rows."""
-        sets = [[self.blocks[block].members[0].ref for block in blocks] for blocks in ranked]
+    def sets(self, arrayed: Iterable[Iterable[int]]) -> list[list[str]]:
+        """Returns the parts that stand in line with their likes: `arrayed` blocks, and rows."""
+        sets = [[self.blocks[block].members[0].ref for block in blocks] for blocks in arrayed]
         for block in self.blocks:
             alike = defaultdict(list)
             for member in block.members:
@@ -80,8 +80,8 @@ class Grouping:
                     block = fixed_block(netlist, block, at, self._site)
                 yield block
 
-    def _ranks(self, channels: list[Repeat]) -> Iterator[dict[str, object]]:
-        """Without the parts that a habit of the rim has put elsewhere."""
+    def _channel_arrays(self, channels: list[Repeat]) -> Iterator[dict[str, object]]:
+        """Yields the repeats, without the parts that their place on the edge keeps out of line."""
 
         def can_line_up(blocks: list[int]) -> bool:
             ways = {
@@ -100,7 +100,9 @@ class Grouping:
     def _leaders(self, intent: Intent, blocks: list[Block]) -> dict[int, int]:
         netlist = self._netlist
         block_of = {ref: block for ref, (block, _) in self.members.items()}
-        leaders = {block_of[tie.pad.ref]: block_of[tie.to.ref] for tie in reversed(intent.ties)}
+        leaders = {
+            block_of[near.pad.ref]: block_of[near.to.ref] for near in reversed(intent.proximities)
+        }
         pads = {ref: sum(map(len, nets.values())) for ref, nets in netlist.nets_of.items()}
         for ref, nets in netlist.nets_of.items():
             short = [net for net in nets if netlist.is_signal(net) and len(netlist.lands[net]) <= 6]

@@ -8,7 +8,7 @@ from typing import Literal
 
 from soldermask.layout.decoupling import Decoupler, decouplers
 from soldermask.layout.netlist import CHIPS, Land, Netlist
-from soldermask.layout.partings import Parting, partings
+from soldermask.layout.separations import Separation, separations
 
 Reason = Literal[
     "decoupling",
@@ -45,7 +45,7 @@ BINDING: tuple[Reason, ...] = (
     "inductor",
     "feed",
 )
-"""The ties by which a part belongs to another."""
+"""The proximity constraints by which a part belongs to another."""
 LARGEST_FEED = 6
 """The most pads on one net between a radio and its antenna."""
 
@@ -57,8 +57,8 @@ _FEEDBACK_PIN = re.compile(rf"{_SENSE_PIN.pattern}|COMP|BOOT|V?BST|CB|BS", re.IG
 
 
 @dataclass(frozen=True, slots=True)
-class Tie:
-    """The part of `pad` serves the part of `to`, and goes where that goes."""
+class Proximity:
+    """A proximity constraint: the part of `pad` serves that of `to`, and goes where it goes."""
 
     reason: Reason
     pad: Land
@@ -76,31 +76,33 @@ class Switcher:
 
 @dataclass(frozen=True, slots=True)
 class Intent:
-    ties: tuple[Tie, ...]
+    proximities: tuple[Proximity, ...]
     switchers: tuple[Switcher, ...]
     usb_pairs: tuple[tuple[str, str], ...]
-    partings: tuple[Parting, ...]
+    separations: tuple[Separation, ...]
 
 
 def read_intent(netlist: Netlist) -> Intent:
     switchers = tuple(_switchers(netlist))
     capacitors = decouplers(netlist)
-    loops = [tie for each in switchers for tie in _switcher_ties(netlist, each, capacitors)]
-    in_loops = {tie.pad.ref for tie in loops}
+    loops = [
+        near for each in switchers for near in _switcher_proximities(netlist, each, capacitors)
+    ]
+    in_loops = {near.pad.ref for near in loops}
     plain = (each for each in capacitors if each.capacitor.ref not in in_loops)
-    feeds = list(_feed_ties(netlist))
-    ties = (
+    feeds = list(_feed_proximities(netlist))
+    proximities = (
         *loops,
         *feeds,
-        *_crystal_ties(netlist),
-        *(tie for each in plain for tie in _capacitor_ties(netlist, each)),
-        *_protection_ties(netlist),
-        *_ferrite_ties(netlist),
-        *_support_ties(netlist, in_loops | {each.capacitor.ref for each in capacitors}),
+        *_crystal_proximities(netlist),
+        *(near for each in plain for near in _capacitor_proximities(netlist, each)),
+        *_protection_proximities(netlist),
+        *_ferrite_proximities(netlist),
+        *_support_proximities(netlist, in_loops | {each.capacitor.ref for each in capacitors}),
     )
     radios = dict.fromkeys(t.to.ref for t in feeds if netlist.parts[t.to.ref].kind in CHIPS)
-    apart = partings(netlist, [each.inductor for each in switchers], radios)
-    return Intent(ties, switchers, tuple(dict.fromkeys(_usb_pairs(netlist))), tuple(apart))
+    apart = separations(netlist, [each.inductor for each in switchers], radios)
+    return Intent(proximities, switchers, tuple(dict.fromkeys(_usb_pairs(netlist))), tuple(apart))
 
 
 def _nearest(netlist: Netlist, lands: list[Land], to: Land) -> Land:
@@ -108,15 +110,17 @@ def _nearest(netlist: Netlist, lands: list[Land], to: Land) -> Land:
     return min(lands, key=lambda land: math.dist(netlist.at(land), netlist.at(to)))
 
 
-def _capacitor_ties(netlist: Netlist, each: Decoupler, hot: bool = False) -> Iterator[Tie]:
+def _capacitor_proximities(
+    netlist: Netlist, each: Decoupler, hot: bool = False
+) -> Iterator[Proximity]:
     reason: Reason = "decoupling" if each.first or not each.bulk else "bulk"
-    yield Tie("hot_loop" if hot else reason, each.capacitor, each.pin)
+    yield Proximity("hot_loop" if hot else reason, each.capacitor, each.pin)
     if grounds := netlist.nets_of[each.pin.ref].get(each.ground):
         back = netlist.nets_of[each.capacitor.ref][each.ground][0]
-        yield Tie("support" if hot else "return", back, _nearest(netlist, grounds, each.pin))
+        yield Proximity("support" if hot else "return", back, _nearest(netlist, grounds, each.pin))
 
 
-def _crystal_ties(netlist: Netlist) -> Iterator[Tie]:
+def _crystal_proximities(netlist: Netlist) -> Iterator[Proximity]:
     for crystal in netlist.of_kind("crystal"):
         for net, (leg, *_) in netlist.nets_of[crystal.ref].items():
             if not netlist.is_signal(net):
@@ -124,8 +128,8 @@ def _crystal_ties(netlist: Netlist) -> Iterator[Tie]:
             damped = [netlist.far_net(land.ref, net) for land in netlist.on(net, "resistor")]
             ways = [net, *(far for far in damped if far and netlist.is_signal(far))]
             pins = [pin for way in ways for pin in netlist.on(way, *CHIPS)]
-            yield from (Tie("crystal", leg, pin) for pin in pins[:1])
-            yield from (Tie("load", land, leg) for land in netlist.on(net, "capacitor"))
+            yield from (Proximity("crystal", leg, pin) for pin in pins[:1])
+            yield from (Proximity("load", land, leg) for land in netlist.on(net, "capacitor"))
 
 
 def _switchers(netlist: Netlist) -> Iterator[Switcher]:
@@ -146,29 +150,31 @@ def _switchers(netlist: Netlist) -> Iterator[Switcher]:
                 )
 
 
-def _switcher_ties(netlist: Netlist, each: Switcher, capacitors: list[Decoupler]) -> Iterator[Tie]:
+def _switcher_proximities(
+    netlist: Netlist, each: Switcher, capacitors: list[Decoupler]
+) -> Iterator[Proximity]:
     own = netlist.nets_of[each.chip]
     pins = own[each.node]
     pin = pins[len(pins) // 2]
-    yield Tie("inductor", netlist.nets_of[each.inductor][each.node][0], pin)
+    yield Proximity("inductor", netlist.nets_of[each.inductor][each.node][0], pin)
     quiet = netlist.far_net(each.inductor, each.node)
     boosted = None
     for diode in netlist.on(each.node, "diode"):
-        yield Tie("hot_loop", diode, pin)
+        yield Proximity("hot_loop", diode, pin)
         far = netlist.far_net(diode.ref, each.node)
         if far in netlist.grounds and far in own:
-            yield Tie(
+            yield Proximity(
                 "support", netlist.nets_of[diode.ref][far][0], _nearest(netlist, own[far], pin)
             )
         elif far:
             boosted = netlist.nets_of[diode.ref][far][0]
-            yield from _reservoir_ties(netlist, far, boosted, each.chip, "hot_loop")
+            yield from _reservoir_proximities(netlist, far, boosted, each.chip, "hot_loop")
     hot = [c for c in capacitors if c.pin.ref == each.chip and c.pin in _loop_pins(netlist, each)]
     for capacitor in [] if boosted else hot[:2]:
-        yield from _capacitor_ties(netlist, capacitor, hot=True)
+        yield from _capacitor_proximities(netlist, capacitor, hot=True)
     if quiet:
         end = netlist.nets_of[each.inductor][quiet][0]
-        yield from _reservoir_ties(netlist, quiet, end, each.chip, "bulk")
+        yield from _reservoir_proximities(netlist, quiet, end, each.chip, "bulk")
 
 
 def _loop_pins(netlist: Netlist, each: Switcher) -> list[Land]:
@@ -178,7 +184,9 @@ def _loop_pins(netlist: Netlist, each: Switcher) -> list[Land]:
     return own[max(rails, key=netlist.amps)] if rails else []
 
 
-def _reservoir_ties(netlist: Netlist, net: str, to: Land, chip: str, why: Reason) -> Iterator[Tie]:
+def _reservoir_proximities(
+    netlist: Netlist, net: str, to: Land, chip: str, why: Reason
+) -> Iterator[Proximity]:
     """The capacitor on a switcher's rail that the design lists soonest after the chip."""
     order = list(netlist.parts)
     lands = netlist.on(net, "capacitor", "polarised_capacitor")
@@ -186,24 +194,24 @@ def _reservoir_ties(netlist: Netlist, net: str, to: Land, chip: str, why: Reason
     for land in sorted(large, key=lambda c: (order.index(c.ref) - order.index(chip)) % len(order)):
         ground = netlist.far_net(land.ref, net)
         if ground in netlist.grounds and ground in netlist.nets_of[chip]:
-            yield Tie(why, land, to)
-            yield Tie(
+            yield Proximity(why, land, to)
+            yield Proximity(
                 "support", netlist.nets_of[land.ref][ground][0], netlist.nets_of[chip][ground][0]
             )
             return
 
 
-def _protection_ties(netlist: Netlist) -> Iterator[Tie]:
+def _protection_proximities(netlist: Netlist) -> Iterator[Proximity]:
     """A surge should meet its clamp as soon as it is on the board."""
     for part in netlist.parts.values():
         if part.kind == "tvs" or part.symbol.startswith("Power_Protection"):
             nets = [net for net in netlist.nets_of[part.ref] if net not in netlist.grounds]
             for net in list(filter(netlist.is_signal, nets)) or nets:
                 for socket in netlist.on(net, "connector")[:1]:
-                    yield Tie("esd", netlist.nets_of[part.ref][net][0], socket)
+                    yield Proximity("esd", netlist.nets_of[part.ref][net][0], socket)
 
 
-def _support_ties(netlist: Netlist, taken: set[str]) -> Iterator[Tie]:
+def _support_proximities(netlist: Netlist, taken: set[str]) -> Iterator[Proximity]:
     """Filters, charge pumps and feedback dividers stay at their pin; flyback diodes at the coil."""
     for part in netlist.of_kind("capacitor", "resistor", "diode"):
         nets = netlist.nets_of[part.ref]
@@ -212,19 +220,19 @@ def _support_ties(netlist: Netlist, taken: set[str]) -> Iterator[Tie]:
             if part.kind == "resistor":
                 pins = [pin for pin in pins if _FEEDBACK_PIN.fullmatch(netlist.pin(pin).name)]
             if pins and not netlist.on(net, "crystal"):
-                yield Tie("support", nets[net][0], pins[0])
+                yield Proximity("support", nets[net][0], pins[0])
 
 
-def _ferrite_ties(netlist: Netlist) -> Iterator[Tie]:
+def _ferrite_proximities(netlist: Netlist) -> Iterator[Proximity]:
     """A bead belongs at the one chip whose supply it filters."""
     for bead in netlist.of_kind("ferrite"):
         for net, pads in netlist.nets_of[bead.ref].items():
             pins = netlist.on(net, *CHIPS)
             if len({pin.ref for pin in pins}) == 1 and not netlist.on(net, "connector"):
-                yield Tie("support", pads[0], pins[0])
+                yield Proximity("support", pads[0], pins[0])
 
 
-def _feed_ties(netlist: Netlist) -> Iterator[Tie]:
+def _feed_proximities(netlist: Netlist) -> Iterator[Proximity]:
     """From a radio's pin to its antenna or socket, and the matching parts on the way."""
     for part in netlist.parts.values():
         if part.kind not in CHIPS and _AERIAL.search(part.footprint.name):
@@ -232,7 +240,7 @@ def _feed_ties(netlist: Netlist) -> Iterator[Tie]:
                 yield from _feed_from(netlist, pad, net, set(netlist.grounds))
 
 
-def _feed_from(netlist: Netlist, pad: Land, net: str, seen: set[str]) -> list[Tie]:
+def _feed_from(netlist: Netlist, pad: Land, net: str, seen: set[str]) -> list[Proximity]:
     """Nothing, unless the way leads to a radio."""
     if net in seen or len(netlist.lands[net]) > LARGEST_FEED:
         return []
@@ -241,13 +249,15 @@ def _feed_from(netlist: Netlist, pad: Land, net: str, seen: set[str]) -> list[Ti
     others = [each for each in matching if each.ref != pad.ref]
     for pin in netlist.on(net, *CHIPS):
         if _RADIO_PIN.fullmatch(netlist.pin(pin).name):
-            return [Tie("feed", each, pin) for each in (pad, *others)]
+            return [Proximity("feed", each, pin) for each in (pad, *others)]
     for series in others:
         far = netlist.far_net(series.ref, net)
-        if far and (ties := _feed_from(netlist, netlist.nets_of[series.ref][far][0], far, seen)):
+        if far and (
+            proximities := _feed_from(netlist, netlist.nets_of[series.ref][far][0], far, seen)
+        ):
             return [
-                *ties,
-                *(Tie("feed", each, series) for each in (pad, *others) if each != series),
+                *proximities,
+                *(Proximity("feed", each, series) for each in (pad, *others) if each != series),
             ]
     return []
 

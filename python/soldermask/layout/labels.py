@@ -6,7 +6,7 @@ from functools import lru_cache
 from zlib import crc32
 
 from soldermask.kicad.lettering import text_extent
-from soldermask.layout import mouth
+from soldermask.layout import mating
 from soldermask.layout.netlist import Netlist
 from soldermask.layout.rows import is_key
 from soldermask.model.circuit import Kind, Part
@@ -72,14 +72,14 @@ def pin_labels(netlist: Netlist, footprint: Footprint) -> list[tuple[Pad, str]]:
     part = netlist.parts[footprint.reference]
     if part.kind != "connector" or is_jumper(part) or _STANDARD_PLUG.search(footprint.name):
         return []
-    pads = {pad.number: pad for pad in reversed(mouth.contacts(footprint)) if pad.net}
+    pads = {pad.number: pad for pad in reversed(mating.contacts(footprint)) if pad.net}
     with_volts = len(pads) <= 3
     return [(pad, _label(netlist, pad.net, with_volts)) for pad in reversed(pads.values())]
 
 
 def unwired_pins(footprint: Footprint) -> list[Pad]:
     """Those that look like the wired ones, and could be taken for them."""
-    pads = {pad.number: pad for pad in reversed(mouth.contacts(footprint))}.values()
+    pads = {pad.number: pad for pad in reversed(mating.contacts(footprint))}.values()
     sizes = {pad.size for pad in pads if pad.net}
     return [pad for pad in pads if not pad.net and pad.size in sizes]
 

@@ -9,9 +9,9 @@ from soldermask.layout.grouping import Grouping
 from soldermask.layout.intent import Intent
 from soldermask.layout.keep.surroundings import Surroundings, with_pads
 from soldermask.layout.netlist import Netlist
-from soldermask.layout.pulls import Pulls
 from soldermask.layout.rows import Member
 from soldermask.layout.site import Site
+from soldermask.layout.weights import Weights
 from soldermask.model.board import Board
 from soldermask.model.codec import decode, encode
 from soldermask.model.footprint import Footprint, Point
@@ -59,12 +59,12 @@ class Placer:
         self._netlist, self._board, self._site = netlist, board, site
         self._grouping = Grouping(netlist, intent, board, site, fixed)
         self._blocks = self._grouping.blocks
-        self._pulls = Pulls(netlist, intent, board.rules, site, self._grouping)
+        self._weights = Weights(netlist, intent, board.rules, site, self._grouping)
         self._among = among
         if among:
             self._blocks = [with_pads(block, self._grouping.footprints) for block in self._blocks]
             for anchor in among.anchors:
-                self._pulls.anchor(anchor.pad, len(self._blocks), anchor.at, anchor.weight)
+                self._weights.anchor(anchor.pad, len(self._blocks), anchor.at, anchor.weight)
 
     def fits(self) -> tuple[Fit, ...]:
         """The ways that are worth trying, the best first."""
@@ -94,9 +94,9 @@ class Placer:
         around = [self._among.block(over_copper=over_copper)] if self._among else []
         problem = {
             "blocks": [*self._blocks, *around],
-            "pins": self._pulls.pins,
-            "nets": self._pulls.nets,
-            "pulls": self._pulls.pulls,
+            "pins": self._weights.pins,
+            "nets": self._weights.nets,
+            "pulls": self._weights.proximities,
             "repeats": self._grouping.repeats,
             "size": self._site.size,
             "fit": fit,

@@ -158,10 +158,10 @@ def _behind(circuit: Circuit) -> set[str]:
     if not behind:
         return behind
     netlist = Netlist(circuit)
-    for tie in read_intent(netlist).ties:
-        ref = tie.pad.ref
+    for near in read_intent(netlist).proximities:
+        ref = near.pad.ref
         is_small = not any(pad.drill for pad in netlist.footprints[ref].pads)
         is_free = not places[ref] and netlist.parts[ref].kind != "connector"
-        if tie.reason in BINDING and tie.to.ref in behind and is_small and is_free:
+        if near.reason in BINDING and near.to.ref in behind and is_small and is_free:
             behind.add(ref)
     return behind

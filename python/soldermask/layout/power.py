@@ -12,7 +12,7 @@ from itertools import pairwise
 
 from soldermask.copper import pour
 from soldermask.copper.route import route
-from soldermask.copper.settings import Toll
+from soldermask.copper.settings import CostRegion
 from soldermask.layout import ipc
 from soldermask.layout.currents import DANGEROUS_RISE, HEAVY_AMPS, POURED_AMPS, Carrier, carriers
 from soldermask.layout.flows import flows
@@ -43,8 +43,8 @@ HANDICAP = mm(2.5)
 DOUBLE_PRIORITY = 2
 MAIN_PRIORITY = 1000
 """A pour below this only doubles one on the other side."""
-MAIN_TOLL = 4
-DOUBLE_TOLL = 1
+MAIN_PRICE = 4
+DOUBLE_PRICE = 1
 EFFORT = 0.003
 
 _Lines = dict[tuple[str, str], list[tuple[Point, Point]]]
@@ -159,12 +159,12 @@ def _is_ours(zone: Zone) -> bool:
     return zone.priority >= DOUBLE_PRIORITY and zone.name == zone.net
 
 
-def power_tolls(netlist: Netlist, board: Board) -> Iterator[Toll]:
+def power_regions(netlist: Netlist, board: Board) -> Iterator[CostRegion]:
     """For the nets that have no tracks of their full width to fall back on."""
     for zone in sorted(board.zones, key=lambda zone: zone.priority):
         if _is_ours(zone) and (_is_heavy(netlist, zone.net) or zone.net in netlist.grounds[:1]):
-            price = MAIN_TOLL if zone.priority > MAIN_PRIORITY else DOUBLE_TOLL
-            yield Toll(zone.layers, zone.rings, price, (zone.net,))
+            price = MAIN_PRICE if zone.priority > MAIN_PRIORITY else DOUBLE_PRICE
+            yield CostRegion(zone.layers, zone.rings, price, (zone.net,))
 
 
 def _width(netlist: Netlist, board: Board, net: str) -> Nm:

@@ -10,7 +10,7 @@ from typing import Literal
 from soldermask.kicad.lettering import text_extent
 from soldermask.layout import labels
 from soldermask.layout.keep.lettering import Lettering
-from soldermask.layout.mouth import mouth_of, solid
+from soldermask.layout.mating import mating_of, solid
 from soldermask.layout.netlist import Netlist
 from soldermask.model import geometry
 from soldermask.model.board import Board
@@ -162,7 +162,7 @@ def _referenced(footprint: Footprint, placed: tuple[Text, ...]) -> Footprint:
 
 def _hidden(netlist: Netlist, footprint: Footprint) -> Box:
     """What the part covers once it is fitted."""
-    yard = solid(footprint, mouth_of(netlist.parts[footprint.reference].kind, footprint))
+    yard = solid(footprint, mating_of(netlist.parts[footprint.reference].kind, footprint))
     part = Box.union([geometry.body(footprint), geometry.pads_box(geometry.real_pads(footprint))])
     if netlist.parts[footprint.reference].kind == "mounting_hole":
         part = yard

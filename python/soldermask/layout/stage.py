@@ -20,7 +20,7 @@ GATE_WEIGHT = 3.5
 SENSE_WEIGHT = 3.5
 
 
-def stage_pulls(netlist: Netlist) -> Iterator[tuple[list[Land], float]]:
+def stage_weights(netlist: Netlist) -> Iterator[tuple[list[Land], float]]:
     """Pads that belong together, with the cost of a millimetre, where a signal's is 1."""
     switches: dict[str, None] = {}
     for net in (net for net in netlist.nets if netlist.amps(net) > HEAVY_AMPS):
@@ -39,7 +39,7 @@ def stage_pulls(netlist: Netlist) -> Iterator[tuple[list[Land], float]]:
             for pin in netlist.on(net, *CHIPS):
                 yield [pin, (shunts or passing)[0]], SENSE_WEIGHT
     for ref in switches:
-        yield from _gate_pulls(netlist, ref)
+        yield from _gate_weights(netlist, ref)
 
 
 def stage_room(netlist: Netlist, footprint: Footprint, box: Box) -> tuple[Nm, ...]:
@@ -59,7 +59,7 @@ def _middle(netlist: Netlist, pads: list[Land]) -> Land:
     return max(pads[len(pads) // 2], *pads, key=lambda pad: area(netlist, pad))
 
 
-def _gate_pulls(netlist: Netlist, ref: str) -> Iterator[tuple[list[Land], float]]:
+def _gate_weights(netlist: Netlist, ref: str) -> Iterator[tuple[list[Land], float]]:
     """From a transistor's gate, through its resistor, to its driver."""
     for net, (pad, *_) in netlist.nets_of[ref].items():
         if is_gate(netlist, pad) and netlist.is_signal(net):

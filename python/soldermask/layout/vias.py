@@ -117,7 +117,9 @@ def capacitor_gaps(
 ) -> Iterator[tuple[float, Land]]:
     """From each decoupling capacitor's ground pad to the rim of the nearest hole in the ground."""
     holes = _ground_holes(netlist, board)
-    refs = (tie.pad.ref for tie in intent.ties if tie.reason in ("decoupling", "hot_loop"))
+    refs = (
+        near.pad.ref for near in intent.proximities if near.reason in ("decoupling", "hot_loop")
+    )
     for ref in dict.fromkeys(refs) if holes else ():
         for pad in netlist.nets_of[ref].get(netlist.grounds[0], ()):
             box = placed.pad(pad)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
 
-from soldermask.layout.mouth import mouth_of
+from soldermask.layout.mating import mating_of
 from soldermask.layout.netlist import Netlist
 from soldermask.layout.placed import Placed
 from soldermask.layout.review.grades import Gauge
@@ -36,7 +36,7 @@ def review_assembly(netlist: Netlist, board: Board, box: Box) -> Iterator[Check]
     placed = Placed(board)
     bodies = {r: placed.body(r) for r in placed if netlist.parts[r].kind != "mounting_hole"}
     surface = [ref for ref in bodies if _is_surface(placed[ref])]
-    inland = (ref for ref in surface if not mouth_of(netlist.parts[ref].kind, placed[ref]))
+    inland = (ref for ref in surface if not mating_of(netlist.parts[ref].kind, placed[ref]))
     yield from _gaps(netlist, placed, bodies)
     yield from _BODY_EDGE.worst(
         (to_mm(min(box[side] - bodies[ref][side] for side in range(4))), (ref,)) for ref in inland

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from statistics import median
 
-from soldermask.layout.intent import Intent, Reason, Switcher, Tie
-from soldermask.layout.mouth import PLUG_TRAVEL, mouth_of, solid
+from soldermask.layout.intent import Intent, Proximity, Reason, Switcher
+from soldermask.layout.mating import PLUG_TRAVEL, mating_of, solid
 from soldermask.layout.netlist import CAPACITORS, Land, Netlist
-from soldermask.layout.partings import APART_MM, Harm
 from soldermask.layout.placed import Placed
 from soldermask.layout.review.grades import Gauge
+from soldermask.layout.separations import APART_MM, Harm
 from soldermask.layout.site import Site
 from soldermask.model import geometry
 from soldermask.model.board import Board
@@ -35,7 +35,7 @@ _DISTANCES: dict[Reason, Gauge] = {
     "esd": Gauge("esd", "surge clamp to its connector, worst", "mm", 5, math.inf),
     "feed": Gauge("antenna_feed", "step of an antenna's feed, worst", "mm", 10, 25),
 }
-_PARTINGS: dict[Harm, Gauge] = {
+_SEPARATIONS: dict[Harm, Gauge] = {
     harm: Gauge(harm, what, "mm", GOOD_ENOUGH * APART_MM[harm], 0, least=True)
     for harm, what in _HARMS.items()
 }
@@ -45,8 +45,8 @@ _LOOP_AREA = Gauge("hot_loop_area", "area within a switcher's loop", "mm²", 25,
 _COVERAGE = Gauge("coverage", "board covered by parts", "%", 40, 25, least=True)
 _ANTENNA = Gauge("antenna", "antenna behind the edge", "mm", 1, 7)
 _METAL = Gauge("antenna_metal", "antenna to a connector, cell or screw", "mm", 15, 0, least=True)
-_MOUTH = Gauge("connector_edge", "connector's mouth behind the edge", "mm", 1, 5)
-_USB_MOUTH = replace(_MOUTH, good=0.5, fair=0.5, beyond="dangerous")
+_MATING = Gauge("connector_edge", "connector's mating face behind the edge", "mm", 1, 5)
+_USB_MATING = replace(_MATING, good=0.5, fair=0.5, beyond="dangerous")
 """A USB plug's moulding would meet the board; any other plug only needs its way clear."""
 _BLOCKED = Gauge("connector_blocked", "parts in a plug's way", "parts", 0, 0, "dangerous")
 
@@ -57,13 +57,13 @@ def review_places(
     box, placed = site.box(size), Placed(board)
     yards = {each.reference: _yard(netlist, each) for each in board.footprints}
     yield from distances(netlist, intent, board)
-    for harm, gauge in _PARTINGS.items():
-        pairs = ((each.victim, each.source) for each in intent.partings if each.harm == harm)
+    for harm, gauge in _SEPARATIONS.items():
+        pairs = ((each.victim, each.source) for each in intent.separations if each.harm == harm)
         yield from gauge.worst(
             (math.dist(*(placed.body(ref).centre for ref in pair)) / 1e6, pair) for pair in pairs
         )
     for switcher in intent.switchers:
-        loops = _loops(netlist, placed, switcher, intent.ties)
+        loops = _loops(netlist, placed, switcher, intent.proximities)
         if areas := [ring_area(hull([placed.pad(p).centre for p in loop])) for loop in loops]:
             yield _LOOP_AREA(min(areas) / mm(1) ** 2, switcher.chip)
     for footprint in board.footprints:
@@ -74,17 +74,17 @@ def review_places(
 
 
 def _yard(netlist: Netlist, footprint: Footprint) -> Box:
-    mouth = mouth_of(netlist.parts[footprint.reference].kind, footprint)
-    return solid(footprint, mouth).placed(footprint.at, footprint.angle)
+    mating = mating_of(netlist.parts[footprint.reference].kind, footprint)
+    return solid(footprint, mating).placed(footprint.at, footprint.angle)
 
 
 def distances(netlist: Netlist, intent: Intent, board: Board) -> Iterator[Check]:
     placed, found = Placed(board), defaultdict(list)
-    for tie in intent.ties:
-        if tie.reason in _DISTANCES:
-            a, b = placed.pad(tie.pad), placed.pad(tie.to)
-            length = a.gap(b) if tie.reason in _BETWEEN_EDGES else math.dist(a.centre, b.centre)
-            found[tie.reason].append((length / 1e6, (tie.pad.ref, netlist.name(tie.to))))
+    for near in intent.proximities:
+        if near.reason in _DISTANCES:
+            a, b = placed.pad(near.pad), placed.pad(near.to)
+            length = a.gap(b) if near.reason in _BETWEEN_EDGES else math.dist(a.centre, b.centre)
+            found[near.reason].append((length / 1e6, (near.pad.ref, netlist.name(near.to))))
     for reason, lengths in found.items():
         if reason == "decoupling":
             yield _MEDIAN(median(length for length, _ in lengths))
@@ -92,20 +92,22 @@ def distances(netlist: Netlist, intent: Intent, board: Board) -> Iterator[Check]
 
 
 def _loops(
-    netlist: Netlist, placed: Placed, switcher: Switcher, ties: tuple[Tie, ...]
+    netlist: Netlist, placed: Placed, switcher: Switcher, proximities: tuple[Proximity, ...]
 ) -> Iterator[list[Land]]:
     """For each capacitor that closes it, the pads of the loop whose current is chopped."""
     diodes = {pad.ref for pad in netlist.on(switcher.node, "diode")}
     hot = [
-        tie for tie in ties if tie.reason == "hot_loop" and tie.to.ref in {switcher.chip, *diodes}
+        near
+        for near in proximities
+        if near.reason == "hot_loop" and near.to.ref in {switcher.chip, *diodes}
     ]
     diode = [pad for t in hot if t.pad.ref in diodes for pad in (t.to, *_ends(netlist, t.pad.ref))]
-    for tie in (tie for tie in hot if netlist.parts[tie.pad.ref].kind in CAPACITORS):
-        loop = [tie.to, *_ends(netlist, tie.pad.ref), *diode]
-        ground = netlist.far_net(tie.pad.ref, placed.net(tie.pad)) or ""
+    for near in (near for near in hot if netlist.parts[near.pad.ref].kind in CAPACITORS):
+        loop = [near.to, *_ends(netlist, near.pad.ref), *diode]
+        ground = netlist.far_net(near.pad.ref, placed.net(near.pad)) or ""
         pins = netlist.nets_of[switcher.chip].get(ground, [])
         if pins and not any(placed.net(pad) == ground for pad in diode):
-            back = placed.pad(netlist.nets_of[tie.pad.ref][ground][0])
+            back = placed.pad(netlist.nets_of[near.pad.ref][ground][0])
             loop.append(min(pins, key=lambda pin: placed.pad(pin).gap(back)))
         yield loop
 
@@ -117,23 +119,23 @@ def _ends(netlist: Netlist, ref: str) -> list[Land]:
 def _opening(
     netlist: Netlist, board: Board, footprint: Footprint, yards: dict[str, Box], box: Box
 ) -> Iterator[Check]:
-    """How far a mouth or an antenna is from the edge that it faces, and what is in its way."""
+    """Yields how far a mating face or an antenna is from its edge, and what is in its way."""
     ref = footprint.reference
-    mouth = mouth_of(netlist.parts[ref].kind, footprint)
-    if not mouth or footprint.angle % 90:
+    mating = mating_of(netlist.parts[ref].kind, footprint)
+    if not mating or footprint.angle % 90:
         return
-    side = (mouth.side + round(footprint.angle / 90)) % 4
+    side = (mating.side + round(footprint.angle / 90)) % 4
     body = geometry.body(footprint)
-    face = body.reaching(mouth.side, max(mouth.line, body[mouth.side]))
+    face = body.reaching(mating.side, max(mating.line, body[mating.side]))
     face = face.placed(footprint.at, footprint.angle)
     behind = to_mm(max(box[side] - face[side], 0))
     front = face.reaching(opposite(side), -face[side])
-    if mouth.kind == "antenna":
+    if mating.kind == "antenna":
         yield _ANTENNA(behind, ref)
         metal = netlist.of_kind("connector", "battery", "mounting_hole")
         yield from _METAL.worst((front.gap(yards[m.ref]) / 1e6, (ref, m.ref)) for m in metal)
         return
-    yield (_USB_MOUTH if "USB" in footprint.name else _MOUTH)(behind, ref)
+    yield (_USB_MATING if "USB" in footprint.name else _MATING)(behind, ref)
     way = front.reaching(side, face[side] + PLUG_TRAVEL)
     blocking = [
         other.reference

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from soldermask.layout.keep.kept import Kept
-from soldermask.layout.mouth import mouth_of
+from soldermask.layout.mating import mating_of
 from soldermask.layout.site import Site
 from soldermask.model import geometry
 from soldermask.model.circuit import Part
@@ -12,7 +12,7 @@ from soldermask.model.footprint import Footprint, Graphic, Nm, mm
 from soldermask.model.geometry import OUTWARD, SIDE_NAMES, Box, plus
 
 AT_THE_EDGE = mm(2)
-"""A mouth that is no further behind a side than this belongs to it."""
+"""A mating face that is no further behind a side than this belongs to it."""
 IN_A_CORNER = mm(4)
 """The same for a mounting hole's courtyard."""
 _ROUNDING = mm(0.002)
@@ -71,8 +71,8 @@ def belonging_to(
             return True
         if part.kind == "mounting_hole":
             return holes and behind <= IN_A_CORNER
-        mouth = mouth_of(part.kind, footprint)
-        opens = mouth is not None and (mouth.side + round(footprint.angle / 90)) % 4 == side
+        mating = mating_of(part.kind, footprint)
+        opens = mating is not None and (mating.side + round(footprint.angle / 90)) % 4 == side
         return behind <= AT_THE_EDGE and opens
 
     return list(filter(belongs, standing(kept, parts)))

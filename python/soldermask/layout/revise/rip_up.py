@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 
 from soldermask.copper.route import route
-from soldermask.copper.settings import Toll
+from soldermask.copper.settings import CostRegion
 from soldermask.layout.attempt import Layout
 from soldermask.layout.keep.tracks import Copper, copper_of, filled, salvaged, with_copper
 from soldermask.layout.site import disc
@@ -78,7 +78,7 @@ def _cleared(board: Board, layout: Layout, nets: set[str], rippable: Collection[
     open_board = _without(board, rippable, lambda each: each.net not in nets)
     own = [board.rules.net_classes.get(net, board.rules.default_class) for net in nets]
     gap = max(each.clearance + each.track_width // 2 for each in own)
-    tolls = tuple(_toll(each, gap) for each in others)
+    tolls = tuple(_region(each, gap) for each in others)
     trial = route(open_board, effort=EFFORT, tolls=tolls, nets=tuple(sorted(nets))).board
     ways = [each for each in copper_of(trial) if each.net in nets]
     # Both sides of a clash are salvaged away, and the real routes are then found together.
@@ -105,8 +105,8 @@ def _without(board: Board, rippable: Collection[Trace], goes: Callable[[Copper],
     )
 
 
-def _toll(copper: Copper, gap: Nm) -> Toll:
+def _region(copper: Copper, gap: Nm) -> CostRegion:
     if isinstance(copper, Via):
-        return Toll(("*.Cu",), (disc(copper.at, copper.diameter // 2 + gap, 8),), PRICE)
+        return CostRegion(("*.Cu",), (disc(copper.at, copper.diameter // 2 + gap, 8),), PRICE)
     ends = (disc(end, copper.width // 2 + gap, 8) for end in (copper.start, copper.end))
-    return Toll((copper.layer,), (hull([point for ring in ends for point in ring]),), PRICE)
+    return CostRegion((copper.layer,), (hull([point for ring in ends for point in ring]),), PRICE)

@@ -143,8 +143,10 @@ class _Search:
         if placement.stranded:
             return math.inf
         board = plan.placer.board(placement)
-        ties = tuple(t for t in plan.intent.ties if not {t.pad.ref, t.to.ref} <= plan.fixed)
-        checks = distances(plan.netlist, replace(plan.intent, ties=ties), board)
+        proximities = tuple(
+            t for t in plan.intent.proximities if not {t.pad.ref, t.to.ref} <= plan.fixed
+        )
+        checks = distances(plan.netlist, replace(plan.intent, proximities=proximities), board)
         far = sum(
             DISTANT * max(check.measured / check.limit - 1, 0) + POOR * (check.grade == "poor")
             for check in checks
@@ -184,9 +186,13 @@ class _Search:
             for ref in plan.fixed
             if not is_fixed(self._parts[ref]) and ref not in disturbance.kept.shifted
         }
-        ties = [t for t in plan.intent.ties if not {t.pad.ref, t.to.ref} <= plan.fixed]
+        proximities = [
+            t for t in plan.intent.proximities if not {t.pad.ref, t.to.ref} <= plan.fixed
+        ]
         checks = distances(
-            plan.netlist, replace(plan.intent, ties=tuple(ties)), plan.placer.board(room.placement)
+            plan.netlist,
+            replace(plan.intent, proximities=tuple(proximities)),
+            plan.placer.board(room.placement),
         )
         worst = max(
             (c for c in checks if c.subjects), key=lambda c: c.measured / c.limit, default=None
@@ -197,11 +203,13 @@ class _Search:
         elif refs := [ref for ref in held if self._drift(placed, ref) > 2 * NEAR]:
             wanted = list(map(self._old_body, refs))
         elif worst:
-            tie = next(t for t in ties if (t.pad.ref, plan.netlist.name(t.to)) == worst.subjects)
-            if tie.pad.ref in loose:
-                return disturbance.freeing([tie.pad.ref], f"to stay at {worst.subjects[1]}")
-            refs, wanted = [tie.pad.ref], [placed.pad(tie.to)]
-            loose.discard(tie.to.ref)
+            near = next(
+                t for t in proximities if (t.pad.ref, plan.netlist.name(t.to)) == worst.subjects
+            )
+            if near.pad.ref in loose:
+                return disturbance.freeing([near.pad.ref], f"to stay at {worst.subjects[1]}")
+            refs, wanted = [near.pad.ref], [placed.pad(near.to)]
+            loose.discard(near.to.ref)
         else:
             return disturbance
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from soldermask.layout.cover import cover
 from soldermask.layout.keep.kept import Kept, net_names
-from soldermask.layout.mouth import mouth_of, solid
+from soldermask.layout.mating import mating_of, solid
 from soldermask.layout.netlist import Netlist
 from soldermask.layout.plan import Plan
 from soldermask.layout.revise import outline
@@ -140,7 +140,7 @@ def _inside(start: Disturbance, parts: Mapping[str, Part]) -> Disturbance:
         at = kept.shifted.get(footprint.reference, footprint.at)
         pads = geometry.pads_box(geometry.real_pads(footprint)).placed(at, footprint.angle)
         whole = outline.courtyard_of(kept, footprint).grown(-geometry.COURTYARD_MARGIN)
-        hangs = mouth_of(parts[footprint.reference].kind, footprint)
+        hangs = mating_of(parts[footprint.reference].kind, footprint)
         needs = pads.grown(_EDGE_GAP) if hangs else Box.union([pads.grown(_EDGE_GAP), whole])
         return needs.shared(box) != needs or any(pads.shared(each).area for each in barred)
 
@@ -175,8 +175,8 @@ def _uncovered(start: Disturbance, circuit: Circuit) -> Disturbance:
 
 def _taken(part: Part, footprint: Footprint) -> Iterator[tuple[bool, Box]]:
     """Yields the room that a part takes, each box with whether it is on the back."""
-    mouth = mouth_of(part.kind, footprint)
-    for box in [solid(footprint, mouth)] if mouth else cover(footprint):
+    mating = mating_of(part.kind, footprint)
+    for box in [solid(footprint, mating)] if mating else cover(footprint):
         yield footprint.back, box.placed(footprint.at, footprint.angle)
     for pad in footprint.pads:
         if pad.drill:

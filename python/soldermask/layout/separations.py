@@ -23,16 +23,16 @@ _SENSES_AIR = re.compile(r"(?=.*(temperature|humidity)).*sensor|.*thermometer", 
 
 
 @dataclass(frozen=True, slots=True)
-class Parting:
+class Separation:
     harm: Harm
     victim: str
     source: str
 
 
-def partings(
+def separations(
     netlist: Netlist, inductors: Iterable[str], radios: Iterable[str]
-) -> Iterator[Parting]:
-    """Thermometers from what runs warm, and crystals and radios from switchers' `inductors`."""
+) -> Iterator[Separation]:
+    """Keeps thermometers from what runs warm, and crystals and radios from `inductors`."""
     parts = netlist.parts.values()
     order = {ref: index for index, ref in enumerate(netlist.parts)}
     thermometers = [part.ref for part in parts if _is_thermometer(part)]
@@ -44,7 +44,7 @@ def partings(
     }
     for harm, each in pairs.items():
         nearest = sorted(each, key=lambda pair: abs(order[pair[0]] - order[pair[1]]))
-        yield from (Parting(harm, *pair) for pair in nearest[:MOST_PAIRS])
+        yield from (Separation(harm, *pair) for pair in nearest[:MOST_PAIRS])
 
 
 def _is_thermometer(part: Part) -> bool:

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from soldermask.layout import partings
+from soldermask.layout import separations
 from soldermask.layout.edges import is_upright, twins_of
 from soldermask.layout.grouping import Grouping
 from soldermask.layout.intent import WEIGHTS, Intent
 from soldermask.layout.netlist import Land, Netlist
-from soldermask.layout.partings import Parting
+from soldermask.layout.separations import Separation
 from soldermask.layout.site import Site
-from soldermask.layout.stage import stage_pulls
+from soldermask.layout.stage import stage_weights
 from soldermask.model import geometry
 from soldermask.model.board import Rules
 from soldermask.model.footprint import Point, mm
@@ -25,23 +25,26 @@ TWIN_WEIGHT = 40.0
 """For each millimetre by which two opposite headers are not level with each other."""
 
 
-class Pulls:
-    """The pins, nets and pulls, field for field as the `place` crate has them."""
+class Weights:
+    """The pins, nets and proximity constraints, field for field as the `place` crate has them."""
 
     def __init__(
         self, netlist: Netlist, intent: Intent, rules: Rules, site: Site, grouping: Grouping
     ) -> None:
         self._netlist, self._rules, self._site, self._grouping = netlist, rules, site, grouping
         self._pins: dict[tuple[int, Point], int] = {}
-        ties = (tie for tie in intent.ties if tie.reason in ("crystal", "feed"))
-        delicate = {netlist.footprints[tie.pad.ref].pads[tie.pad.pad].net for tie in ties}
+        proximities = (near for near in intent.proximities if near.reason in ("crystal", "feed"))
+        delicate = {netlist.footprints[near.pad.ref].pads[near.pad.pad].net for near in proximities}
         delicate.update(*intent.usb_pairs)
         self.nets = [self._net(net, intent, delicate) for net in netlist.nets]
         self.nets += self._power_paths()
-        self.pulls = [
-            {"pins": [self._pin(tie.pad), self._pin(tie.to)], "weight": [WEIGHTS[tie.reason]] * 2}
-            for tie in intent.ties
-        ] + [*self._twin_pulls(), *map(self._push, intent.partings)]
+        self.proximities = [
+            {
+                "pins": [self._pin(near.pad), self._pin(near.to)],
+                "weight": [WEIGHTS[near.reason]] * 2,
+            }
+            for near in intent.proximities
+        ] + [*self._twin_proximities(), *map(self._push, intent.separations)]
 
     @property
     def pins(self) -> list[dict[str, object]]:
@@ -50,7 +53,7 @@ class Pulls:
     def anchor(self, pad: Land, block: int, at: Point, weight: float) -> None:
         """Draws a pad to a point of a fixed block."""
         ends = [self._pin(pad), self._pins.setdefault((block, at), len(self._pins))]
-        self.pulls.append({"pins": ends, "weight": [weight] * 2})
+        self.proximities.append({"pins": ends, "weight": [weight] * 2})
 
     def _pin(self, pad: Land) -> int:
         block, member = self._grouping.members[pad.ref]
@@ -77,14 +80,14 @@ class Pulls:
         }
 
     def _power_paths(self) -> Iterator[dict[str, object]]:
-        for pads, weight in stage_pulls(self._netlist):
+        for pads, weight in stage_weights(self._netlist):
             yield {"pins": list(dict.fromkeys(map(self._pin, pads))), "weight": weight, "pitch": 0}
 
-    def _push(self, parting: Parting) -> dict[str, object]:
+    def _push(self, separation: Separation) -> dict[str, object]:
         return {
-            "pins": [self._middle(parting.victim), self._middle(parting.source)],
-            "weight": [partings.WEIGHT] * 2,
-            "apart": mm(partings.APART_MM[parting.harm]),
+            "pins": [self._middle(separation.victim), self._middle(separation.source)],
+            "weight": [separations.WEIGHT] * 2,
+            "apart": mm(separations.APART_MM[separation.harm]),
         }
 
     def _middle(self, ref: str) -> int:
@@ -94,7 +97,7 @@ class Pulls:
         )
         return self._pins.setdefault((block, middle), len(self._pins))
 
-    def _twin_pulls(self) -> Iterator[dict[str, object]]:
+    def _twin_proximities(self) -> Iterator[dict[str, object]]:
         if twins := twins_of(self._netlist, self._site, self._grouping.blocks):
             yield {
                 "pins": [

@@ -16,7 +16,7 @@ USB_OVERHANG = mm(0.6)
 PLUG_TRAVEL = mm(10)
 """What a plug needs clear in front of its socket."""
 LEAST_OFFSET = mm(0.6)
-"""A body that is centred on its contacts to within this gives no clue to its mouth."""
+"""A body that is centred on its contacts to within this gives no clue to its mating face."""
 
 _TOP_ENTRY = re.compile(r"vertical|upright|top.?entry|U\.FL|Tag-Connect", re.IGNORECASE)
 _SIDE_ENTRY = re.compile(
@@ -30,7 +30,7 @@ _SHELL_PAD = re.compile(r"|MP\d*|SH\d*|S\d|SHIELD|0")
 
 
 @dataclass(frozen=True, slots=True)
-class Mouth:
+class EdgeMating:
     kind: Literal["plug", "antenna"]
     side: int
     line: Nm
@@ -39,7 +39,7 @@ class Mouth:
     """What must stay empty beyond the part itself."""
 
 
-def mouth_of(kind: Kind, footprint: Footprint) -> Mouth | None:
+def mating_of(kind: Kind, footprint: Footprint) -> EdgeMating | None:
     if kind in ("potentiometer", "switch"):
         return _shaft(footprint)
     if kind == "battery":
@@ -50,19 +50,19 @@ def mouth_of(kind: Kind, footprint: Footprint) -> Mouth | None:
     if _TOP_ENTRY.search(footprint.name) or not _SIDE_ENTRY.search(footprint.name):
         return None
     side = _plug_side(footprint)
-    return None if side is None else Mouth("plug", side, _plug_line(footprint, side))
+    return None if side is None else EdgeMating("plug", side, _plug_line(footprint, side))
 
 
-def _shaft(footprint: Footprint) -> Mouth | None:
+def _shaft(footprint: Footprint) -> EdgeMating | None:
     """A knob or button that is worked from the side sticks out over the edge."""
     side = _plug_side(footprint) if re.search("Horizontal|Angled", footprint.name) else None
     if side is None:
         return None
     least = geometry.pads_box(geometry.real_pads(footprint))[side] + PAD_TO_EDGE
-    return Mouth("plug", side, max(least, _flange(footprint, side)))
+    return EdgeMating("plug", side, max(least, _flange(footprint, side)))
 
 
-def _retainer(footprint: Footprint) -> Mouth | None:
+def _retainer(footprint: Footprint) -> EdgeMating | None:
     """A coin cell slides into a clip that spans a pad, by the end with a notch or the wider end."""
     pads = sorted(geometry.real_pads(footprint), key=lambda pad: pad.at)
     if len(pads) != 3 or pads[1].drill or pads[0].number != pads[2].number:
@@ -83,7 +83,7 @@ def _retainer(footprint: Footprint) -> Mouth | None:
 
     side = (BOTTOM if notches[0] else TOP) if notches else max((BOTTOM, TOP), key=width)
     least = geometry.pads_box(pads)[side] + PAD_TO_EDGE
-    return Mouth("plug", side, max(geometry.courtyard(footprint)[side], least))
+    return EdgeMating("plug", side, max(geometry.courtyard(footprint)[side], least))
 
 
 def contacts(footprint: Footprint) -> list[Pad]:
@@ -140,7 +140,7 @@ def _flange(footprint: Footprint, side: int) -> Nm:
     return Box.around(widest)[side]
 
 
-def _antenna(footprint: Footprint) -> Mouth | None:
+def _antenna(footprint: Footprint) -> EdgeMating | None:
     """A keep-out past the last pads is for an antenna, or for a module's own cable."""
     pads, yard = geometry.pads_box(geometry.real_pads(footprint)), geometry.courtyard(footprint)
     areas = [Box.around(zone.rings[0]) for zone in footprint.zones if zone.keepout]
@@ -154,29 +154,29 @@ def _antenna(footprint: Footprint) -> Mouth | None:
         _, side, area = max(ends)
         line = max(-area[opposite(side)], pads[side] + PAD_TO_EDGE)
         kind: Literal["plug", "antenna"] = "antenna" if "RF_" in footprint.name else "plug"
-        return Mouth(kind, side, line, area)
+        return EdgeMating(kind, side, line, area)
     if footprint.name.startswith("RF_Antenna"):
         side = TOP if yard.size[0] >= yard.size[1] else 0
-        return Mouth("antenna", side, max(yard[side], pads[side] + PAD_TO_EDGE))
+        return EdgeMating("antenna", side, max(yard[side], pads[side] + PAD_TO_EDGE))
     return None
 
 
-def _own_socket(footprint: Footprint) -> Mouth | None:
+def _own_socket(footprint: Footprint) -> EdgeMating | None:
     """A module's USB socket is at the end where its drawing says so."""
     if not (marks := [text.at for text in footprint.texts if text.text == "USB"]):
         return None
     body, pads = geometry.body(footprint), geometry.pads_box(geometry.real_pads(footprint))
     side = min(range(4), key=lambda side: body[side] - towards(marks[0], side))
-    return Mouth("plug", side, max(body[side], pads[side] + PAD_TO_EDGE))
+    return EdgeMating("plug", side, max(body[side], pads[side] + PAD_TO_EDGE))
 
 
-def solid(footprint: Footprint, mouth: Mouth | None) -> Box:
+def solid(footprint: Footprint, mating: EdgeMating | None) -> Box:
     """The courtyard, less the wings that it has only to hold an antenna's keep-out."""
     yard = geometry.courtyard(footprint)
-    if not (mouth and mouth.keepout):
+    if not (mating and mating.keepout):
         return yard
     parts = Box.union([geometry.body(footprint), geometry.pads_box(geometry.real_pads(footprint))])
-    start = -mouth.keepout[opposite(mouth.side)] - mm(1)
+    start = -mating.keepout[opposite(mating.side)] - mm(1)
     points = geometry.drawn(footprint, geometry.face(footprint, "CrtYd"))
-    behind = Box.around(point for point in points if towards(point, mouth.side) < start)
+    behind = Box.around(point for point in points if towards(point, mating.side) < start)
     return yard.shared(Box.union([parts.grown(geometry.COURTYARD_MARGIN), behind]))
