@@ -12,6 +12,7 @@ import pytest
 
 from model_questions import ASK, RED, SCHEMA, each_kind
 from model_server import KEY, completion, failure, forget_backends
+from real_requests import real_requests
 from soldermask_base.errors import InputError
 from soldermask_base.llm import ByHand, Outcome, Recorded, Request, Usage, backend
 
@@ -42,6 +43,17 @@ def test_the_schema_goes_where_the_vendor_wants_it(server, kind):
 
 
 @each_kind
+def test_every_real_request_is_taken_at_once_with_every_type(server, kind):
+    for request in real_requests():
+        assert ask(server, kind, completion(kind, RED), request=request).ok
+        schemas = [request.schema, *(tool.schema for tool in request.tools if kind != "local")]
+        sent = json.dumps(server.requests.pop()[2])
+        assert sent.count('"number"') == json.dumps(schemas).count('"number"')
+        assert all(tool.name in sent for tool in request.tools)
+    assert (server.requests, server.refusals) == ([], [])
+
+
+@each_kind
 @pytest.mark.filterwarnings("ignore:Sampling parameters")
 def test_each_ending_has_its_own_outcome(server, kind):
     text = ask(server, kind, completion(kind, "Red."), request=Request("?", temperature=0.3))
@@ -55,6 +67,7 @@ def test_each_ending_has_its_own_outcome(server, kind):
         (failure(kind, 429, "Slow down."), Outcome.RATE_LIMITED),
         (failure(kind, 500, "Oops."), Outcome.UNAVAILABLE),
         ((200, b"<html>Sign in</html>"), Outcome.UNAVAILABLE),
+        ((200, b"data: [1]\n\n", {"Content-Type": "text/event-stream"}), Outcome.UNAVAILABLE),
     ]:
         assert ask(server, kind, answer).outcome is outcome
     plain = ask(server, kind, failure(kind, 400, "Bad."), request=Request("?"))

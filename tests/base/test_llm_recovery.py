@@ -110,11 +110,14 @@ def test_a_reply_that_the_vendor_spoils_is_asked_for_in_another_way_this_once(se
     assert ['"required"' in body for body in sent(server, json.dumps)] == [True, False, True]
 
 
-def test_a_proxy_that_has_only_chat_completions_still_serves_as_openai(server):
-    server.replies.append(failure("openai", 404, "Not found."))
+@pytest.mark.parametrize("status", [404, 405])
+def test_a_proxy_that_has_only_chat_completions_still_serves_as_openai(server, status):
+    server.replies.append(failure("openai", status, "Not here."))
     server.play("openai", [RED, RED])
     model = backend("openai")
     assert [model.ask(ASK).ok, model.ask(ASK).ok] == [True, True]
+    paths = [path.removeprefix("/openai/") for path, _, _ in server.requests]
+    assert paths == ["responses", "chat/completions", "chat/completions"]
 
 
 def test_an_account_that_may_not_stream_gets_its_reply_whole(server):

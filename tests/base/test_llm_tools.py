@@ -8,6 +8,9 @@ import pytest
 
 from model_questions import ASK, RED, SCHEMA, WITH_TOOLS, each_kind, look_up
 from model_server import failure
+from soldermask.web import by_hand
+from soldermask.workspace.folder import REQUESTS
+from soldermask_base.errors import InputError
 from soldermask_base.llm import (
     ByHand,
     Exchange,
@@ -144,6 +147,14 @@ def test_by_hand_a_later_request_has_only_what_is_new(tmp_path):
         f"In a new chat, first read {second}.request.md and its .reply.txt.\n\n"
         "1. paints:\neast has red\n\nNo look-ups are left: give the answer.\n"
     )
+
+
+def test_the_workbench_refuses_a_look_up_that_the_build_would_wait_after(tmp_path):
+    earlier = Reply(Outcome.OK, calls=(ToolCall("paints", {"shop": "north"}),))
+    spent = after(WITH_TOOLS, earlier, must_answer=True)
+    ByHand(tmp_path / REQUESTS, timeout=0).ask(spent)
+    with pytest.raises(InputError, match="none are left"):
+        by_hand.answer(tmp_path, spent.key, json.dumps(look_up("east")))
 
 
 def test_a_faulty_look_up_is_still_a_call_that_can_be_answered(tmp_path):

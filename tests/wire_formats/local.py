@@ -6,6 +6,7 @@ from wire_formats.common import THOUGHT, nodes, pieces, require
 from wire_formats.openai import error
 
 __all__ = ["check", "error", "events"]
+THINKERS = "qwen3", "gpt-"
 
 
 def check(path, body, server):
@@ -21,7 +22,7 @@ def check(path, body, server):
     )
     # ollama/ollama issue 12561
     require(
-        body.get("reasoning_effort", "none") == "none" or "qwen3" in body["model"],
+        body.get("reasoning_effort", "none") == "none" or body["model"].startswith(THINKERS),
         f"{body['model']} does not support thinking",
     )
     # Many chat templates, Gemma's among them, demand this of every server.

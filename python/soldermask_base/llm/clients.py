@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, cast
 
 from pydantic_ai.models import Model
-from pydantic_ai.settings import ModelSettings, ThinkingLevel
+from pydantic_ai.settings import ModelSettings, ThinkingEffort
 
 from soldermask_base.llm.manner import Manner
 from soldermask_base.llm.messages import Effort, Request
@@ -57,12 +57,10 @@ def settings(kind: str, request: Request, manner: Manner, timeout: float) -> Mod
     if manner.responses_api:
         # By default OpenAI keeps what is said through this protocol.
         cast("OpenAIResponsesModelSettings", chosen)["openai_store"] = False
-    if manner.effort and kind == "local":
-        chosen["extra_body"] = {
-            "reasoning_effort": _LOCAL_EFFORTS.get(manner.effort, manner.effort.value)
-        }
-    elif manner.effort:
-        chosen["thinking"] = manner.effort is not Effort.OFF and cast(
-            ThinkingLevel, manner.effort.value
-        )
+    if effort := manner.effort:
+        if kind == "local":
+            chosen["extra_body"] = {"reasoning_effort": _LOCAL_EFFORTS.get(effort, effort.value)}
+        else:
+            level = cast(ThinkingEffort, effort.value)
+            chosen["thinking"] = False if effort is Effort.OFF else level
     return chosen

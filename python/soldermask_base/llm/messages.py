@@ -59,7 +59,7 @@ class Request:
     # Says what the request is for, in file names and as the schema's name.
     label: str = "reply"
     temperature: float | None = None
-    # A cap on the reply, thinking included. Without one, the model has all its room.
+    # A cap on the reply, thinking included. With none, the client finds the most room.
     max_tokens: int | None = None
     # Tells apart deliberate repeats of one question, which would otherwise share a saved reply.
     sample: int = 0
@@ -94,7 +94,6 @@ class Outcome(StrEnum):
     CUT_OFF = "cut_off"
     REFUSED = "refused"
     MALFORMED = "malformed"
-    SCHEMA_TOO_BIG = "schema_too_big"
     PROMPT_TOO_LONG = "prompt_too_long"
     RATE_LIMITED = "rate_limited"
     TIMEOUT = "timeout"

@@ -3,6 +3,7 @@
 import warnings
 from collections import Counter
 from dataclasses import dataclass, replace
+from http import HTTPStatus
 
 from anyio.from_thread import start_blocking_portal
 from pydantic_ai import exceptions as errors
@@ -28,6 +29,7 @@ _FAILURES: tuple[tuple[type[Exception], Outcome], ...] = (
 )
 # No way of asking cures these.
 _OF_THE_ACCOUNT = errors.ModelAuthenticationError | errors.ModelQuotaExceededError
+_NO_SUCH_ADDRESS = (HTTPStatus.NOT_FOUND, HTTPStatus.METHOD_NOT_ALLOWED, HTTPStatus.NOT_IMPLEMENTED)
 # By the kind of a part or of its delta: the activity, and the field that holds the new characters.
 _STREAMED = {
     "thinking": ("thinking", "content"),
@@ -73,13 +75,13 @@ def attempt(
             response = portal.call(respond)
     except InputError:  # That is the listener's, which may stop the work so.
         raise
-    # A ValueError is a body that is not the protocol's, such as a proxy's page.
-    except (errors.AgentRunError, errors.UserError, ValueError) as error:
+    # The last two come of a body that is not the protocol's, such as a proxy's page.
+    except (errors.AgentRunError, errors.UserError, ValueError, AttributeError) as error:
         return _failure(error, manner)
     reply = conversation.reply_in(response, request)
-    if response.finish_reason == "error":  # The vendor could not hold it to a schema or a tool.
-        return Ending(reply, manner.after_refusal(""))
-    return Ending(reply, passing=reply.outcome is Outcome.UNAVAILABLE)
+    # That is how a vendor says that it could not hold the model to a schema or a tool.
+    plainer = manner.after_refusal("") if response.finish_reason == "error" else None
+    return Ending(reply, plainer, passing=reply.outcome is Outcome.UNAVAILABLE)
 
 
 async def _followed(events: StreamedResponse, progress: Progress) -> ModelResponse:
@@ -112,7 +114,7 @@ def _failure(error: Exception, manner: Manner) -> Ending:
     if "exceed_context_size_error" in detail:
         outcome = Outcome.PROMPT_TOO_LONG
     reply = Reply(outcome, detail=detail)
-    if isinstance(error, errors.ModelNotFoundError):
+    if isinstance(error, errors.ModelHTTPError) and error.status_code in _NO_SUCH_ADDRESS:
         # A proxy may speak only the older protocol.
         return Ending(reply, replace(manner, responses_api=False) if manner.responses_api else None)
     if outcome is Outcome.PROMPT_TOO_LONG:
