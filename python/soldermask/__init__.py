@@ -18,26 +18,31 @@ if TYPE_CHECKING:
     from soldermask.resolve import Sources
     from soldermask.routing import route_file
     from soldermask.verdict import Verdict, passes, read_verdict
-    from soldermask.workspace import Build, realise
+    from soldermask.workspace import Build, Change, Changes, Revision, go_back, realise, revise
     from soldermask_base.errors import InputError
 
 __all__ = [
     "BoardRequest",
     "Build",
+    "Change",
+    "Changes",
     "Design",
     "Finding",
     "InputError",
     "NetRequest",
     "PartRequest",
     "PlaceRequest",
+    "Revision",
     "RouteSettings",
     "Sources",
     "Verdict",
+    "go_back",
     "parse_design",
     "passes",
     "read_design",
     "read_verdict",
     "realise",
+    "revise",
     "route_file",
 ]
 
@@ -55,7 +60,15 @@ _HOMES = {
     "soldermask.resolve": ("Sources",),
     "soldermask.routing": ("route_file",),
     "soldermask.verdict": ("Verdict", "passes", "read_verdict"),
-    "soldermask.workspace": ("Build", "realise"),
+    "soldermask.workspace": (
+        "Build",
+        "Change",
+        "Changes",
+        "Revision",
+        "go_back",
+        "realise",
+        "revise",
+    ),
     "soldermask_base.errors": ("InputError",),
 }
 

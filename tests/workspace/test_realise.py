@@ -12,7 +12,7 @@ from soldermask.kicad.write import board_text
 from soldermask.model.finding import Finding
 from soldermask.model.footprint import Graphic, mm
 from soldermask.verdict import shortfalls
-from soldermask.workspace import checking, sequence
+from soldermask.workspace import checking, making
 
 DESIGN = sketch(*LAMP)
 
@@ -59,7 +59,7 @@ def test_every_stage_runs_once_and_is_announced():
     ],
 )
 def test_a_crash_is_our_fault_and_never_a_pass(monkeypatch, function, stage, error):
-    module = checking if stage in ("resolve", "erc") else sequence
+    module = checking if stage in ("resolve", "erc") else making
     monkeypatch.setattr(f"{module.__name__}.{function}", raising(error))
     build = soldermask.realise(DESIGN)
     assert statuses(build)[stage] == "fault"
@@ -82,14 +82,14 @@ def test_a_schematic_drawn_after_layout_is_the_same(monkeypatch):
 
 
 def test_a_crash_in_routing_still_leaves_a_placed_board(monkeypatch):
-    real = sequence.lay_out
+    real = making.lay_out
 
     def lay_out(circuit, *, route=True, **options):
         if route:
             raise PanicException("overflow")
         return real(circuit, route=False, **options)
 
-    monkeypatch.setattr(sequence, "lay_out", lay_out)
+    monkeypatch.setattr(making, "lay_out", lay_out)
     build = soldermask.realise(DESIGN)
     assert (statuses(build)["place"], statuses(build)["route"]) == ("ran", "fault")
     assert "board.kicad_pcb" in build.files
@@ -97,24 +97,24 @@ def test_a_crash_in_routing_still_leaves_a_placed_board(monkeypatch):
 
 
 def test_the_clock_running_out_is_never_a_pass(monkeypatch):
-    real = sequence.lay_out
+    real = making.lay_out
 
     def late(*arguments, **options):
         return replace(real(*arguments, **options), status="time_limit")
 
-    monkeypatch.setattr(sequence, "lay_out", late)
+    monkeypatch.setattr(making, "lay_out", late)
     assert shortfalls(soldermask.realise(DESIGN).verdict) == ("route ran out of budget",)
 
 
 def test_files_that_read_back_wrong_are_not_shipped(monkeypatch):
     short = Finding("readback.short", "error", "+5V touches GND.")
-    monkeypatch.setattr(sequence, "read_back", lambda *_: (short,))
+    monkeypatch.setattr(making, "read_back", lambda *_: (short,))
     build = soldermask.realise(DESIGN)
     assert (build.passed, build.verdict.fab_readable, has_fab(build)) == (False, False, False)
 
 
 def test_ctrl_c_stops_the_build_and_writes_nothing(monkeypatch, tmp_path):
-    monkeypatch.setattr(sequence, "lay_out", raising(KeyboardInterrupt()))
+    monkeypatch.setattr(making, "lay_out", raising(KeyboardInterrupt()))
     with pytest.raises(KeyboardInterrupt):
         soldermask.realise(DESIGN, tmp_path / "out")
     assert not (tmp_path / "out").exists()

@@ -4,6 +4,7 @@ from soldermask_base.command import command_line
 
 COMMANDS: dict[str, str] = {
     "build": "build",
+    "revise": "revise",
     "evaluate": "evaluate",
     "parts": "parts",
     "route": "route",

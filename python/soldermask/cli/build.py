@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 
 import typer
 
-from soldermask.cli.options import Libraries, NoPrecedent, Online, Seed
+from soldermask.cli.options import Backend, Effort, Libraries, Lookups, NoPrecedent, Online, Seed
+from soldermask_base import llm
 from soldermask_base.command import command
-from soldermask_base.text import counted
 
 app = command()
 
@@ -24,12 +24,8 @@ def build(
         Path,
         typer.Option("--output", "-o", metavar="DIR", help="A new folder, or an earlier build."),
     ],
-    backend: Annotated[
-        str | None,
-        typer.Option(
-            metavar="B", help="gemini, anthropic, openai or local[:MODEL], or by-hand[:FOLDER]."
-        ),
-    ] = None,
+    backend: Backend = None,
+    effort: Effort = None,
     wire: Annotated[
         bool | None,
         typer.Option(
@@ -40,6 +36,7 @@ def build(
         int | None,
         typer.Option(metavar="N", help="Rounds of repair: 2 for a prompt, 0 for a design."),
     ] = None,
+    lookups: Lookups = None,
     prompt: Annotated[
         str | None, typer.Option(metavar="TEXT", help="Tell the model what a design file is for.")
     ] = None,
@@ -71,39 +68,37 @@ def build(
       soldermask build "A USB-C supply with a 3.3 V output" -o supply
       soldermask build supply/design.json -o supply --seed 2
     """
+    from soldermask.cli.telling import tell_of, tell_progress, tell_stage
     from soldermask.resolve import Sources
     from soldermask.verdict import summary
     from soldermask.workspace import realise
-    from soldermask.workspace.stages import DOING
 
-    built = realise(
-        design,
-        output,
-        prompt=prompt,
-        wire=wire,
-        repair=repair,
-        backend=backend,
-        route=not no_route,
-        router=router,
-        seed=seed,
-        sources=Sources.of(online=online, libraries=library or ()),
-        keep=keep,
-        precedent=not no_precedent,
-        force=force,
-        progress=lambda stage: typer.echo(f"{DOING[stage]}...", err=True),
-    )
-    entries = {"".join(name.partition("/")[:2]) for name in built.files}
-    typer.echo(f"Wrote {output}: {', '.join(sorted(entries))}")
-    if history := built.history:
-        usage = history.usage
-        cost = f", for {usage.input_tokens:,} tokens in and {usage.output_tokens:,} out"
-        typer.echo(
-            f"Asked {history.backend} {counted(len(history.calls), 'time')}"
-            f"{cost if usage.input_tokens else ''}; kept round {history.kept_round}"
+    with llm.reporting(tell_progress):
+        built = realise(
+            design,
+            output,
+            prompt=prompt,
+            wire=wire,
+            repair=repair,
+            backend=backend,
+            effort=effort,
+            lookups=lookups,
+            route=not no_route,
+            router=router,
+            seed=seed,
+            sources=Sources.of(online=online, libraries=library or ()),
+            keep=keep,
+            precedent=not no_precedent,
+            force=force,
+            progress=tell_stage,
         )
+    tell_of(built, output)
     if built.lock:
         typer.echo(f"Used the parts pinned in {built.lock}; delete it to choose them anew")
-    for path in built.edits_kept:
-        typer.echo(f"Kept your edited file as {path}")
+    if shelf := built.replaced:
+        typer.echo(
+            f"The prompt drafted a new board, and the earlier one is now in {shelf}. To change"
+            f' that one instead: soldermask revise DIR --to {shelf.name}, then revise DIR "WORDS"'
+        )
     typer.echo(f"\n{summary(built.verdict)}")
     raise typer.Exit(0 if built.passed else 1)

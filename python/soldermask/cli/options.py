@@ -7,6 +7,12 @@ import typer
 
 from soldermask_base import llm
 
+Backend = Annotated[
+    str | None,
+    typer.Option(
+        metavar="B", help="gemini, anthropic, openai or local[:MODEL], or by-hand[:FOLDER]."
+    ),
+]
 Effort = Annotated[
     llm.Effort | None,
     typer.Option(help="How long the model may think.  [default: SOLDERMASK_EFFORT, or medium]"),

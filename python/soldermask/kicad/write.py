@@ -9,6 +9,8 @@ from soldermask.kicad.write_values import layers, length, literal, pair, quoted,
 from soldermask.model.board import Board, Track, Via
 
 FORMAT = 20241229
+COPPER_SCOPE = "copper"
+"""The identifiers of our tracks and vias come from this, and KiCad keeps them when it saves."""
 _MASKS = {"front": "F.Mask", "back": "B.Mask"}
 _TECHNICAL_LAYERS = (
     '(9 "F.Adhes" user "F.Adhesive")',
@@ -109,7 +111,7 @@ def _artwork(board: Board, nets: Nets) -> Iterator[str]:
 
 
 def _copper(board: Board, nets: Nets) -> Iterator[str]:
-    ids = uuids("copper")
+    ids = uuids(COPPER_SCOPE)
     for track in board.tracks:
         yield f"({_track(track)} (net {nets[track.net]}) {next(ids)})"
     for via in board.vias:

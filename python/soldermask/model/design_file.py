@@ -57,6 +57,15 @@ class _Fields(list[tuple[str, Any]]):
     """A JSON object as written, so that a repeated key is seen rather than lost."""
 
 
+def valid_design(design: Design | Path | str) -> Design:
+    """Reads a design file, or holds a design that was made in Python to the same rules."""
+    if not isinstance(design, Design):
+        return read_design(design)
+    if faults := faults_in(design):
+        raise DesignError(design.name, faults)
+    return design
+
+
 def read_design(path: Path | str) -> Design:
     """The design in a file, or an `InputError` that names the file and every fault."""
     return parse_design(read_text(Path(path), MAX_BYTES), source=str(path))

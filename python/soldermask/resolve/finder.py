@@ -57,7 +57,11 @@ class Finder:
     def find(self, wanted: Wanted) -> Found:
         """Raises `RefusedError`; its code is `resolve.unreachable` if a service is at fault."""
         locked = self._lock.get(wanted.request) if self._lock else None
-        if locked is None or code_of(locked.part).upper() in wanted.excluded:
+        if (
+            locked is None
+            or code_of(locked.part).upper() in wanted.excluded
+            or offers.is_outgrown(locked.part, wanted)
+        ):
             part, remarks = self._afresh(wanted)
         else:
             part, remarks = locked.part, locked.remarks

@@ -150,9 +150,18 @@ def _is_can(row: Row, diameter: float, height: float) -> bool:
     return size is not None and size[0] == diameter and abs(size[1] - height) <= 0.5
 
 
-def _is_rated_for(row: Row, part: Part, wanted: Wanted) -> bool:
-    asked, rated = part.ratings, _rated(row)
-    said = f"{wanted.request.search} {wanted.request.value}"
+def is_outgrown(part: Part, wanted: Wanted) -> bool:
+    """Tells whether a part that was bought by its value is rated below what its nets need."""
+    if part.kind not in UNITS or not part.offer.lcsc or wanted.numbers:
+        return False
+    return _falls_short(
+        part.ratings, replace(part, ratings=wanted.ratings(part.ratings.value)), wanted
+    )
+
+
+def _falls_short(rated: Ratings, part: Part, wanted: Wanted) -> bool:
+    """`part` has the ratings that its request states."""
+    asked = part.ratings
     volts, amps = asked.volts or 0, asked.amps or 0
     if "capacitor" in part.kind:
         volts = asked.volts or VOLTAGE_MARGIN * wanted.volts
@@ -161,8 +170,13 @@ def _is_rated_for(row: Row, part: Part, wanted: Wanted) -> bool:
         if not amps and (part.kind == "ferrite" or (asked.value or 0) >= 1e-6):
             amps = 1.0 if part.kind == "inductor" else 0.2  # It is most likely in a supply.
     pairs = ((volts, rated.volts), (amps, rated.amps), (asked.watts, rated.watts))
-    if part.kind != "crystal" and any(need and need > (has or 0) for need, has in pairs):
+    return part.kind != "crystal" and any(need and need > (has or 0) for need, has in pairs)
+
+
+def _is_rated_for(row: Row, part: Part, wanted: Wanted) -> bool:
+    if _falls_short(_rated(row), part, wanted):
         return False
+    said = f"{wanted.request.search} {wanted.request.value}"
     tolerance = values.stated(said, "%")
     if tolerance and max(_figures(row, "%"), default=100) > tolerance:
         return False

@@ -3,7 +3,7 @@
 from soldermask.copper.outline import outline_box
 from soldermask.model.board import Board
 from soldermask.model.design import Design
-from soldermask.model.footprint import Footprint, Nm, to_mm
+from soldermask.model.footprint import Footprint, Nm, Point, to_mm
 from soldermask.model.geometry import ORIGIN, courtyard, minus
 
 
@@ -15,11 +15,14 @@ def places_lines(board: Board) -> list[str]:
     """Returns the board's size, and a line for each part."""
     size = "{:g} x {:g}".format(*map(to_mm, outline_box(board)[1]))
     lead = f"The board is {size} mm. Each part's origin, and the room that it needs:"
-    return [lead, *map(place_line, board.footprints)]
+    # A revision may have moved the corner, but never that of an `outline_mm`.
+    is_given = any(g.figure == "polygon" and g.layer == "Edge.Cuts" for g in board.graphics)
+    corner = ORIGIN if is_given else outline_box(board)[0]
+    return [lead, *(place_line(footprint, corner) for footprint in board.footprints)]
 
 
-def place_line(footprint: Footprint) -> str:
-    at = minus(footprint.at, ORIGIN)
+def place_line(footprint: Footprint, corner: Point = ORIGIN) -> str:
+    at = minus(footprint.at, corner)
     (left, top), _, (right, bottom), _ = courtyard(footprint).placed(at, footprint.angle).corners
     side = ", back" if footprint.back else ""
     return (

@@ -5,7 +5,7 @@ which every account of the board puts first.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from soldermask.catalogue import values
 from soldermask.catalogue.numbers import prefix_length, squashed
@@ -14,6 +14,7 @@ from soldermask.model.circuit import Circuit, Part
 from soldermask.model.design import Design
 from soldermask.model.finding import Finding
 from soldermask.model.names import PORT
+from soldermask.verdict.facts import Verdict
 
 _SHORTEST_NUMBER = 5
 _WORDS_BEFORE = 6
@@ -37,6 +38,12 @@ _ELSEWHERE_BEFORE = re.compile(
     r"( (an?|the|my|one|two|three|four|[\d.]+|V|external|[\w.]+-\w+))*$",
     re.I,
 )
+_SWAPPED_FOR = re.compile(r"\b((?:swap|change|switch|upgrade)\b[^.;]*?) (?:for|to) an?\b", re.I)
+_DISMISSED = re.compile(
+    r"\b(remove|drop|delete|forget|omit|lose|swap( out)?|change|replace|rid of|take (off|out)"
+    r"|instead of|in place of|rather than|no|not|without)( (the|that|its|both|all|an?))*$",
+    re.I,
+)
 _ELSEWHERE_AFTER = re.compile(
     r"(-?(style|like|compatible|class)|or|equivalent|probes?|strips?|cables?|hosts?|panels?"
     r"|connectors?|headers?|sockets?)\b",
@@ -44,20 +51,64 @@ _ELSEWHERE_AFTER = re.compile(
 )
 
 
-def departures(prompt: str, circuit: Circuit, draft: Design | None = None) -> tuple[Finding, ...]:
-    """`draft` is the design that a model then revised into this one."""
-    return (*_missing_numbers(prompt, circuit, draft), *_only_headers(circuit, draft))
+def departures(
+    prompt: str,
+    circuit: Circuit,
+    draft: Design | None = None,
+    revisions: Iterable[tuple[str, Collection[str]]] = (),
+) -> tuple[Finding, ...]:
+    """Finds what a board lacks of its prompt. `draft` is the design that a model then repaired.
+
+    Each of the `revisions` has its words, and the part numbers that it overrode.
+    """
+    numbers = _numbers_in(prompt)
+    for words, gone in revisions:
+        later = _numbers_in(_SWAPPED_FOR.sub(r"\1 with a", words))
+        numbers |= {number: True for number, on_board in later.items() if on_board}
+        numbers = {number: on_board for number, on_board in numbers.items() if number not in gone}
+    return (*_missing_numbers(numbers, circuit, draft), *_only_headers(circuit, draft))
 
 
-def _missing_numbers(prompt: str, circuit: Circuit, draft: Design | None) -> Iterator[Finding]:
+def overridden(
+    asked: Iterable[str], words: str, before: Circuit, after: Circuit, verdict: Verdict
+) -> tuple[str, ...]:
+    """Returns the part numbers that a revision does away with, of all that were ever `asked` for.
+
+    It took the part off the board, changed what stood in for it, or says that it is not wanted.
+    `verdict` is that of the circuit `before`.
+    """
+    was, now = ({p.ref: p.search for p in each.design.parts} for each in (before, after))
+    stand_ins = {
+        finding.message.partition(" ")[0]: finding.subjects
+        for finding in verdict.findings
+        if finding.code == "asked.part"
+    }
+
+    def is_overridden(number: str) -> bool:
+        places = (found.start() for found in re.finditer(re.escape(number), words))
+        if any(_DISMISSED.search(words[:place].rstrip()) for place in places):
+            return True
+        replaced = any(was.get(ref) != now.get(ref) for ref in stand_ins.get(number, ()))
+        return _has(before, number) or (replaced and number not in words)
+
+    numbers = dict.fromkeys(number for text in (*asked, words) for number in _numbers_in(text))
+    return tuple(n for n in numbers if not _has(after, n) and is_overridden(n))
+
+
+def _has(circuit: Circuit, number: str) -> bool:
+    return any(_is(_key(number), name) for part in circuit.parts for name in _names_of(part))
+
+
+def _missing_numbers(
+    numbers: dict[str, bool], circuit: Circuit, draft: Design | None
+) -> Iterator[Finding]:
     """A part that did not resolve is left out, since it already fails the board."""
     built = {part.ref for part in circuit.parts}
     pending = [_key(part.search) for part in circuit.design.parts if part.ref not in built]
-    known = {name for part in circuit.parts for name in _names_of(part)}
     drafted = [part for part in (draft or circuit.design).parts if not _PLUG.search(part.search)]
-    for number, on_board in _numbers_in(prompt).items():
+    for number, on_board in numbers.items():
         key = _key(number)
-        if any(key in search for search in pending) or any(_is(key, name) for name in known):
+        if any(key in search for search in pending) or _has(circuit, number):
             continue
         refs = {part.ref for part in drafted if key in _key(part.search)}
         if on_board or refs:

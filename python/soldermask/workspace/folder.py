@@ -15,7 +15,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from soldermask.model.codec import decode_stored
 from soldermask.model.design import Design
-from soldermask.model.design_file import read_design
+from soldermask.model.design_file import design_json, read_design
 from soldermask_base.errors import InputError
 from soldermask_base.files import json_bytes, read_text, rename, write_atomic
 from soldermask_base.text import first_few
@@ -29,6 +29,9 @@ EDITS = "edits"
 STATE = ".soldermask"
 REPLIES = Path(STATE, "replies")
 REQUESTS = Path(STATE, "requests")
+BUILT_DESIGN = f"{STATE}/{DESIGN}"
+"""The design as it was built, against which a revision tells what has changed."""
+OWN_RULES = "board.kicad_dru"
 RECORD = "written.json"
 RECORD_VERSION = 1
 MAX_RECORD_BYTES = 1_000_000
@@ -52,20 +55,49 @@ def check_folder(folder: Path, design: Design | None, *, force: bool = False) ->
 
 
 def write_folder(
-    folder: Path, design: Design, files: Mapping[str, bytes], *, force: bool = False
+    folder: Path,
+    design: Design,
+    files: Mapping[str, bytes],
+    *,
+    force: bool = False,
+    source: Design | None = None,
+    shelf: Path | None = None,
 ) -> tuple[Path, ...]:
     """Make `folder` hold this build in place of the last one.
 
     Files edited by hand since then are refused, or with `force` moved below `edits/`. Returns
-    where they went. Files that the user added beside the build stay as they are.
+    where they went. So is a `design.json` that is the `source` from which a model made `design`.
+    Files of which `shelf` has a copy are just replaced, and those that the user added stay.
     """
     _record(folder)
     with sole_use(folder, "build", LOCK_SECONDS):
-        record, spared = _record(folder), _own_source(folder, design)
-        kept = _set_aside(folder, _edits(folder, record, spared, files, force))
+        record, spared = _record(folder), set() if shelf else _own_source(folder, design)
+        taken_over = _own_source(folder, source) - spared
+        edits = _edits(folder, record, spared | taken_over, files, force)
+        edits += (name for name in taken_over if _is_edited(folder / name, record.get(name, [])))
+        kept = _set_aside(folder, sorted(edits), shelf)
         new = {name: data for name, data in files.items() if name not in spared}
-        _replace(folder, record, new, spared)
+        new[BUILT_DESIGN] = design_json(design)
+        _replace(folder, record, new, {name: record.get(name, []) for name in spared})
     return kept
+
+
+def copy_into(folder: Path, source: Path, shelf: Path | None) -> None:
+    """Makes `folder` hold the build in `source`, whose edited files are still known as such."""
+    files, digests = built_files(source), _record(source)
+    files.pop(f"{STATE}/{RECORD}", None)
+    files.pop(OWN_RULES, None)
+    with sole_use(folder, "build", LOCK_SECONDS):
+        record = _record(folder)
+        _set_aside(folder, _edits(folder, record, set(), files, force=True), shelf)
+        _replace(folder, record, files, {name: digests.get(name, []) for name in files})
+
+
+def built_files(folder: Path) -> dict[str, bytes]:
+    """Returns all that makes a folder the build that it is, with any edits, by path."""
+    fab = (path.relative_to(folder).as_posix() for path in (folder / FAB).rglob("*"))
+    names = sorted({*_record(folder), *fab, OWN_RULES, f"{STATE}/{RECORD}"})
+    return {name: (folder / name).read_bytes() for name in names if (folder / name).is_file()}
 
 
 def was_edited(folder: Path, name: str) -> bool:
@@ -163,8 +195,13 @@ def _is_edited(path: Path, digests: list[str]) -> bool:
         return file_digest(file, "sha256").hexdigest() not in digests
 
 
-def _set_aside(folder: Path, names: list[str]) -> tuple[Path, ...]:
-    if not names:
+def _set_aside(folder: Path, names: list[str], copies: Path | None) -> tuple[Path, ...]:
+    def is_copied(name: str) -> bool:
+        own, copy = folder / name, (copies or folder) / name
+        is_plain = own.is_file() and not own.is_symlink() and copy.is_file()
+        return copies is not None and is_plain and own.read_bytes() == copy.read_bytes()
+
+    if not (names := [name for name in names if not is_copied(name)]):
         return ()
     shelf = next_shelf(folder / EDITS)
     for name in names:
@@ -173,7 +210,8 @@ def _set_aside(folder: Path, names: list[str]) -> tuple[Path, ...]:
     return tuple(shelf / name for name in names)
 
 
-def _replace(folder: Path, old: Digests, files: Mapping[str, bytes], spared: set[str]) -> None:
+def _replace(folder: Path, old: Digests, files: Mapping[str, bytes], known: Digests) -> None:
+    """`known` has the digests to record for files that are spared, or that a person has edited."""
     staging = folder / STATE / "staging"
     if staging.exists():
         shutil.rmtree(staging)
@@ -184,9 +222,7 @@ def _replace(folder: Path, old: Digests, files: Mapping[str, bytes], spared: set
         shutil.rmtree(staging, ignore_errors=True)
         cause = f"{error.strerror}; the build was not saved, and nothing was replaced"
         raise OSError(error.errno, cause, str(folder)) from error
-    new = {name: [sha256(data).hexdigest()] for name, data in files.items()}
-    for name in spared:
-        new[name] = old.get(name, [])
+    new = {name: [sha256(data).hexdigest()] for name, data in files.items()} | known
     _write_record(folder, {name: [*old.get(name, []), *new.get(name, [])] for name in old | new})
 
     _withdraw(folder, staging)

@@ -79,6 +79,7 @@ def plan(
     label: str,
     output: Path | None,
     lookups: int | None = None,
+    effort: str | None = None,
 ) -> Plan | None:
     """None if no model is needed. Raises `InputError` if one is, and none is set up."""
     wire, rounds = steps_wanted(drafting=drafting, wire=wire, repair=repair)
@@ -88,7 +89,7 @@ def plan(
     prompt = checked_prompt(prompt or "") if drafting or prompt else ""
     if backend is None or isinstance(backend, str):
         requests = output / REQUESTS if output else Path("requests")
-        backend = llm.backend(backend, folder=requests)
+        backend = llm.backend(backend, folder=requests, effort=effort)
     if output is None or isinstance(backend, llm.ByHand | llm.Recorded):
         return Plan(backend, prompt, wire, rounds, label, lookups=lookups)
     # Replies are saved beside the build as they come, so that a kill loses none.

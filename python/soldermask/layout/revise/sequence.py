@@ -10,7 +10,8 @@ from soldermask.layout.attempt import Layout, attempt, in_heavy_copper, placed, 
 from soldermask.layout.keep.kept import net_names
 from soldermask.layout.keep.tracks import copper_of, rerated_nets
 from soldermask.layout.revise import outline, rip_up
-from soldermask.layout.revise.room import Room, rooms
+from soldermask.layout.revise.fit import Room
+from soldermask.layout.revise.room import Search
 from soldermask.layout.revise.standing import Earlier, least_disturbance
 from soldermask.layout.sequence import LAST_EFFORT, SEEDS
 from soldermask.layout.site import Site
@@ -36,7 +37,7 @@ def lay_out_on(
 ) -> Layout:
     """Lays a circuit out on an earlier board. Each `revise.` finding tells what had to give way."""
     least = least_disturbance(circuit, earlier)
-    found = rooms(circuit, least, seed * SEEDS)
+    found = Search(circuit, least, seed * SEEDS).rooms()
     room = next(found)
     if not route or room.placement.stranded:
         layout = with_silkscreen(room.plan, room.placement, placed(room.plan, room.placement))

@@ -13,7 +13,7 @@ from soldermask.layout.site import Site
 from soldermask.model import geometry
 from soldermask.model.board import Board, Trace
 from soldermask.model.circuit import Circuit, Kind, Part
-from soldermask.model.design import BoardRequest, Design, PlaceRequest
+from soldermask.model.design import BoardRequest, Design, PartRequest, PlaceRequest
 from soldermask.model.footprint import Footprint, Nm, mm
 from soldermask.model.geometry import BOTTOM, LEFT, RIGHT, SIDE_NAMES, TOP, Box
 
@@ -68,14 +68,18 @@ def least_disturbance(circuit: Circuit, earlier: Earlier) -> Disturbance:
     return _uncovered(least, circuit)
 
 
-def is_fixed(part: Part) -> bool:
+def is_fixed(request: PartRequest) -> bool:
     """Tells whether the design gives a part its position."""
-    return part.request.place is not None and part.request.place.x_mm is not None
+    return request.place is not None and request.place.x_mm is not None
 
 
 def movable_sides(parts: Mapping[str, Part]) -> tuple[int, ...]:
     """Fixed positions are measured from the top left corner, which must then stay."""
-    return (RIGHT, BOTTOM) if any(map(is_fixed, parts.values())) else (RIGHT, BOTTOM, LEFT, TOP)
+    return (
+        (RIGHT, BOTTOM)
+        if any(is_fixed(p.request) for p in parts.values())
+        else (RIGHT, BOTTOM, LEFT, TOP)
+    )
 
 
 def _changed(circuit: Circuit, earlier: Earlier) -> Iterator[tuple[str, float]]:
@@ -90,7 +94,7 @@ def _changed(circuit: Circuit, earlier: Earlier) -> Iterator[tuple[str, float]]:
         flipped = now.side == ("front" if old.back else "back")
         nets = set(netlist.nets_of[part.ref]).difference(netlist.grounds)
         if (
-            (now != was and is_fixed(part))
+            (now != was and is_fixed(part.request))
             or now.edge not in (None, was.edge)
             or (old.back and was.side == "back" and not now.side)
             or (
@@ -116,7 +120,7 @@ def _reshaped(
         _, after = outline.outline_of(kept)
         sides = (side for side in range(4) if abs(after[side] - box[side]) > mm(0.01))
         refs = [f.reference for s in sides for f in outline.belonging_to(start.kept, parts, s)]
-        free = [ref for ref in refs if not is_fixed(parts[ref])]
+        free = [ref for ref in refs if not is_fixed(parts[ref].request)]
         moved = Disturbance(kept).freeing(free, "to stay at the edge")
     for axis, (old, new) in enumerate(zip(Site.asked(was).size, asked.size, strict=True)):
         if new and new != old and not now.outline_mm and abs(new - box.size[axis]) > mm(0.01):
@@ -128,7 +132,9 @@ def _reshaped(
 
 def _resized(start: Disturbance, parts: Mapping[str, Part], side: int, by: Nm) -> Disturbance:
     riders = outline.belonging_to(start.kept, parts, side, holes=True)
-    return start.with_side_moved(side, by, [f for f in riders if not is_fixed(parts[f.reference])])
+    return start.with_side_moved(
+        side, by, [f for f in riders if not is_fixed(parts[f.reference].request)]
+    )
 
 
 def _inside(start: Disturbance, parts: Mapping[str, Part]) -> Disturbance:
@@ -144,7 +150,11 @@ def _inside(start: Disturbance, parts: Mapping[str, Part]) -> Disturbance:
         needs = pads.grown(_EDGE_GAP) if hangs else Box.union([pads.grown(_EDGE_GAP), whole])
         return needs.shared(box) != needs or any(pads.shared(each).area for each in barred)
 
-    loose = (each for each in outline.standing(kept, parts) if not is_fixed(parts[each.reference]))
+    loose = (
+        each
+        for each in outline.standing(kept, parts)
+        if not is_fixed(parts[each.reference].request)
+    )
     return start.freeing([f.reference for f in loose if is_outside(f)], "to be inside the outline")
 
 
@@ -155,7 +165,7 @@ def _uncovered(start: Disturbance, circuit: Circuit) -> Disturbance:
     arrivals = [
         ref
         for ref, part in parts.items()
-        if ref in kept.shifted or (is_fixed(part) and ref not in stood)
+        if ref in kept.shifted or (is_fixed(part.request) and ref not in stood)
     ]
     if not arrivals:
         return start
@@ -166,7 +176,7 @@ def _uncovered(start: Disturbance, circuit: Circuit) -> Disturbance:
         covered = [
             ref
             for ref in parts
-            if ref in stood and ref not in arrivals and not is_fixed(parts[ref])
+            if ref in stood and ref not in arrivals and not is_fixed(parts[ref].request)
             if any(a.shared(b).area for s, a in taken[arrival] for t, b in taken[ref] if s == t)
         ]
         start = start.freeing(covered, f"because {arrival} now stands there")

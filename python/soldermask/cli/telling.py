@@ -1,0 +1,33 @@
+"""What `build` and `revise` both say, as they go and at the end."""
+
+from pathlib import Path
+
+import typer
+
+from soldermask.workspace import Build
+from soldermask.workspace.stages import DOING
+from soldermask_base.text import counted, printable
+
+
+def tell_stage(stage: str) -> None:
+    typer.echo(f"{DOING[stage]}...", err=True)
+
+
+def tell_progress(line: str) -> None:
+    """Passes on a line about a model's reply."""
+    typer.echo(f"  {printable(line)}", err=True)
+
+
+def tell_of(build: Build, folder: Path) -> None:
+    """Says what was written, what a model was asked, and where any edited file went."""
+    entries = {"".join(name.partition("/")[:2]) for name in build.files}
+    typer.echo(f"Wrote {folder}: {', '.join(sorted(entries))}")
+    if history := build.history:
+        usage = history.usage
+        cost = f", for {usage.input_tokens:,} tokens in and {usage.output_tokens:,} out"
+        typer.echo(
+            f"Asked {history.backend} {counted(len(history.calls), 'time')}"
+            f"{cost if usage.input_tokens else ''}; kept round {history.kept_round}"
+        )
+    for path in build.edits_kept:
+        typer.echo(f"Kept your edited file as {path}")

@@ -1,0 +1,198 @@
+"""`revise()`: builds a changed design on an earlier build, and keeps that build to go back to."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from soldermask.corpus import Corpus, entry_of
+from soldermask.draft import checked_prompt
+from soldermask.layout.keep.tracks import copper_of
+from soldermask.model.board import Board
+from soldermask.model.circuit import Circuit
+from soldermask.model.design import Design
+from soldermask.model.design_file import valid_design
+from soldermask.model.finding import Finding
+from soldermask.repair import History
+from soldermask.resolve import Sources
+from soldermask.verdict import Verdict, passes
+from soldermask.verdict.asked import departures, overridden
+from soldermask.workspace import log, model_steps, shelves
+from soldermask.workspace.changes import Changes, changes_between
+from soldermask.workspace.earlier import EarlierBuild
+from soldermask.workspace.folder import BOARD, built_files, check_folder, write_folder
+from soldermask.workspace.making import Build, Options, make
+from soldermask.workspace.stages import Progress
+from soldermask_base.errors import InputError
+from soldermask_base.llm import Backend
+
+
+@dataclass(frozen=True, slots=True)
+class Revision:
+    build: Build
+    changes: Changes
+    folder: Path
+    """Where the revised build is. One that fails does not take the place of one that passes."""
+    earlier: Path
+    """Where the build that was revised is."""
+
+    @property
+    def passed(self) -> bool:
+        return self.build.passed
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.build.verdict
+
+
+def revise(
+    folder: Path | str,
+    words: str = "",
+    *,
+    design: Design | Path | str | None = None,
+    output: Path | str | None = None,
+    fresh: bool = False,
+    backend: Backend | str | None = None,
+    effort: str | None = None,
+    wire: bool = False,
+    repair: int | None = None,
+    lookups: int | None = None,
+    route: bool | None = None,
+    seed: int | None = None,
+    sources: Sources | None = None,
+    progress: Progress | None = None,
+    done: bool = False,
+) -> Revision:
+    """Changes the build in `folder` as `words` say, and no further.
+
+    `backend` makes the change, starting from `design` or else from the folder's `design.json`.
+    With no words, or if they are `done` in `design` already, no model is asked unless `wire` or
+    `repair` says so. The parts, places, tracks and KiCad edits that the change does not touch all
+    stay, unless the layout is to be `fresh`. `route` and `seed` are by default the earlier build's.
+
+    The result goes to `output`, or else takes the earlier build's place, which is then kept in
+    `revisions/N`. Bad input raises `InputError`, and so does a model that gives no change; nothing
+    is then written.
+    """
+    folder, words = Path(folder), checked_prompt(words) if words else ""
+    target = (
+        folder if output is None or Path(output).resolve() == folder.resolve() else Path(output)
+    )
+    earlier = EarlierBuild.at(folder)
+    if not (words or design or fresh or wire or repair or route or earlier.is_edited):
+        raise InputError(f"{folder}: nothing is changed; say in words what to change")
+    check_folder(target, None, force=target == folder)
+    sources = sources or Sources.of()
+    sources = replace(sources, lock=sources.lock or earlier.lock)
+    design, history = valid_design(design or earlier.design), None
+
+    asks = bool(words) and not done
+    # Words take a model and its rounds of repair, as a draft does.
+    plan = model_steps.plan(
+        drafting=asks,
+        prompt=earlier.log.prompt or (words if asks else None),
+        wire=wire,
+        repair=repair,
+        backend=backend,
+        label="",
+        output=target,
+        lookups=lookups,
+        effort=effort,
+    )
+    if plan:
+        plan = replace(plan, prompt=earlier.log.prompt)
+        history = _consulted(plan, design, words if asks else "", earlier, sources, progress)
+        # A model may take minutes, in which the user may have saved the board again.
+        design, earlier = history.kept, _reopened(earlier)
+
+    files = built_files(folder)
+    options = Options(
+        route=earlier.verdict.route if route is None else route,
+        seed=earlier.verdict.seed if seed is None else seed,
+        start=None if fresh else earlier.layout_for(design),
+    )
+
+    def remarks(circuit: Circuit, board: Board | None) -> Iterator[Finding]:
+        yield from _departures(earlier, words, circuit, history)
+        yield from earlier.edits_lost(circuit, board, kept=options.start is not None)
+        if options.start is None and not fresh:
+            why = "has too few of these parts" if earlier.board else "has no board"
+            yield Finding("revise.afresh", "warning", f"laid out anew: the earlier build {why}")
+
+    build = make(design, sources, options, remarks, history, progress)
+    changes = changes_between(
+        (earlier.circuit, earlier.board), (build.circuit, build.board), build.verdict.findings
+    )
+    gone = overridden(_asked(earlier), words, earlier.circuit, build.circuit, earlier.verdict)
+    entry = log.Entry(words, changes, history.remark if history else "", gone)
+    if target == folder and built_files(folder) != files:
+        raise InputError(f"{folder}: changed while it was being revised; run the same again")
+    revision = _written(build, entry, earlier, target, kept=options.start is not None)
+    Corpus().frozen().add(entry_of(earlier.log.prompt, build.circuit, build.board, build.verdict))
+    return revision
+
+
+def _consulted(
+    plan: model_steps.Plan,
+    design: Design,
+    words: str,
+    earlier: EarlierBuild,
+    sources: Sources,
+    progress: Progress | None,
+) -> History:
+    if words:
+        return model_steps.revised(plan, design, words, sources, progress, earlier.board)
+    return model_steps.consult(plan, design, sources, progress)
+
+
+def _reopened(earlier: EarlierBuild) -> EarlierBuild:
+    again = EarlierBuild.at(earlier.folder)
+    if (again.design, again.circuit.design) != (earlier.design, earlier.circuit.design):
+        raise InputError(
+            f"{earlier.folder}: changed while it was being revised; run the same again"
+        )
+    return again
+
+
+def _asked(earlier: EarlierBuild) -> list[str]:
+    """Returns all that was asked of the earlier build, the first prompt first."""
+    first = earlier.log.prompt or earlier.circuit.design.description
+    return [first, *(entry.words for entry in earlier.log.revisions)]
+
+
+def _departures(
+    earlier: EarlierBuild, words: str, circuit: Circuit, history: History | None
+) -> Iterator[Finding]:
+    gone = overridden(_asked(earlier), words, earlier.circuit, circuit, earlier.verdict)
+    first = earlier.log.prompt or circuit.design.description
+    draft = history.draft if history else None
+    yield from departures(first, circuit, draft, [*earlier.log.requests, (words, gone)])
+    # A header that stood in for a part still does, until it is changed.
+    same = {part.ref for part in circuit.design.parts if part in earlier.circuit.design.parts}
+    headers = (finding for finding in earlier.verdict.findings if finding.code == "asked.header")
+    yield from (finding for finding in headers if same.issuperset(finding.subjects))
+
+
+def _written(
+    build: Build, entry: log.Entry, earlier: EarlierBuild, target: Path, *, kept: bool
+) -> Revision:
+    """Writes the build to `target`, or beside the earlier ones if it would cost a passing board."""
+    source, shelf = earlier.folder, None
+    if target != source:
+        beside = target.resolve().parent == source.resolve().parent
+        entry = replace(entry, earlier=f"../{source.resolve().name}" * beside)
+    elif passes(earlier.verdict) and not build.passed:
+        target = shelves.new_shelf(source)
+    else:
+        source = shelf = shelves.shelve(source)
+        entry = replace(entry, earlier=f"{shelves.FOLDER}/{shelf.name}")
+    files, drawn = dict(build.files), earlier.handwork.drawn.union(earlier.log.drawn)
+    traces = (each.trace for each in copper_of(build.board)) if build.board and kept else ()
+    entries = (*earlier.log.revisions, entry)
+    logged = replace(
+        earlier.log, revisions=entries, drawn=tuple(filter(drawn.__contains__, traces))
+    )
+    files[log.FILE_NAME] = log.log_json(logged)
+    if BOARD in files:
+        files[BOARD] = earlier.handwork.added_to(files[BOARD].decode()).encode()
+    aside = write_folder(target, build.circuit.design, files, force=shelf is not None, shelf=shelf)
+    return Revision(replace(build, files=files, edits_kept=aside), entry.changes, target, source)
