@@ -166,10 +166,13 @@ def test_a_part_dropped_on_another_is_locked_and_only_that_other_moves(client, l
 
 
 def test_a_part_too_large_for_the_kept_board_gets_a_larger_one(client):
-    design = client.get("api/builds/lamp").json()["design"]
+    first = client.get("api/builds/lamp").json()
+    design = first["design"]
     design["parts"][0]["search"] = "2 position screw terminal 5.08mm"
-    assert built(client, design=json.dumps(design), parent="lamp", keep=True)["passed"]
-    assert "placed anew" in client.get("api/job").json()["note"]
+    second = built(client, design=json.dumps(design), parent="lamp", keep=True)
+    assert second["passed"]
+    assert second["size"][0] * second["size"][1] > first["size"][0] * first["size"][1]
+    assert places(second) | {"J1": None} == places(first) | {"J1": None}
 
 
 def test_a_board_edited_in_kicad_is_not_offered_for_order_until_it_is_rebuilt(

@@ -1,30 +1,39 @@
 """Checking, building and routing, each told in a few lines that end with what to do next."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from soldermask.copper.drc import check_file
 from soldermask.copper.settings import RouteSettings
 from soldermask.kicad.read import read_board
+from soldermask.mcp.revisions import Base
 from soldermask.model.design import Design
 from soldermask.resolve import Sources
 from soldermask.routing import route_file
 from soldermask.tools.check import error_lines, few, is_about, report, under, with_places_tried
+from soldermask.tools.listing import listing
 from soldermask.tools.places import fixed_refs, places_lines
 from soldermask.tools.shown import finding_lines, unreachable
-from soldermask.verdict import Verdict, circuit_shortfalls, summary
-from soldermask.workspace import realise
+from soldermask.verdict import Verdict, circuit_shortfalls, read_verdict, summary
+from soldermask.workspace import realise, revise
 from soldermask.workspace.checking import checked
+from soldermask.workspace.earlier import EarlierBuild
+from soldermask.workspace.folder import VERDICT
+from soldermask_base.text import printable
 
+MOST_LINES = 20
 _MEND = "Next: mend these with edit_design. Replace what was refused; do not just delete it."
 _MOVE = "Next: with edit_design, move the parts that you fixed, or free them with `place` null."
 _RETRY = "Next: a parts service could not be reached. The design is not at fault; try again."
+_ANOTHER_SEED = (
+    "Next: the circuit is sound but the layout is not. Build with another `seed`, which lays the "
+    "whole board out anew, or with edit_design "
+)
 _OUTLINE_ADVICE = (
-    "Next: the circuit is sound but the layout is not. Build with another `seed`, or with "
-    "edit_design enlarge `outline_mm`, which never grows, or give the parts named a `place`."
+    f"{_ANOTHER_SEED}enlarge `outline_mm`, which never grows, or give the parts named a `place`."
 )
 _LAYOUT_ADVICE = (
-    "Next: the circuit is sound but the layout is not. Build with another `seed`, or give it room "
-    'with edit_design: `board` {"layers": 4}, or a larger width_mm and height_mm.'
+    _ANOTHER_SEED + 'give it room: `board` {"layers": 4}, or a larger width_mm and height_mm.'
 )
 
 
@@ -45,8 +54,41 @@ def check_text(design: Design, sources: Sources, *, notes: bool) -> str:
     return "\n".join([*lines, mend if faults else step])
 
 
-def build_text(design: Design, output: Path, seed: int, sources: Sources) -> str:
-    built = realise(design, output, seed=seed, sources=sources)
+def revision_text(folder: Path, design: Design, words: str, sources: Sources) -> str:
+    """Returns what an assistant needs to change a build's design as the words say."""
+    result = checked(design, replace(sources, lock=EarlierBuild.at(folder).lock))
+    errors = under("Errors that it has already", error_lines(result))
+    step = (
+        f'Next: make all of that change and no other with edit_design on "{design.name}": values, '
+        "ratings, `volts`, `amps` and the description too. Keep every ref. build_board then keeps "
+        "the rest of the layout and the user's KiCad edits, and lists the changes."
+    )
+    lead = f"Revising {folder}, which stays as it is. The change: {printable(words)}"
+    return "\n".join([lead, "", listing(result), *errors, step])
+
+
+def build_text(
+    design: Design, output: Path, base: Base | None, seed: int | None, fresh: bool, sources: Sources
+) -> str:
+    """Builds on `base`, if there is one. Another `seed` than its own asks for a fresh layout."""
+    changes = []
+    if base:
+        earlier = read_verdict(Path(base.folder, VERDICT))
+        fresh = fresh or seed not in (None, earlier.seed)
+        made = revise(
+            base.folder,
+            base.words,
+            done=True,
+            design=design,
+            output=output,
+            fresh=fresh,
+            route=True,
+            seed=seed,
+            sources=sources,
+        )
+        built, changes = made.build, [f"Changes from {base.folder}:", made.changes.text(MOST_LINES)]
+    else:
+        built = realise(design, output, seed=seed or 0, sources=sources)
     over = (f for f in built.verdict.findings if f.code == "layout.overhang")
     lines = under("Beyond the outline", [f"- {f.message}" for f in over if f.severity == "note"])
     if built.passed and built.verdict.not_as_asked:
@@ -61,7 +103,7 @@ def build_text(design: Design, output: Path, seed: int, sources: Sources) -> str
     else:
         advice = _OUTLINE_ADVICE if design.board.outline_mm else _LAYOUT_ADVICE
         step = _MOVE if is_about(fixed_refs(design), built.verdict.errors()) else advice
-    return "\n".join([summary(built.verdict), "", *lines, f"Folder: {output}", step])
+    return "\n".join([summary(built.verdict), "", *changes, *lines, f"Folder: {output}", step])
 
 
 def places_text(path: Path) -> str:

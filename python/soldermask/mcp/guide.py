@@ -6,7 +6,8 @@ INSTRUCTIONS = """\
 soldermask turns a circuit that you design into a routed board with the files to order it.
 Call design_guide once. Then: search_parts for all the chips and connectors in one call, \
 check_design, edit_design until it is clean, build_board, show_board. Never write pin names from \
-memory: the replies list them. route_board routes a KiCad board that the user already has."""
+memory: the replies list them. To change a board that is built, start with revise_board. \
+route_board routes a KiCad board that the user already has."""
 
 EXAMPLE = """\
 {"name": "lamp", "description": "An LED on a 5 V header.",

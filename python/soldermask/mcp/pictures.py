@@ -12,7 +12,7 @@ from soldermask.mcp.designs import is_named
 from soldermask.model.codec import encode
 from soldermask.verdict import read_verdict
 from soldermask.workspace.builds import Builds
-from soldermask.workspace.folder import BOARD, SCHEMATIC, VERDICT
+from soldermask.workspace.folder import BOARD, DESIGN, SCHEMATIC, VERDICT
 from soldermask_base._native import artwork
 from soldermask_base.errors import InputError
 from soldermask_base.files import read_text
@@ -27,14 +27,24 @@ def board_file(builds: Builds, given: str) -> Path:
     """A board file, a build, or the newest build of the design so named."""
     if given.lower().endswith(".kicad_pcb"):
         return builds.folder / Path(given).expanduser()
-    finished = builds.finished()
-    by_folder = (build for build in finished if given == build.name or Path(given) == build)
-    by_design = (build for build in finished if is_named(given, _design_name(build)))
-    if (build := next(chain(by_folder, by_design), None)) is None:
-        raise InputError(f"{given!r:.80} is no build and no .kicad_pcb file; call build_board")
-    if not (build / BOARD).exists():
+    if not ((build := build_folder(builds, given)) / BOARD).exists():
         raise InputError(f"{build.name} has no board; call check_design to see why")
     return build / BOARD
+
+
+def build_folder(builds: Builds, given: str) -> Path:
+    """Returns the build of that name or full path, or the newest of the design so named."""
+    finished, path = builds.finished(), Path(given)
+    by_folder = (build for build in finished if given == build.name)
+    by_design = (build for build in finished if is_named(given, _design_name(build)))
+    with suppress(OSError, ValueError, RuntimeError):
+        path = path.expanduser()
+        folder = path.parent if path.name in (BOARD, DESIGN) else path
+        if folder.is_absolute() and (folder / VERDICT).is_file():
+            return folder
+    if (build := next(chain(by_folder, by_design), None)) is None:
+        raise InputError(f"{given!r:.80} is no build and no .kicad_pcb file; call build_board")
+    return build
 
 
 def _design_name(build: Path) -> str:

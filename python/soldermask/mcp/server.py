@@ -14,16 +14,20 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from soldermask.copper.settings import RouteSettings
-from soldermask.mcp.boards import build_text, check_text, places_text, route_text
+from soldermask.draft import checked_prompt
+from soldermask.mcp.boards import build_text, check_text, places_text, revision_text, route_text
 from soldermask.mcp.designs import Designs
 from soldermask.mcp.guide import INSTRUCTIONS, design_guide
-from soldermask.mcp.pictures import View, board_file, png
+from soldermask.mcp.pictures import View, board_file, build_folder, png
+from soldermask.mcp.revisions import Revisions
 from soldermask.model.design import Design
+from soldermask.model.design_file import read_design
 from soldermask.resolve import Sources
 from soldermask.tools.edits import edited, now_on_no_net
 from soldermask.tools.lookups import PartTools
 from soldermask.workspace.apart import run_apart
 from soldermask.workspace.builds import Builds
+from soldermask.workspace.folder import DESIGN
 from soldermask_base.errors import InputError
 from soldermask_base.executor.jobs import JobError
 from soldermask_base.version import release
@@ -45,6 +49,7 @@ _AFTER_PINS = "Next: write each pin in a net as REF.name, and call check_design.
 class Tools:
     def __init__(self, builds: Builds, sources: Sources) -> None:
         self._builds, self._sources, self._designs = builds, sources, Designs(builds)
+        self._revisions = Revisions(self._designs)
 
     async def check_design(self, design: DesignGiven) -> str:
         """Find a design's parts and check its circuit, in a moment. Read design_guide first.
@@ -77,14 +82,37 @@ class Tools:
         text = await self._checked(design, notes=False)
         return "\n".join([*now_on_no_net(before, design), text])
 
-    async def build_board(self, context: Context, design: DesignGiven, seed: Seed = 0) -> str:
+    async def build_board(
+        self, context: Context, design: DesignGiven, seed: Seed | None = None, fresh: bool = False
+    ) -> str:
         """Place, route and check a design, and write it to a new folder. Takes seconds.
 
         The folder has a KiCad project, a report and, if the board passes, the files to order it.
+        If the design has passed before, that layout is kept, with the user's KiCad edits, and the
+        changes are listed. `fresh`, or another `seed`, lays the whole board out anew.
         """
         kept = self._designs.keep(self._designs.get(design))
+        base = await to_thread.run_sync(self._revisions.base, kept)
         with self._builds.reserve(kept.name) as output:
-            return await _patiently(context, partial(build_text, kept, output, seed, self._sources))
+            work = partial(build_text, kept, output, base, seed, fresh, self._sources)
+            reply = await _patiently(context, work)
+        self._revisions.close(kept, output)
+        return reply
+
+    async def revise_board(
+        self,
+        board: Annotated[str, Field(description="A build's folder, its full path, or its design.")],
+        words: Annotated[str, Field(description="What the user wants changed, in their words.")],
+    ) -> str:
+        """Open a built board to change it. Call this first when the user asks for a change.
+
+        It gives the whole design with its real pins, and keeps it under its name for edit_design.
+        """
+        folder, words = build_folder(self._builds, board), checked_prompt(words)
+        design = read_design(folder / DESIGN)
+        text = await to_thread.run_sync(revision_text, folder, design, words, self._sources)
+        self._revisions.open(self._designs.keep(design), folder, words)
+        return text
 
     async def route_board(
         self,
@@ -129,6 +157,7 @@ def server(builds: Builds, sources: Sources) -> MCPServer:
         (tools.check_design, writes),
         (tools.edit_design, writes),
         (tools.build_board, writes),
+        (tools.revise_board, writes),
         (tools.route_board, writes),
         (tools.show_board, reads),
         (tools.show_places, reads),

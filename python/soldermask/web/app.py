@@ -23,7 +23,9 @@ from soldermask.web import downloads, palette, views
 from soldermask.web.jobs import Jobs
 from soldermask.web.local import OwnPageOnly
 from soldermask.web.order import Order
+from soldermask.workspace import go_back
 from soldermask.workspace.builds import Builds
+from soldermask.workspace.folder import VERDICT
 from soldermask_base import llm
 from soldermask_base.errors import InputError
 
@@ -51,6 +53,16 @@ class Api:
 
     def build(self, request: Request) -> Response:
         return _json(views.whole(self._builds, request.path_params["build"]))
+
+    def back(self, request: Request) -> Response:
+        """Names the build that one revises. One that is kept inside it first takes its place."""
+        folder = self._builds.file(request.path_params["build"], VERDICT).parent
+        if (earlier := views.earlier_build(self._builds, folder)) is None:
+            raise InputError("the build that this one revises is no longer there")
+        if earlier.parent == self._builds.folder:
+            return _json({"id": earlier.name})
+        go_back(folder, int(earlier.name))
+        return _json({"id": folder.name})
 
     def file(self, request: Request) -> Response:
         path = self._builds.file(request.path_params["build"], request.path_params["name"])
@@ -94,6 +106,7 @@ def workbench(builds: Builds, sources: Sources, backend: str | None = None) -> S
         routes=[
             Route("/api/builds", api.overview),
             Route("/api/builds/{build}", api.build),
+            Route("/api/builds/{build}/back", api.back, methods=["POST"]),
             Route("/api/parts", api.parts, methods=["POST"]),
             Route("/api/job", api.job, methods=["GET", "POST", "DELETE"]),
             Route("/api/answer", api.answer, methods=["POST"]),

@@ -10,13 +10,13 @@ import anyio
 
 from soldermask.draft import checked_prompt
 from soldermask.model.design import Design
-from soldermask.model.design_file import parse_design
+from soldermask.model.design_file import parse_design, read_design
 from soldermask.resolve import Sources
 from soldermask.web import by_hand
 from soldermask.web.order import Order, Work
 from soldermask.workspace.apart import run_apart, warm_up
 from soldermask.workspace.builds import Builds
-from soldermask.workspace.folder import VERDICT
+from soldermask.workspace.folder import DESIGN, VERDICT
 from soldermask.workspace.stages import DOING
 from soldermask_base.errors import InputError
 from soldermask_base.executor.jobs import JobError
@@ -55,6 +55,11 @@ class Jobs:
             raise InputError("a build is running already; wait for it or cancel it")
         design = None if order.design is None else parse_design(order.design, source=order.source)
         parent = None if order.parent is None else self._builds.file(order.parent, VERDICT).parent
+        if order.words:
+            if not parent:
+                raise InputError("words revise a build; open one first")
+            checked_prompt(order.words)
+            design = design or read_design(parent / DESIGN)
         title = design.name if design else checked_prompt(order.prompt or "")
         self._job = Job(order, design, parent, title)
         await self._post.send(self._job)
@@ -81,6 +86,7 @@ class Jobs:
             "steps": _steps(job),
             "build": job.work and job.work.output.name,
             "stages": _stages(work.diary) if work else [],
+            "activity": work.activity.read_text("utf-8", "replace") if work else "",
             "question": work and by_hand.question(work.output),
         }
 
@@ -92,10 +98,12 @@ class Jobs:
                 TemporaryDirectory(ignore_cleanup_errors=True) as own,
             ):
                 diary = Path(own, "stages")
-                diary.touch()
-                job.work = Work(
+                work = Work(
                     job.order, job.design, job.parent, output, diary, self._sources, self._backend
                 )
+                diary.touch()
+                work.activity.touch()
+                job.work = work
                 job.note = await run_apart(job.work)
             job.state = "cancelled" if job.scope.cancelled_caught else "done"
         except (InputError, JobError, OSError) as error:
@@ -107,8 +115,10 @@ class Jobs:
 
 def _steps(job: Job) -> dict[str, str]:
     """The stages to expect. Placing is one of its own only after routing has crashed."""
-    left_out = {"place", "revise"}
-    if job.design:
+    left_out = {"place"} if job.order.words else {"place", "revise"}
+    if job.order.words:
+        left_out |= {"draft", "wire"}
+    elif job.design:
         left_out |= {"draft"} if job.order.repair else {"draft", "wire", "repair"}
     return {name: words for name, words in DOING.items() if name not in left_out}
 

@@ -1,23 +1,21 @@
 """One build as the page asks for it, and as the worker process carries it out."""
 
 import time
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field
 
 from soldermask.kicad.read import read_board
-from soldermask.model.board import Board
 from soldermask.model.design import Design
 from soldermask.model.design_file import read_design
-from soldermask.resolve import Sources, lock, resolve
-from soldermask.web.revision import Move, board_to_keep, has_room, with_moves
-from soldermask.workspace import realise
+from soldermask.resolve import Sources
+from soldermask.web.moves import Move, with_moves
+from soldermask.workspace import realise, revise
 from soldermask.workspace.folder import BOARD, DESIGN
 from soldermask.workspace.model_steps import PROMPT_ROUNDS
-
-NO_ROOM = "The other parts left no room for this change, so all that is not locked was placed anew."
+from soldermask_base import llm
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +27,8 @@ class Order:
     """What to call that text in an error."""
     parent: str | None = None
     """The build that this one revises, whose parts it uses again."""
+    words: str = ""
+    """What the model is to change in the parent's design."""
     keep: bool = False
     """Whether the parent's outline, placement and tracks are to stand."""
     moves: dict[str, Move | None] = field(default_factory=dict)
@@ -50,41 +50,55 @@ class Work:
     backend: str
 
     def __call__(self) -> str:
-        """Returns what the user should be told that the build itself does not say."""
-        order, design, sources, keep, note = self.order, self.design, self.sources, None, ""
-        if self.parent and (pinned := self.parent / lock.FILE_NAME).is_file():
-            sources = replace(sources, lock=pinned)
-        if self.parent and design and (order.keep or order.moves):
-            design, keep, note = self._revised(design, self.parent, sources)
-        realise(
-            design,
-            self.output,
-            prompt=order.prompt,
-            wire=order.repair or None,
-            repair=PROMPT_ROUNDS if order.repair else None,
-            backend=self.backend,
-            seed=order.seed,
-            sources=sources,
-            keep=keep,
-            precedent=self.parent is None,  # which would else be the very layout to get away from
-            progress=self._note,
-        )
-        return note
+        """Returns what the user should be told at once: what a revision had to move or give up."""
+        order = self.order
+        rounds = PROMPT_ROUNDS if order.repair else None
+        with llm.reporting(self._report):
+            if not (self.parent and self.design):
+                realise(
+                    self.design,
+                    self.output,
+                    prompt=order.prompt,
+                    wire=order.repair or None,
+                    repair=rounds,
+                    backend=self.backend,
+                    seed=order.seed,
+                    sources=self.sources,
+                    progress=self._note,
+                )
+                return ""
+            made = revise(
+                self.parent,
+                order.words,
+                design=self._locked(self.design, self.parent),
+                output=self.output,
+                fresh=not order.keep,
+                backend=self.backend,
+                wire=order.repair,
+                repair=rounds,
+                route=True,
+                seed=order.seed,
+                sources=self.sources,
+                progress=self._note,
+            )
+        told = (f for f in made.verdict.findings if f.code.startswith("revise."))
+        return "\n".join(finding.message for finding in told if finding.severity == "warning")
 
-    def _revised(
-        self, design: Design, parent: Path, sources: Sources
-    ) -> tuple[Design, Board | None, str]:
-        board, earlier = read_board(parent / BOARD), read_design(parent / DESIGN)
-        same_outline = design.board == earlier.board
-        design = with_moves(design, board, self.order.moves, sized=same_outline)
-        if not (self.order.keep and same_outline):
-            return design, None, ""
-        circuit, _ = resolve(design, sources=sources)
-        keep = board_to_keep(circuit, earlier, board)
-        if keep and not has_room(circuit, keep, self.order.seed):
-            return design, None, NO_ROOM
-        return design, keep, ""
+    @property
+    def activity(self) -> Path:
+        """Holds the latest line on how a model's reply is coming along."""
+        return self.diary.with_name("activity")
+
+    def _locked(self, design: Design, parent: Path) -> Design:
+        if not self.order.moves:
+            return design
+        same_outline = design.board == read_design(parent / DESIGN).board
+        return with_moves(design, read_board(parent / BOARD), self.order.moves, sized=same_outline)
 
     def _note(self, stage: str) -> None:
+        self._report("")
         with self.diary.open("a", encoding="utf-8") as diary:
             diary.write(f"{stage} {time.time()}\n")
+
+    def _report(self, line: str) -> None:
+        self.activity.write_text(line, encoding="utf-8", errors="replace")

@@ -22,8 +22,10 @@ from soldermask.verdict import (
     shortfalls,
 )
 from soldermask.web.scene import board_scene, schematic_scene
+from soldermask.workspace import shelves
 from soldermask.workspace.builds import Builds
 from soldermask.workspace.folder import BOARD, DESIGN, FAB, SCHEMATIC, VERDICT, was_edited
+from soldermask.workspace.log import read_log
 from soldermask_base.errors import InputError
 
 
@@ -58,8 +60,24 @@ def whole(builds: Builds, build: str) -> dict[str, object]:
         "board": board and board_scene(read_board(board), circuit),
         "schematic": schematic and schematic_scene(schematic),
         "edited": edited,
+        "revisions": [
+            {"words": entry.words, "remark": entry.remark, "sections": entry.changes.sections()}
+            for entry in read_log(folder).revisions
+        ],
+        "revertible": earlier_build(builds, folder) is not None,
         "orderable": passes(verdict) and (folder / FAB).is_dir() and not edited,
     }
+
+
+def earlier_build(builds: Builds, folder: Path) -> Path | None:
+    """Returns the build that one revises, if that is still beside it or kept in it."""
+    for entry in read_log(folder).revisions[-1:]:
+        where, _, name = entry.earlier.partition("/")
+        names = (name,) if where == ".." else (folder.name, shelves.FOLDER, name)
+        with suppress(InputError):
+            if "/" not in name and (where == ".." or name.isdecimal()):
+                return builds.file(*names, VERDICT).parent
+    return None
 
 
 @lru_cache(maxsize=4096)

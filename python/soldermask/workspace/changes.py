@@ -80,7 +80,7 @@ def _parts(old: Circuit, new: Circuit) -> Iterator[Change]:
         elif ref not in was:
             yield Change("added", ref, now[ref][0])
         else:
-            told = [f"{was[ref][0]} is now {now[ref][0]}"] * (was[ref][0] != now[ref][0])
+            told = [f"{was[ref][0]} -> {now[ref][0]}"] * (was[ref][0] != now[ref][0])
             told += _fields(
                 was[ref][1], now[ref][1], ("search", "value", "package", "role") if told else ()
             )
@@ -92,7 +92,7 @@ def _described(circuit: Circuit) -> dict[str, tuple[str, PartRequest]]:
     found = {part.ref: part for part in circuit.parts}
     return {
         request.ref: (
-            _bought([found[request.ref]])
+            _bought(found[request.ref])
             if request.ref in found
             else f"{request.search} (not found)",
             request,
@@ -101,10 +101,10 @@ def _described(circuit: Circuit) -> dict[str, tuple[str, PartRequest]]:
     }
 
 
-def _bought(parts: list[Part]) -> str:
-    """Returns the words that the BOM has for parts that are the same thing to buy."""
-    line = bom_lines(parts)[0]
-    return ", ".join(filter(None, (line.comment, line.footprint, line.part.offer.lcsc)))
+def _bought(part: Part) -> str:
+    """Returns the words that the BOM has for a part."""
+    line = bom_lines([part])[0]
+    return f"{line.comment} [{', '.join(filter(None, (line.footprint, line.part.offer.lcsc)))}]"
 
 
 def _fields(
@@ -115,7 +115,7 @@ def _fields(
     """Tells of each field of a request that differs, so that a new field is never left out."""
     pairs = ((f.name, getattr(old, f.name), getattr(new, f.name)) for f in fields(old))
     return [
-        f"{name} {_shown(was)} is now {_shown(now)}"
+        f"{name} {_shown(was)} -> {_shown(now)}"
         for name, was, now in pairs
         if was != now and name not in but
     ]
@@ -168,7 +168,7 @@ def _bom(old: Circuit, new: Circuit) -> Iterator[Change]:
     def lines(circuit: Circuit) -> dict[str, list[str]]:
         refs = defaultdict(list)
         for part in assembled(circuit, None):
-            refs[_bought([part])].append(part.ref)
+            refs[_bought(part)].append(part.ref)
         return refs
 
     was, now = lines(old), lines(new)
@@ -178,7 +178,7 @@ def _bom(old: Circuit, new: Circuit) -> Iterator[Change]:
         elif line not in was:
             yield Change("added", line, f"{len(now[line])} ({_listed(now[line])})")
         elif len(was[line]) != len(now[line]):
-            yield Change("changed", line, f"{len(was[line])} is now {len(now[line])}")
+            yield Change("changed", line, f"{len(was[line])} -> {len(now[line])}")
 
 
 def _settings(old: BoardRequest, new: BoardRequest) -> Iterator[Change]:
@@ -189,7 +189,7 @@ def _settings(old: BoardRequest, new: BoardRequest) -> Iterator[Change]:
 def _layout(old: Board, new: Board) -> Iterator[Change]:
     was, now = ("{:g} x {:g} mm".format(*map(to_mm, outline_box(each)[1])) for each in (old, new))
     if was != now:
-        yield Change("changed", "the outline", f"{was} is now {now}")
+        yield Change("changed", "the outline", f"{was} -> {now}")
     before = {footprint.reference: footprint for footprint in old.footprints}
     pairs = [(before[f.reference], f) for f in new.footprints if f.reference in before]
     moves = []

@@ -114,6 +114,10 @@ def revise(
     def remarks(circuit: Circuit, board: Board | None) -> Iterator[Finding]:
         yield from _departures(earlier, words, circuit, history)
         yield from earlier.edits_lost(circuit, board, kept=options.start is not None)
+        if words and circuit.design == earlier.design:
+            yield Finding(
+                "asked.not_applied", "warning", "the words changed nothing in the design."
+            )
         if options.start is None and not fresh:
             why = "has too few of these parts" if earlier.board else "has no board"
             yield Finding("revise.afresh", "warning", f"laid out anew: the earlier build {why}")

@@ -1,6 +1,7 @@
 """How well a placement suits the parts that it placed, and which others are in their way."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 
 from soldermask.layout.placed import Placed
@@ -10,17 +11,20 @@ from soldermask.layout.review import distances
 from soldermask.layout.revise.standing import HELD, Disturbance, is_fixed
 from soldermask.model import geometry
 from soldermask.model.circuit import Kind
-from soldermask.model.footprint import mm, to_mm
+from soldermask.model.footprint import Nm, mm, to_mm
 from soldermask.model.geometry import Box
 from soldermask_base.text import first_few
 
 DISTANT = 4.0
 """The cost of a part that is twice as far from its pin as is good."""
-POOR = 25.0
+POOR = 30.0
 """The further cost of a distance that the review would call poor."""
 NEAR = mm(2)
-"""Beyond this, a changed part costs 1 for each millimetre from its old place."""
+ADRIFT = 2.0
+"""The cost of each millimetre by which a changed part is further than `NEAR` from its old place."""
 UNMOVED = mm(0.5)
+SPARED = 4
+"""How many of the parts that were moved are each tried in their old place."""
 _MECHANICAL: tuple[Kind, ...] = ("connector", "mounting_hole", "switch", "potentiometer", "module")
 
 
@@ -51,7 +55,15 @@ class Room:
             DISTANT * max(check.measured / check.limit - 1, 0) + POOR * (check.grade == "poor")
             for check in self._checks
         )
-        return from_pins + sum(to_mm(max(self._drift(ref) - NEAR, 0)) for ref in self._held)
+        adrift = sum(max(self._drift(ref) - NEAR, 0) for ref in self._held)
+        return from_pins + ADRIFT * to_mm(adrift)
+
+    @property
+    def longest_stranded(self) -> Nm:
+        """The length of the largest part that found no place, or 0."""
+        refs = self.plan.placer.stranded(self.placement)
+        yards = (geometry.courtyard(self._placed[ref]) for ref in refs)
+        return max((max(yard.size) for yard in yards), default=0)
 
     def making_way(self, count: int) -> Disturbance:
         """Frees the small parts that are nearest to where the worst-placed part should be."""
@@ -77,15 +89,16 @@ class Room:
         nearest = sorted(loose, key=lambda ref: self._remoteness(ref, wanted))
         return self.disturbance.freeing(nearest[:count], reason)
 
-    def without_needless(self, least: Disturbance) -> Disturbance:
-        """Leaves standing the parts that were freed to make room, and came back to their places."""
+    def with_fewer_freed(self, least: Disturbance) -> Iterator[Disturbance]:
+        """Leaves standing the freed parts that came back, then each of those that moved least."""
         kept, reasons = self.disturbance.kept, self.disturbance.reasons
-        freed = (reasons.keys() & kept.lifted.keys()) - least.reasons.keys()
-        back = {ref for ref in freed if self._drift(ref) <= UNMOVED}
-        return Disturbance(
-            replace(kept, lifted={ref: own for ref, own in kept.lifted.items() if ref not in back}),
-            {ref: reason for ref, reason in reasons.items() if ref not in back},
-        )
+        freed = [ref for ref in reasons if ref in kept.lifted and ref not in least.reasons]
+        freed.sort(key=self._drift)
+        back = [ref for ref in freed if self._drift(ref) <= UNMOVED]
+        for refs in filter(None, (back, *([ref] for ref in freed[:SPARED]))):
+            lifted = {ref: weight for ref, weight in kept.lifted.items() if ref not in refs}
+            rest = {ref: reason for ref, reason in reasons.items() if ref not in refs}
+            yield Disturbance(replace(kept, lifted=lifted), rest)
 
     def _drift(self, ref: str) -> int:
         return round(math.dist(self._placed.body(ref).centre, self._was[ref].centre))

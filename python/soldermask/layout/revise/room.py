@@ -26,11 +26,11 @@ WAYS: tuple[tuple[Fit, bool, float], ...] = (
 """The fit, whether pads may land on tracks, and the cost. What the first cannot place, none can."""
 EXTENDED = 4.0
 """The cost of extending the outline at all."""
-DOUBLED = 12.0
-"""The further cost of doubling its area."""
+NEW_AREA = 11.0
+"""The further cost, times the share of the board that is new: never as much as a move."""
 OUTGROWN = 10_000.0
 """The further cost of exceeding a size that was asked for."""
-MOVED = 15.0
+MOVED = 20.0
 """The cost of moving a part that the change does not touch."""
 FIRST_STEP = mm(2)
 GROWTH = 1.45
@@ -38,14 +38,15 @@ LONGEST_STEP = mm(120)
 PATIENCE = 16
 """How many more disturbances are tried once one has given every part a place."""
 
+_Moves = tuple[tuple[int, Nm], ...]
+
 
 @dataclass(frozen=True, slots=True)
 class _Step:
-    """A disturbance that is yet to be tried, and by how much it has moved which side."""
+    """A disturbance that is yet to be tried, and by how much it has moved which sides."""
 
     disturbance: Disturbance
-    side: int | None = None
-    by: Nm = 0
+    moves: _Moves = ()
 
 
 class Search:
@@ -55,7 +56,7 @@ class Search:
         self._site, self._box = outline.outline_of(least.kept)
         self._queue: list[tuple[float, int, _Step | Room]] = []
         self._order = count()
-        self._seen: set[tuple[frozenset[str], int | None, Nm]] = set()
+        self._seen: set[tuple[frozenset[str], _Moves]] = set()
 
     def rooms(self) -> Iterator[Room]:
         """Yields the placements, the least disturbing first; or else one with stranded parts."""
@@ -74,18 +75,22 @@ class Search:
             yield first
 
     def _offer(self, step: _Step) -> None:
-        key = frozenset(step.disturbance.reasons), step.side, step.by
+        key = frozenset(step.disturbance.reasons), step.moves
         if key not in self._seen:
             self._seen.add(key)
             heapq.heappush(self._queue, (self._cost(step), next(self._order), step))
 
     def _cost(self, step: _Step) -> float:
-        cost = MOVED * len(step.disturbance.reasons)
-        if step.side is None:
-            return cost
-        request, axis = self._circuit.design.board, step.side % 2
-        is_stated = (request.width_mm, request.height_mm)[axis] is not None
-        return cost + EXTENDED + DOUBLED * step.by / self._box.size[axis] + OUTGROWN * is_stated
+        stated = self._circuit.design.board.width_mm, self._circuit.design.board.height_mm
+        size = list(self._box.size)
+        for side, by in step.moves:
+            size[side % 2] += by
+        return (
+            MOVED * len(step.disturbance.reasons)
+            + EXTENDED * math.sqrt(len(step.moves))
+            + NEW_AREA * (1 - self._box.area / math.prod(size))
+            + OUTGROWN * any(stated[side % 2] for side, _ in step.moves)
+        )
 
     def _try(self, step: _Step, cost: float) -> Room:
         """Queues the placements that a step gives, and the steps after it. Returns its best."""
@@ -95,13 +100,13 @@ class Search:
                 heapq.heappush(self._queue, (cost + own, next(self._order), room))
         own, best = min(found, key=lambda each: each[0])
         is_roomy = any(own < math.inf and room.placement.fit == "usual" for own, room in found)
-        for extension in () if is_roomy and step.side is not None else self._extensions(step):
-            self._offer(extension)
-        if own > MOVED and (step.side is None or own < math.inf):
+        for moves in self._next_moves(step.moves, best, is_roomy=is_roomy):
+            self._extend(moves)
+        if own > MOVED and (own < math.inf or not step.moves):
             freed = len(step.disturbance.reasons) - len(self._least.reasons)
             self._offer(replace(step, disturbance=best.making_way(max(freed // 2, 1))))
-        if own < math.inf:
-            self._offer(replace(step, disturbance=best.without_needless(self._least)))
+        for fewer in best.with_fewer_freed(self._least) if own < math.inf else ():
+            self._offer(replace(step, disturbance=fewer))
         return best
 
     def _placed(self, disturbance: Disturbance) -> Iterator[tuple[float, Room]]:
@@ -119,12 +124,35 @@ class Search:
             if over_copper and best.placement.stranded:
                 return
 
-    def _extensions(self, step: _Step) -> Iterator[_Step]:
-        """Yields the first step out on each side, or the next on the side that `step` moved."""
-        is_free = not self._circuit.design.board.outline_mm and outline.is_ours(self._site)
-        sides = movable_sides(self._parts) if step.side is None else (step.side,)
-        by = max(math.ceil(GROWTH * step.by / mm(1)) * mm(1), FIRST_STEP)
-        for side in sides if is_free and by <= LONGEST_STEP else ():
-            riders = outline.belonging_to(self._least.kept, self._parts, side)
-            if not any(is_fixed(self._parts[each.reference].request) for each in riders):
-                yield _Step(self._least.with_side_moved(side, by, riders), side, by)
+    def _next_moves(self, moves: _Moves, best: Room, *, is_roomy: bool) -> Iterator[_Moves]:
+        """Yields a first step out on each side, or the steps that follow from `moves`.
+
+        A second side moves only for a part that is wider than the board.
+        """
+        sides = movable_sides(self._parts)
+        if not moves:
+            yield from (((side, FIRST_STEP),) for side in sides)
+        elif not best.placement.stranded:
+            for at, (side, by) in enumerate(moves):
+                yield *moves[:at], (side, _step(by, 1 / GROWTH)), *moves[at + 1 :]
+        elif len(moves) == 1 and moves[0][1] > best.longest_stranded:
+            across = (side for side in sides if side % 2 != moves[0][0] % 2)
+            yield from ((*moves, (side, FIRST_STEP)) for side in across)
+        if moves and not is_roomy:
+            yield tuple((side, _step(by, GROWTH)) for side, by in moves)
+
+    def _extend(self, moves: _Moves) -> None:
+        if self._circuit.design.board.outline_mm or not outline.is_ours(self._site):
+            return
+        extended = self._least
+        for side, by in moves:
+            riders = outline.belonging_to(extended.kept, self._parts, side)
+            if by > LONGEST_STEP or any(is_fixed(self._parts[f.reference].request) for f in riders):
+                return
+            extended = extended.with_side_moved(side, by, riders)
+        self._offer(_Step(extended, moves))
+
+
+def _step(by: Nm, factor: float) -> Nm:
+    """Returns a longer or a shorter extension, in whole millimetres."""
+    return max(round(factor * by / mm(1)) * mm(1), FIRST_STEP)

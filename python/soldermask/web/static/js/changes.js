@@ -48,12 +48,15 @@ export function toggleLock(ref) {
   else lockAt(ref, poseOf(ref));
 }
 
+/** Resolves to whether the build was finished. */
 export async function rebuild(options) {
   const { build, draft } = state;
   const inMm = (pose) => pose && { x_mm: pose.x / 1000, y_mm: pose.y / 1000, angle: pose.angle };
   const moves = Object.fromEntries([...draft.moves].map(([ref, pose]) => [ref, inMm(pose)]));
   const order = { design: draft.text, parent: build.id, moves, seed: build.verdict.seed, ...options };
-  if (await startJob(order)) update({ draft: freshDraft(build) });
+  const finished = await startJob(order);
+  if (finished) update({ draft: freshDraft(build) });
+  return finished;
 }
 
 byId("undo").onclick = undo;

@@ -3,9 +3,10 @@
 import { byId, choiceButtons, el, fill } from "./dom.js";
 import { findingsPanel, reviewPanel } from "./findings.js";
 import { netsPanel, partsPanel } from "./lists.js";
+import { changesPanel } from "./revise.js";
 import { state, update, watch } from "./state.js";
 
-const PANELS = { findings: findingsPanel, parts: partsPanel, nets: netsPanel, review: reviewPanel };
+const PANELS = { findings: findingsPanel, parts: partsPanel, nets: netsPanel, review: reviewPanel, changes: changesPanel };
 const panel = byId("panel");
 let rows = [];
 
@@ -21,13 +22,14 @@ function markChosen({ selection }) {
 }
 
 function draw({ build }) {
-  if (!build) return;
+  if (!build || (state.panel === "changes" && !build.revisions.length)) return;
   const count = (number) => el("small", {}, number);
   const labels = {
     findings: "Findings",
     parts: ["Parts", count(build.design.parts.length)],
     nets: ["Nets", count(build.design.nets.length)],
     review: "Review",
+    ...(build.revisions.length && { changes: "Changes" }),
   };
   fill(byId("panels"), choiceButtons(labels, state.panel, (chosen) => update({ panel: chosen })));
   rows = [];

@@ -41,6 +41,8 @@ function show(job) {
   byId("cancel").textContent = running ? "Cancel" : "Close";
   byId("cancel").onclick = running ? () => call("api/job", "DELETE") : () => dialog.close();
   showStages(running ? stageRows(job) : []);
+  byId("activity").hidden = !running || !job.activity || Boolean(job.question);
+  byId("activity").textContent = job.activity;
   if (!running) showProblem(job.error);
   showQuestion(running ? job.question : null);
 }

@@ -8,6 +8,8 @@ export const state = {
   build: null,
   tab: "board",
   panel: "findings",
+  /** The panel to open with the next build. */
+  wanted: null,
   /** `seek` asks the views to bring it into sight; `source` is the row that was clicked. */
   selection: NOTHING,
   /** What is not built yet: the design's text, and by reference the moves and the swaps. */
