@@ -12,8 +12,10 @@ DESIGNS = Path(__file__).parents[1] / "suite/designs"
 
 
 @functools.cache
-def draft(number):
-    return resolve(read_design(next(DESIGNS.glob(f"{number:03}-*.json"))))[0]
+def draft(name):
+    """The circuit of the draft that has this name, which says what it is, or this number."""
+    [path] = DESIGNS.glob(f"{name:03}-*.json" if isinstance(name, int) else f"???-{name}.json")
+    return resolve(read_design(path))[0]
 
 
 def with_board(circuit, **fields):

@@ -25,13 +25,13 @@ def is_one_step_in_a_line(found):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_channels_stand_in_one_line_in_order_and_alike(seed):
-    layout = lay_out(draft(27), route=False, seed=seed)
+    layout = lay_out(draft("opto-isolated-inputs"), route=False, seed=seed)
     sets = [[f"{letter}{first + n}" for n in range(4)] for letter, first in (("U", 1), ("R", 1))]
     assert is_one_step_in_a_line(steps(layout, sets[0]) | steps(layout, sets[1]))
 
 
 def test_their_references_are_lettered_alike():
-    layout = lay_out(draft(27), route=False)
+    layout = lay_out(draft("opto-isolated-inputs"), route=False)
     parts = [footprint(layout, f"U{n}") for n in range(1, 5)]
     inked = [text for part in parts for text in part.texts if text.layer == "F.SilkS"]
     assert len(inked) == 4
@@ -39,7 +39,7 @@ def test_their_references_are_lettered_alike():
 
 
 def test_a_resistor_wired_the_other_way_round_is_turned_to_match():
-    circuit = draft(27)
+    circuit = draft("opto-isolated-inputs")
     other = {"1": "2", "2": "1"}
 
     def swapped(net):
@@ -53,5 +53,5 @@ def test_a_resistor_wired_the_other_way_round_is_turned_to_match():
 
 
 def test_like_terminals_share_an_edge():
-    layout = lay_out(draft(21), route=False)
+    layout = lay_out(draft("drv8833-motor-driver"), route=False)
     assert is_one_step_in_a_line(steps(layout, ["J2", "J3"]))

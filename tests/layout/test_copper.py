@@ -19,8 +19,8 @@ from soldermask.resolve import resolve
 
 
 @functools.cache
-def routed(number):
-    return lay_out(draft(number))
+def routed(design):
+    return lay_out(draft(design))
 
 
 @pytest.mark.parametrize(
@@ -31,22 +31,22 @@ def test_track_widths_are_those_of_ipc_2221(amps, width):
 
 
 def test_current_sets_the_width_and_voltage_the_gap():
-    board = lay_out(with_net(draft(16), "VIN_RAW", volts=48), route=False).board
+    board = lay_out(with_net(draft("buck-5v-3a"), "VIN_RAW", volts=48), route=False).board
     assert board.rules.net_classes["+5V"].track_width == mm(1.4)
     assert board.rules.net_classes["VIN_RAW"].clearance == mm(0.6)
 
 
 def test_a_voltage_that_the_pads_cannot_stand_is_an_error():
-    layout = lay_out(with_net(draft(21), "VM", volts=400), route=False)
+    layout = lay_out(with_net(draft("drv8833-motor-driver"), "VM", volts=400), route=False)
     assert {"drc.voltage_gap", "drc.high_voltage"} <= codes(layout)
 
 
 def test_an_exposed_pad_has_thermal_vias():
-    assert measured(routed(16), "exposed_pad") >= 4
+    assert measured(routed("buck-5v-3a"), "exposed_pad") >= 4
 
 
 def test_four_layers_have_a_ground_and_a_power_plane():
-    layout = lay_out(with_board(draft(18), layers=4))
+    layout = lay_out(with_board(draft("bme280-breakout"), layers=4))
     planes = {zone.layers[0]: zone.net for zone in layout.board.zones if zone.fills}
     assert planes["In1.Cu"] == "GND"
     assert planes["In2.Cu"] != "GND"
@@ -54,7 +54,7 @@ def test_four_layers_have_a_ground_and_a_power_plane():
 
 
 def test_ground_is_not_poured_on_the_far_side_of_an_isolator():
-    layout = routed(27)
+    layout = routed("opto-isolated-inputs")
     terminal = footprint(layout, "J1")
     field = Box.around(on_board(terminal, pad.at) for pad in terminal.pads).grown(mm(1.5))
     fills = [fill for zone in layout.board.zones for fill in zone.fills]
@@ -65,21 +65,23 @@ def test_ground_is_not_poured_on_the_far_side_of_an_isolator():
 
 @pytest.mark.parametrize("fab", ["jlcpcb", "pcbway", "oshpark"])
 def test_the_board_fits_the_fab_asked_for(fab):
-    layout = lay_out(with_board(draft(7), fab=fab))
+    layout = lay_out(with_board(draft("ch340-usb-uart"), fab=fab))
     assert fab in layout.fabs
     assert codes(layout) == set()
     assert min(track.width for track in layout.board.tracks) >= mm(0.16)
 
 
 def test_a_footprint_that_would_break_the_outline_is_mended_and_said_to_be():
-    layout = routed(8)
+    layout = routed("lm386-audio-amp")
     assert "layout.footprint_mended" in codes(layout, "note")
     assert codes(layout) == set()
 
 
-@pytest.mark.parametrize("number", [1, 12, 21, 31])
-def test_every_header_pin_is_named_and_no_text_meets_another(number):
-    layout = routed(number)
+@pytest.mark.parametrize(
+    "design", ["usb-c-3v3-supply", "can-transceiver", "drv8833-motor-driver", "stm32f103-dev-board"]
+)
+def test_every_header_pin_is_named_and_no_text_meets_another(design):
+    layout = routed(design)
     words = [word for text in layout.board.texts for word in text.text.split()]
     for part in layout.board.footprints:
         if "PinHeader" in part.name or "TerminalBlock" in part.name:
@@ -95,7 +97,9 @@ def test_every_header_pin_is_named_and_no_text_meets_another(number):
 
 @pytest.mark.judge("kicad")
 def test_kicad_finds_no_fault_with_parts_turned_over_and_askew(tmp_path):
-    circuit = with_place(with_place(draft(6), "U1", side="back"), "J1", side="back")
+    circuit = with_place(
+        with_place(draft("tp4056-lipo-charger"), "U1", side="back"), "J1", side="back"
+    )
     circuit = with_place(circuit, "U2", angle=45)
     layout = lay_out(circuit)
     for name, data in project_files(circuit, layout.board).items():
@@ -123,17 +127,18 @@ def test_two_names_in_one_label_run_the_way_their_pins_lie(edge):
 
 
 def test_the_routability_model_doubts_a_crowded_placement():
-    layout, plan = routed(21), Plan(draft(21))
+    layout, plan = routed("drv8833-motor-driver"), Plan(draft("drv8833-motor-driver"))
     (usual,) = plan.placer.candidates(0, 1, "usual")
     crowded = replace(
-        usual, features=replace(usual.features, crossings=200, hemming=100, peak_congestion=0.8)
+        usual,
+        features=replace(usual.features, crossings=200, escape_congestion=100, peak_congestion=0.8),
     )
     assert layout.route_attempts == 1
     assert p_clean(plan.netlist, crowded) < 0.5 < layout.p_clean <= 1
 
 
 def test_the_references_left_off_the_silkscreen_are_named():
-    layout = lay_out(draft(50), route=False)
+    layout = lay_out(draft("bldc-foc-driver"), route=False)
     bare = {f.reference for f in layout.board.footprints if "SilkS" not in f.texts[0].layer}
     (note,) = (f for f in layout.findings if f.code == "layout.references")
     assert set(note.subjects) <= bare

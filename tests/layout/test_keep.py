@@ -22,7 +22,7 @@ def places(board):
 
 @pytest.fixture(scope="module")
 def roomy():
-    circuit = with_board(draft(2), width_mm=45, height_mm=40)
+    circuit = with_board(draft("555-led-blinker"), width_mm=45, height_mm=40)
     return circuit, lay_out(circuit, seed=5)
 
 

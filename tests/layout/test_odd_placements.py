@@ -35,7 +35,7 @@ def test_no_hole_goes_to_a_corner_that_a_fixed_part_has(ref, size):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_parts_keep_out_of_a_fixed_terminals_way_and_off_its_names(seed):
-    board = with_board(draft(3), width_mm=42, height_mm=40)
+    board = with_board(draft("mosfet-load-switch"), width_mm=42, height_mm=40)
     layout = place(with_place(board, "J1", x_mm=18, y_mm=20, angle=0), seed=seed)
     assert faults(layout) == []
     assert "layout.pin_labels_behind" not in codes(layout, "note")

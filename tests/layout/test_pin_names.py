@@ -39,6 +39,12 @@ def test_a_name_is_level_with_its_pin_and_no_unwired_pin_could_claim_it(pins):
         (text,) = (text for words, text in texts.items() if pad.net in words.split())
         at = on_board(header, pad.at)
         assert abs(text.at[along] - at[along]) < mm(0.1)
-        column = (on_board(header, p.at) for p in header.pads if p.at[1] == pad.at[1])
-        nearest = min(column, key=lambda each: abs(each[not along] - text.at[not along]))
-        assert nearest == at or len(text.text.split()) == 2
+        column = {
+            on_board(header, p.at): p.net or "NC" for p in header.pads if p.at[1] == pad.at[1]
+        }
+        if text.text == pad.net:
+            assert min(column, key=lambda each: abs(each[not along] - text.at[not along])) == at
+        else:
+            assert text.angle == (0 if along else 90)
+            as_read = sorted(column, key=lambda each: each[0] - each[1])
+            assert text.text.split() == [column[each] for each in as_read]

@@ -62,13 +62,24 @@ def test_a_connector_opens_the_way_its_footprint_shows(name, side):
 
 @settings(max_examples=8)
 @given(
-    number=st.sampled_from([1, 3, 7, 8, 10, 14, 21, 27]),
+    design=st.sampled_from(
+        [
+            "usb-c-3v3-supply",
+            "mosfet-load-switch",
+            "ch340-usb-uart",
+            "lm386-audio-amp",
+            "relay-module",
+            "rs232-ttl-adapter",
+            "drv8833-motor-driver",
+            "opto-isolated-inputs",
+        ]
+    ),
     seed=st.integers(0, 2**32 - 1),
     width=st.none() | st.floats(5, 90),
     height=st.none() | st.floats(5, 90),
 )
-def test_any_seed_and_size_gives_a_legal_placement(number, seed, width, height):
-    layout = place(with_board(draft(number), width_mm=width, height_mm=height), seed=seed)
+def test_any_seed_and_size_gives_a_legal_placement(design, seed, width, height):
+    layout = place(with_board(draft(design), width_mm=width, height_mm=height), seed=seed)
     assert faults(layout) == []
     sides = [
         (mm(a), got) for a, got in zip((width, height), outline(layout).size, strict=True) if a
@@ -79,21 +90,21 @@ def test_any_seed_and_size_gives_a_legal_placement(number, seed, width, height):
 
 
 def test_an_outline_that_is_just_large_enough_is_kept():
-    assert outline(place(draft(7))).size == (mm(36), mm(18))
+    assert outline(place(draft("ch340-usb-uart"))).size == (mm(36), mm(18))
 
 
 @pytest.mark.parametrize("seed", range(2))
 def test_a_crowded_outline_never_costs_a_part_its_place_at_its_pin(seed):
-    layout = place(with_board(draft(29), width_mm=42, height_mm=27), seed=seed)
+    layout = place(with_board(draft("atmega328p-usb-board"), width_mm=42, height_mm=27), seed=seed)
     assert measured(layout, "crystal") < 15
     assert measured(layout, "decoupling") < 10
 
 
 def test_each_supply_pin_has_a_capacitor_of_its_own_and_the_crystal_is_close():
-    layout = place(draft(31))
+    layout = place(draft("stm32f103-dev-board"))
     capacitors = {
         part.ref: pad_at(layout, part.ref, "+3V3")
-        for part in draft(31).parts
+        for part in draft("stm32f103-dev-board").parts
         if part.kind == "capacitor"
     }
     nearest = [
@@ -107,13 +118,13 @@ def test_each_supply_pin_has_a_capacitor_of_its_own_and_the_crystal_is_close():
 
 
 def test_a_switcher_has_a_tight_loop():
-    layout = place(draft(16))
+    layout = place(draft("buck-5v-3a"))
     assert measured(layout, "hot_loop") < 5
     assert measured(layout, "inductor") < 5
 
 
 def test_an_antenna_hangs_over_the_edge():
-    layout = place(draft(33))
+    layout = place(draft("esp32-wroom-devkit"))
     module = footprint(layout, "U1")
     keepout = Box.around(on_board(module, at) for at in module.zones[0].rings[0])
     assert min(keepout.shared(outline(layout)).size) < mm(0.6)
@@ -121,7 +132,7 @@ def test_an_antenna_hangs_over_the_edge():
 
 
 def test_long_headers_face_each_other_on_one_grid():
-    layout = place(draft(31))
+    layout = place(draft("stm32f103-dev-board"))
     a, b = (footprint(layout, ref) for ref in ("J3", "J4"))
     for axis in (0, 1):
         steps = (a.at[axis] - b.at[axis]) / mm(2.54)
@@ -132,10 +143,10 @@ def test_long_headers_face_each_other_on_one_grid():
 
 
 def test_leds_are_in_order_keys_on_their_grid_and_holes_in_the_corners():
-    layout = place(draft(28))
+    layout = place(draft("ws2812b-stick"))
     row = [footprint(layout, f"D{n}").at for n in range(1, 7)]
     assert len({(b[0] - a[0], b[1] - a[1]) for a, b in pairwise(row)}) == 1
-    layout = place(draft(40))
+    layout = place(draft("six-key-macropad"))
     keys = [footprint(layout, f"SW{n}").at for n in range(1, 7)]
     grid = {((x - keys[0][0]) / mm(19.05), (y - keys[0][1]) / mm(19.05)) for x, y in keys}
     assert grid == {(x, y) for x in range(3) for y in range(2)}
@@ -160,7 +171,7 @@ def test_a_coin_cell_slides_in_at_the_open_end_of_its_clip(name, side):
 
 
 def test_a_thermometer_keeps_away_from_the_regulator_and_a_feed_is_short():
-    layout = place(draft(41))
+    layout = place(draft("lora-sensor-node"))
     assert measured(layout, "heat") > 12
     assert measured(layout, "antenna_feed") < 10
 
@@ -174,7 +185,7 @@ def test_a_socket_for_another_board_needs_a_fixed_place():
 
 
 def test_the_user_fixes_position_side_angle_and_edge():
-    circuit = with_board(draft(1), width_mm=40, height_mm=30)
+    circuit = with_board(draft("usb-c-3v3-supply"), width_mm=40, height_mm=30)
     circuit = with_place(circuit, "U1", x_mm=20.25, y_mm=12, angle=30)
     circuit = with_place(with_place(circuit, "R1", side="back"), "J1", edge="bottom")
     layout = lay_out(circuit)
@@ -188,10 +199,14 @@ def test_the_user_fixes_position_side_angle_and_edge():
 
 
 def test_a_socket_fixed_where_no_plug_reaches_it_is_an_error():
-    circuit = with_board(draft(1), width_mm=40, height_mm=40)
+    circuit = with_board(draft("usb-c-3v3-supply"), width_mm=40, height_mm=40)
     assert "drc.connector_edge" in codes(place(with_place(circuit, "J1", x_mm=20, y_mm=20)))
     circuit = with_place(
-        with_board(draft(3), width_mm=60, height_mm=60), "J1", x_mm=20, y_mm=20, angle=0
+        with_board(draft("mosfet-load-switch"), width_mm=60, height_mm=60),
+        "J1",
+        x_mm=20,
+        y_mm=20,
+        angle=0,
     )
     assert "drc.connector_blocked" in codes(place(with_place(circuit, "C1", x_mm=22, y_mm=31)))
 
@@ -206,15 +221,17 @@ def test_a_socket_fixed_where_no_plug_reaches_it_is_an_error():
     ],
     ids=["L", "round"],
 )
-@pytest.mark.parametrize("number", [1, 2])
-def test_parts_keep_within_an_outline_of_any_shape(corners, number):
-    layout = lay_out(with_board(draft(number), outline_mm=corners))
+@pytest.mark.parametrize("design", ["usb-c-3v3-supply", "555-led-blinker"])
+def test_parts_keep_within_an_outline_of_any_shape(corners, design):
+    layout = lay_out(with_board(draft(design), outline_mm=corners))
     assert codes(layout) == set()
     assert len(layout.board.graphics[0].points) == len(corners)
 
 
 def test_a_round_board_takes_wide_terminals_and_a_part_on_its_edge():
-    circuit = with_place(with_board(draft(10), outline_mm=circle(26)), "R1", edge="left")
+    circuit = with_place(
+        with_board(draft("relay-module"), outline_mm=circle(26)), "R1", edge="left"
+    )
     assert faults(place(circuit)) == []
 
 
@@ -236,7 +253,7 @@ def test_a_part_on_the_back_lies_under_those_on_the_front():
 
 
 def test_a_chip_on_the_back_takes_its_capacitors_and_crystal_along():
-    layout = place(with_place(draft(29), "U1", side="back"))
+    layout = place(with_place(draft("atmega328p-usb-board"), "U1", side="back"))
     behind = {each.reference for each in layout.board.footprints if each.back}
     assert {"U1", "Y1"} < behind
     assert all(ref.startswith("C") for ref in behind - {"U1", "Y1"})
@@ -255,18 +272,20 @@ def test_a_display_stays_upright(seed):
 
 
 def test_an_outline_too_small_names_the_parts_left_over():
-    layout = lay_out(with_board(draft(1), outline_mm=((0, 0), (9, 0), (9, 9), (0, 9))))
+    layout = lay_out(
+        with_board(draft("usb-c-3v3-supply"), outline_mm=((0, 0), (9, 0), (9, 9), (0, 9)))
+    )
     assert "layout.no_room" in codes(layout)
     assert not layout.routed
 
 
 def test_a_precedent_gives_its_plan_to_one_candidate():
-    first = place(draft(21), seed=4)
+    first = place(draft("drv8833-motor-driver"), seed=4)
     spots = {
         f.reference: Spot(minus(f.at, ORIGIN), f.angle, f.back) for f in first.board.footprints
     }
     del spots["R3"]
-    plan = Plan(draft(21))
+    plan = Plan(draft("drv8833-motor-driver"))
     found = candidates(plan, 0, Precedent("earlier", "", 0.9, outline(first).size, spots))
     (started,) = (each for each in found if each.from_precedent)
     board = plan.placer.board(started)
@@ -278,12 +297,14 @@ def test_a_precedent_gives_its_plan_to_one_candidate():
 
 
 def test_a_part_fixed_beyond_the_outline_is_an_error():
-    circuit = with_place(with_board(draft(2), width_mm=30, height_mm=30), "R1", x_mm=60, y_mm=5)
+    circuit = with_place(
+        with_board(draft("555-led-blinker"), width_mm=30, height_mm=30), "R1", x_mm=60, y_mm=5
+    )
     assert "layout.off_board" in codes(place(circuit))
 
 
 def test_the_shaft_of_a_side_entry_potentiometer_sticks_out():
-    layout = place(draft(52))
+    layout = place(draft("usb-dac-headphone-amp"))
     knob = footprint(layout, "RV1")
     whole = body(knob).placed(knob.at, knob.angle)
     assert max(own - edge for own, edge in zip(whole, outline(layout), strict=True)) > mm(10)
@@ -301,7 +322,7 @@ def test_one_part_and_no_net_is_still_a_board():
 
 
 def test_a_reference_or_name_is_never_taken_for_markup():
-    circuit = draft(2)
+    circuit = draft("555-led-blinker")
     circuit = replace(circuit, design=replace(circuit.design, name="${X}"))
     assert "$(X)" in [text.text for text in place(circuit).board.texts]
 
@@ -309,7 +330,8 @@ def test_a_reference_or_name_is_never_taken_for_markup():
 def test_the_same_board_on_any_number_of_threads():
     script = (
         "from drafts import draft; from soldermask.layout import lay_out;"
-        "from soldermask.model.codec import encode; print(encode(lay_out(draft(6))))"
+        "from soldermask.model.codec import encode;"
+        " print(encode(lay_out(draft('tp4056-lipo-charger'))))"
     )
     boards = {
         subprocess.run(
@@ -343,7 +365,7 @@ def test_a_placement_that_makes_no_sense_is_refused(board, where, fault):
 
 
 def test_fixed_parts_that_collide_are_named_and_grow_nothing():
-    circuit = with_board(draft(2), width_mm=30, height_mm=30)
+    circuit = with_board(draft("555-led-blinker"), width_mm=30, height_mm=30)
     circuit = with_place(with_place(circuit, "R1", x_mm=10, y_mm=10), "R2", x_mm=10.5, y_mm=10)
     layout = lay_out(circuit)
     assert [f.subjects for f in layout.findings if f.code == "layout.fixed_places"] == [
@@ -354,6 +376,6 @@ def test_fixed_parts_that_collide_are_named_and_grow_nothing():
 
 
 def test_an_antenna_beyond_the_size_asked_for_is_a_warning():
-    layout = place(with_board(draft(33), width_mm=60, height_mm=40))
+    layout = place(with_board(draft("esp32-wroom-devkit"), width_mm=60, height_mm=40))
     over = [f for f in layout.findings if (f.code, f.severity) == ("layout.overhang", "warning")]
     assert max(finding.measured for finding in over) > 5

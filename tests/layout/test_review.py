@@ -22,8 +22,8 @@ GRADES = ("good", "fair", "poor", "dangerous")
 
 
 @functools.cache
-def built(number):
-    return Plan(draft(number)), lay_out(draft(number))
+def built(design):
+    return Plan(draft(design)), lay_out(draft(design))
 
 
 def checks(plan, board):
@@ -38,8 +38,8 @@ def checks(plan, board):
     }
 
 
-def spoilt(number, **changes):
-    plan, layout = built(number)
+def spoilt(design, **changes):
+    plan, layout = built(design)
     return checks(plan, replace(layout.board, **changes))
 
 
@@ -52,41 +52,48 @@ def across(net, at, layer="F.Cu", reach=3):
 
 
 def test_a_long_way_round_is_a_detour():
-    board = built(2)[1].board
-    net = checks(built(2)[0], board)["detour"].subjects[0]
-    found = spoilt(2, tracks=(*board.tracks, across(net, (0, 0), reach=100)))["detour"]
+    board = built("555-led-blinker")[1].board
+    net = checks(built("555-led-blinker")[0], board)["detour"].subjects[0]
+    found = spoilt("555-led-blinker", tracks=(*board.tracks, across(net, (0, 0), reach=100)))[
+        "detour"
+    ]
     assert (found.grade, found.subjects) == ("poor", (net,))
 
 
 def test_a_wedge_between_two_tracks_is_counted():
     wedge = (Track("X", "F.Cu", (0, 0), (mm(3), y), mm(0.2)) for y in (0, mm(3)))
-    assert spoilt(2, tracks=tuple(wedge))["acute_angles"].measured == 1
+    assert spoilt("555-led-blinker", tracks=tuple(wedge))["acute_angles"].measured == 1
 
 
 def test_usb_under_a_crystal_is_poor_and_a_slow_signal_fair():
-    plan, layout = built(31)
+    plan, layout = built("stm32f103-dev-board")
     at = Placed(layout.board).body("Y1").centre
     for net, grade in ((plan.intent.usb_pairs[0][0], "poor"), ("SWDIO", "fair")):
-        found = spoilt(31, tracks=(across(net, at, "B.Cu"),))["crystal_crossed"]
+        found = spoilt("stm32f103-dev-board", tracks=(across(net, at, "B.Cu"),))["crystal_crossed"]
         assert (found.grade, found.subjects[1:]) == (grade, (net,))
 
 
 def test_a_track_under_a_screw_is_poor():
-    at = Placed(built(23)[1].board)["H1"].at
-    assert spoilt(23)["screw_room"].grade == "good"
-    assert spoilt(23, tracks=(across("SDA", plus(at, (0, mm(2)))),))["screw_room"].grade == "poor"
+    at = Placed(built("ina219-current-monitor")[1].board)["H1"].at
+    assert spoilt("ina219-current-monitor")["screw_room"].grade == "good"
+    assert (
+        spoilt("ina219-current-monitor", tracks=(across("SDA", plus(at, (0, mm(2)))),))[
+            "screw_room"
+        ].grade
+        == "poor"
+    )
 
 
 def test_a_stray_part_on_the_back_is_poor_and_one_askew_is_fair():
-    board = built(2)[1].board
-    found = spoilt(2, footprints=moved(board, "R1", back=True, angle=30.0))
+    board = built("555-led-blinker")[1].board
+    found = spoilt("555-led-blinker", footprints=moved(board, "R1", back=True, angle=30.0))
     assert (found["second_side"].grade, found["askew"].grade) == ("poor", "fair")
     assert found["second_side"].subjects == found["askew"].subjects == ("R1",)
 
 
 def test_a_part_against_a_button_is_noticed():
-    board = built(31)[1].board
-    found = spoilt(31, footprints=moved(board, "R1", at=Placed(board)["SW1"].at))
+    board = built("stm32f103-dev-board")[1].board
+    found = spoilt("stm32f103-dev-board", footprints=moved(board, "R1", at=Placed(board)["SW1"].at))
     assert (found["control_room"].measured, found["body_gap"].measured) == (0, 0)
 
 
@@ -100,14 +107,18 @@ def test_headers_that_mate_must_share_a_grid():
 
 
 def test_lettering_that_is_missing_or_doubled_is_poor():
-    texts = built(16)[1].board.texts
-    assert spoilt(16)["power_label"].grade == spoilt(16)["text_overlap"].grade == "good"
-    assert spoilt(16, texts=())["power_label"].grade == "poor"
-    assert spoilt(16, texts=texts + texts[:1])["text_overlap"].grade == "poor"
+    texts = built("buck-5v-3a")[1].board.texts
+    assert (
+        spoilt("buck-5v-3a")["power_label"].grade
+        == spoilt("buck-5v-3a")["text_overlap"].grade
+        == "good"
+    )
+    assert spoilt("buck-5v-3a", texts=())["power_label"].grade == "poor"
+    assert spoilt("buck-5v-3a", texts=texts + texts[:1])["text_overlap"].grade == "poor"
 
 
 def test_a_switchers_loop_grows_as_its_diode_leaves():
-    plan, layout = built(16)
+    plan, layout = built("buck-5v-3a")
     near = next(check for check in layout.review if check.name == "hot_loop_area")
     diode = plan.netlist.on(plan.intent.switchers[0].node, "diode")[0].ref
     away = plus(Placed(layout.board)[diode].at, (mm(30), mm(30)))
@@ -117,13 +128,13 @@ def test_a_switchers_loop_grows_as_its_diode_leaves():
 
 
 def test_each_decoupling_capacitor_has_a_ground_via():
-    assert spoilt(12)["decoupling_via"].grade == "good"
-    assert spoilt(12, vias=())["decoupling_via"].measured > 1
+    assert spoilt("can-transceiver")["decoupling_via"].grade == "good"
+    assert spoilt("can-transceiver", vias=())["decoupling_via"].measured > 1
 
 
 @pytest.mark.parametrize(("length", "grade"), [(3, "good"), (16, "poor")])
 def test_a_slot_under_usb_costs_its_length(length, grade):
-    plan, layout = built(7)
+    plan, layout = built("ch340-usb-uart")
     middle, net = (mm(100), mm(100)), plan.intent.usb_pairs[0][0]
     sheet = Box(mm(120), 0, 0, mm(120)).corners
     slot = Box(mm(0.3), mm(length / 2), mm(0.3), mm(length / 2)).placed(middle).corners

@@ -204,11 +204,11 @@ def test_no_track_passes_under_a_drawn_opening_in_the_mask():
 def test_a_track_goes_round_a_cost_region_unless_it_is_exempt(exempt, goes_round):
     ends = (part(x, 10, plated(0, 0, net="A")) for x in (3, 17))
     region = CostRegion(("F.Cu", "B.Cu"), (box(7, 7, 13, 13),), 4, exempt)
-    tracks = route(board(*ends), tolls=(region,)).board.tracks
+    tracks = route(board(*ends), cost_regions=(region,)).board.tracks
     assert (max(abs(track.end[1] - mm(10)) for track in tracks) > mm(2.7)) == goes_round
 
 
 def test_a_cost_region_is_crossed_where_there_is_no_other_way():
     ends = (part(x, 10, plated(0, 0, net="A")) for x in (3, 17))
     region = CostRegion(("F.Cu", "B.Cu"), (box(7, -1, 13, 21),), 255)
-    assert route(board(*ends), tolls=(region,)).open_nets == ()
+    assert route(board(*ends), cost_regions=(region,)).open_nets == ()

@@ -25,10 +25,9 @@ def passed(builds):
     return [(build, folder) for build, folder in builds.values() if build.passed]
 
 
-def test_half_of_the_drafts_pass_with_the_first_and_every_example(builds):
-    passing = [path for path, (build, _) in builds.items() if build.passed]
-    assert len(set(passing) & set(TIER_A)) >= 6
-    assert {TIER_A[0], *EXAMPLES} <= set(passing)
+def test_every_example_and_draft_passes_but_the_one_with_a_part_that_the_catalogue_lacks(builds):
+    failing = [path.stem for path, (build, _) in builds.items() if not build.passed]
+    assert failing == ["006-tp4056-lipo-charger"]
 
 
 def test_the_rest_name_their_gap_and_leave_a_board_but_nothing_to_order(builds):

@@ -24,13 +24,13 @@ def route(
     effort: float = 1.0,
     time_limit: float = 60.0,
     pairs: tuple[tuple[str, str], ...] = (),
-    tolls: tuple[CostRegion, ...] = (),
+    cost_regions: tuple[CostRegion, ...] = (),
     nets: tuple[str, ...] | None = None,
 ) -> Routed:
     """The board with legal tracks and vias added, and its zones stitched and filled."""
     poured = tuple(dict.fromkeys(zone.net for zone in board.zones if zone.net))
     settings = RouteSettings(
-        seed, effort, time_limit, nets, stitch=poured, pairs=pairs, tolls=tolls
+        seed, effort, time_limit, nets, stitch=poured, pairs=pairs, cost_regions=cost_regions
     )
     answer, copper = router.route_board(encode(board), encode(settings))
     outcome = Outcome.from_json(answer)

@@ -44,7 +44,7 @@ class RouteSettings:
     """Allows a via within any surface pad of its net, not only an exposed pad."""
     pairs: tuple[tuple[str, str], ...] = ()
     """Nets to run side by side, at their clearance."""
-    tolls: tuple[CostRegion, ...] = ()
+    cost_regions: tuple[CostRegion, ...] = ()
 
     def __post_init__(self) -> None:
         if not 0 < self.time_limit <= MAX_SECONDS:

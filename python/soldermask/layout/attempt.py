@@ -84,9 +84,14 @@ def attempt(
     if router == "freerouting":
         copper = freerouting.route_and_pour(planned)
     else:
-        tolls = (*guard_regions(netlist, plan.intent, planned), *power_regions(netlist, planned))
+        cost_regions = (
+            *guard_regions(netlist, plan.intent, planned),
+            *power_regions(netlist, planned),
+        )
         pairs = plan.intent.usb_pairs
-        copper = route_board(planned, seed=seed, effort=effort, pairs=pairs, tolls=tolls)
+        copper = route_board(
+            planned, seed=seed, effort=effort, pairs=pairs, cost_regions=cost_regions
+        )
     layout = with_silkscreen(plan, placement, replace(before, board=copper.board))
     layout = replace(layout, router=copper.router, status=copper.status)
     if copper.open_nets:

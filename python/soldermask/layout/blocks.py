@@ -36,12 +36,12 @@ class Mating:
 
 @dataclass(frozen=True, slots=True)
 class Block:
-    """Field for field as the `place` crate has it, which ignores `members`."""
+    """What moves as one. But for `members`, it is field for field as the `place` crate has it."""
 
     members: tuple[Member, ...]
     bodies: tuple[Body, ...]
     turns: tuple[int, ...] = (0, 1, 2, 3)
-    mouths: tuple[Mating, ...] = ()
+    matings: tuple[Mating, ...] = ()
     edge: int | None = None
     at: Point | None = None
     corner: Point | None = None
@@ -50,9 +50,13 @@ class Block:
     leader: int | None = None
 
     @property
+    def for_placer(self) -> dict[str, object]:
+        return {name: getattr(self, name) for name in self.__slots__ if name != "members"}
+
+    @property
     def frontage(self) -> Nm:
         """The length of edge that it takes, with its first mating face there."""
-        return self.box.size[(self.mouths[0].side + 1) % 2]
+        return self.box.size[(self.matings[0].side + 1) % 2]
 
     @property
     def box(self) -> Box:
@@ -105,7 +109,7 @@ def part_block(
         pads = geometry.pads_box(geometry.real_pads(footprint))
         least = pads[mating.side] + site.setback(pads.size[(mating.side + 1) % 2])
         opening = Mating(mating.side, max(mating.line, least), bodies)
-        return replace(block, mouths=(opening,), edge=edge, centring=PLUG_CENTRING)
+        return replace(block, matings=(opening,), edge=edge, centring=PLUG_CENTRING)
     long = (RIGHT, LEFT) if box.size[1] >= box.size[0] else (TOP, BOTTOM)
     if edge is not None or (
         _belongs_at_edge(netlist, footprint) and site.is_straight_for(max(box.size))
@@ -122,7 +126,7 @@ def part_block(
             )
             for side in (long if len(block.turns) > 1 else range(4))
         )
-        return replace(block, mouths=tuple(openings), edge=edge, centring=HEADER_CENTRING)
+        return replace(block, matings=tuple(openings), edge=edge, centring=HEADER_CENTRING)
     return replace(block, bodies=block.bodies + _label_strips(netlist, footprint, box, long[0]))
 
 
@@ -133,20 +137,20 @@ def fixed_block(netlist: Netlist, block: Block, at: Point, site: Site) -> Block:
     """
     width, height = (side or math.inf for side in site.size)
     gaps = [width - at[0], at[1], at[0], height - at[1]]
-    turns = block.turns if len(block.mouths) == 1 else block.turns[:1]
-    ways = product(turns, block.mouths)
+    turns = block.turns if len(block.matings) == 1 else block.turns[:1]
+    ways = product(turns, block.matings)
     turn, opening = min(
         ways, key=lambda way: gaps[(way[0] + way[1].side) % 4], default=(turns[0], Mating(0, 0))
     )
     ref = block.members[0].ref
     footprint, around = netlist.footprints[ref], list(opening.bodies)
     mating = mating_of(netlist.parts[ref].kind, footprint)
-    if mating and mating.kind == "plug" and len(block.mouths) == 1:
+    if mating and mating.kind == "plug" and len(block.matings) == 1:
         body = geometry.body(footprint)
         way = body.reaching(mating.side, max(mating.line, body[mating.side]) + PLUG_TRAVEL)
         around.append(Body(tuple(way), BACK if footprint.back else FRONT))
     bodies = (*block.bodies, *(replace(each, overhangs=True) for each in around))
-    return replace(block, bodies=bodies, at=at, mouths=(), turns=(turn,))
+    return replace(block, bodies=bodies, at=at, matings=(), turns=(turn,))
 
 
 def _is_read(footprint: Footprint, box: Box, site: Site) -> bool:

@@ -60,23 +60,23 @@ def _cornered(netlist: Netlist, site: Site, blocks: list[Block]) -> list[Block]:
         if place < len(corners):
             blocks[index] = replace(blocks[index], corner=corners[place], turns=(0,))
         elif site.is_straight_for(2 * inset):
-            blocks[index] = replace(blocks[index], mouths=(Mating(TOP, inset),))
+            blocks[index] = replace(blocks[index], matings=(Mating(TOP, inset),))
     return blocks
 
 
 def _inland(_: Netlist, site: Site, blocks: list[Block]) -> list[Block]:
     """Where the rim is too short for every connector, upright ones leave it, the shortest first."""
     side = math.sqrt(sum(block.box.area for block in blocks) / USUAL_COVER)
-    lengths = {index: block.frontage + mm(2) for index, block in enumerate(blocks) if block.mouths}
+    lengths = {index: block.frontage + mm(2) for index, block in enumerate(blocks) if block.matings}
     sides = max(side, SHORTEST_RIM, *lengths.values()), max(side, SHORTEST_RIM)
     rim = 2 * sum(asked or free for asked, free in zip(site.size, sides, strict=True))
     excess = sum(lengths.values()) - FULLEST_RIM * rim
     for index in sorted(lengths, key=lengths.__getitem__):
         block = blocks[index]
-        if excess > 0 and len(block.mouths) > 1 and block.edge is None:
+        if excess > 0 and len(block.matings) > 1 and block.edge is None:
             excess -= lengths[index]
-            bodies = block.bodies + block.mouths[0].bodies
-            blocks[index] = replace(block, bodies=bodies, mouths=(), centring=0.0)
+            bodies = block.bodies + block.matings[0].bodies
+            blocks[index] = replace(block, bodies=bodies, matings=(), centring=0.0)
     return blocks
 
 
@@ -87,7 +87,7 @@ def is_upright(site: Site) -> bool:
 
 def _end_to_end(netlist: Netlist, site: Site, blocks: list[Block]) -> list[Block]:
     """With just two connectors, what comes in at one end goes out at the other."""
-    ends = [n for n, block in enumerate(blocks) if block.mouths]
+    ends = [n for n, block in enumerate(blocks) if block.matings]
     parts = [netlist.parts[blocks[n].members[0].ref] for n in ends]
     free = all(part.kind == "connector" and not part.request.place for part in parts)
     if len(ends) != 2 or not free or site.rings or any(blocks[n].edge is not None for n in ends):
@@ -109,7 +109,7 @@ def _cable_behind(netlist: Netlist, site: Site, blocks: list[Block]) -> list[Blo
         return blocks
     for index, block in enumerate(blocks):
         part = netlist.parts[block.members[0].ref]
-        if block.mouths and "USB" in part.footprint.name and not part.request.place:
+        if block.matings and "USB" in part.footprint.name and not part.request.place:
             blocks[index] = replace(block, edge=TOP)
     return blocks
 
@@ -120,9 +120,9 @@ def _centred(netlist: Netlist, site: Site, blocks: list[Block]) -> list[Block]:
     So do connectors on a curved side, which comes out to meet them only there.
     """
     for index, block in enumerate(blocks if all(site.size) else ()):
-        if block.mouths and not site.is_straight_for(min(block.box.size)):
+        if block.matings and not site.is_straight_for(min(block.box.size)):
             blocks[index] = replace(block, centring=CURVE_CENTRING)
-        elif not block.mouths and not block.centring:
+        elif not block.matings and not block.centring:
             pins = len(netlist.nets_of[block.members[0].ref])
             blocks[index] = replace(block, centring=CENTRING_A_PIN * pins * (pins > 4))
     return blocks
@@ -130,7 +130,7 @@ def _centred(netlist: Netlist, site: Site, blocks: list[Block]) -> list[Block]:
 
 def _headers(netlist: Netlist, blocks: list[Block]) -> dict[int, int]:
     """The pins in a row of each upright 2.54 mm header that is ours to put on an edge."""
-    parts = {n: netlist.parts[b.members[0].ref] for n, b in enumerate(blocks) if b.mouths}
+    parts = {n: netlist.parts[b.members[0].ref] for n, b in enumerate(blocks) if b.matings}
     return {
         index: int(found[1])
         for index, part in parts.items()

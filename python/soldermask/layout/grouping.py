@@ -85,11 +85,11 @@ class Grouping:
 
         def can_line_up(blocks: list[int]) -> bool:
             ways = {
-                (b.turns, len(b.mouths), b.on_grid, b.edge)
+                (b.turns, len(b.matings), b.on_grid, b.edge)
                 for b in map(self.blocks.__getitem__, blocks)
             }
             first = self.blocks[blocks[0]]
-            has_edge = not first.mouths or self._site.is_straight_for(len(blocks) * first.frontage)
+            has_edge = not first.matings or self._site.is_straight_for(len(blocks) * first.frontage)
             return len(ways) == 1 and first.edge is None and has_edge
 
         for repeat in channels:
@@ -113,5 +113,5 @@ class Grouping:
         return {
             block: leader
             for block, leader in leaders.items()
-            if block != leader and not blocks[block].mouths and len(blocks[block].members) == 1
+            if block != leader and not blocks[block].matings and len(blocks[block].members) == 1
         }

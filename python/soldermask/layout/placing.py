@@ -30,7 +30,7 @@ Fit = Literal["usual", "tight", "grown"]
 class Features:
     crossings: float
     peak_congestion: float
-    hemming: float
+    escape_congestion: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,10 +93,10 @@ class Placer:
         """
         around = [self._among.block(over_copper=over_copper)] if self._among else []
         problem = {
-            "blocks": [*self._blocks, *around],
+            "blocks": [block.for_placer for block in (*self._blocks, *around)],
             "pins": self._weights.pins,
             "nets": self._weights.nets,
-            "pulls": self._weights.proximities,
+            "proximities": self._weights.proximities,
             "repeats": self._grouping.repeats,
             "size": self._site.size,
             "fit": fit,

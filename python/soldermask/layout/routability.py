@@ -24,7 +24,7 @@ def features(netlist: Netlist, placement: Placement) -> dict[str, float]:
     return {
         "log_crossings": math.log1p(found.crossings),
         "peak_congestion": found.peak_congestion,
-        "log_hemming": math.log1p(found.hemming),
+        "log_escape_congestion": math.log1p(found.escape_congestion),
         "log_fine_pads": math.log1p(len(nets)),
         "log_fine_amps": math.log1p(sum(map(netlist.amps, filter(netlist.is_signal, nets)))),
     }

@@ -12,13 +12,13 @@ from soldermask.layout.site import Site
 from soldermask.layout.stage import stage_weights
 from soldermask.model import geometry
 from soldermask.model.board import Rules
-from soldermask.model.footprint import Point, mm
+from soldermask.model.footprint import Nm, Point, mm
 from soldermask.model.geometry import plus, turned
 
 GROUND_WEIGHT = 0.15
 RAIL_WEIGHT = 0.6
 USB_WEIGHT = 2.5
-FUSS = 2.0
+CROSSING_WEIGHT = 2.0
 """A crystal's leg, a feed or a USB track should keep to one layer, over unbroken ground."""
 HEAVIEST = 4.0
 TWIN_WEIGHT = 40.0
@@ -39,10 +39,7 @@ class Weights:
         self.nets = [self._net(net, intent, delicate) for net in netlist.nets]
         self.nets += self._power_paths()
         self.proximities = [
-            {
-                "pins": [self._pin(near.pad), self._pin(near.to)],
-                "weight": [WEIGHTS[near.reason]] * 2,
-            }
+            _proximity([self._pin(near.pad), self._pin(near.to)], [WEIGHTS[near.reason]] * 2)
             for near in intent.proximities
         ] + [*self._twin_proximities(), *map(self._push, intent.separations)]
 
@@ -53,7 +50,7 @@ class Weights:
     def anchor(self, pad: Land, block: int, at: Point, weight: float) -> None:
         """Draws a pad to a point of a fixed block."""
         ends = [self._pin(pad), self._pins.setdefault((block, at), len(self._pins))]
-        self.proximities.append({"pins": ends, "weight": [weight] * 2})
+        self.proximities.append(_proximity(ends, [weight] * 2))
 
     def _pin(self, pad: Land) -> int:
         block, member = self._grouping.members[pad.ref]
@@ -76,7 +73,7 @@ class Weights:
             "pins": list(dict.fromkeys(map(self._pin, netlist.lands[net]))),
             "weight": min(weight, HEAVIEST),
             "pitch": 0 if poured else own.track_width + own.clearance,
-            "fuss": FUSS * (net in delicate),
+            "crossing_weight": CROSSING_WEIGHT * (net in delicate),
         }
 
     def _power_paths(self) -> Iterator[dict[str, object]]:
@@ -84,11 +81,8 @@ class Weights:
             yield {"pins": list(dict.fromkeys(map(self._pin, pads))), "weight": weight, "pitch": 0}
 
     def _push(self, separation: Separation) -> dict[str, object]:
-        return {
-            "pins": [self._middle(separation.victim), self._middle(separation.source)],
-            "weight": [separations.WEIGHT] * 2,
-            "apart": mm(separations.APART_MM[separation.harm]),
-        }
+        pins = [self._middle(separation.victim), self._middle(separation.source)]
+        return _proximity(pins, [separations.WEIGHT] * 2, mm(separations.APART_MM[separation.harm]))
 
     def _middle(self, ref: str) -> int:
         block, member = self._grouping.members[ref]
@@ -99,9 +93,11 @@ class Weights:
 
     def _twin_proximities(self) -> Iterator[dict[str, object]]:
         if twins := twins_of(self._netlist, self._site, self._grouping.blocks):
-            yield {
-                "pins": [
-                    self._middle(self._grouping.blocks[block].members[0].ref) for block in twins
-                ],
-                "weight": [0.0, TWIN_WEIGHT] if is_upright(self._site) else [TWIN_WEIGHT, 0.0],
-            }
+            refs = (self._grouping.blocks[block].members[0].ref for block in twins)
+            weight = [0.0, TWIN_WEIGHT] if is_upright(self._site) else [TWIN_WEIGHT, 0.0]
+            yield _proximity(list(map(self._middle, refs)), weight)
+
+
+def _proximity(pins: list[int], weight: list[float], apart: Nm = 0) -> dict[str, object]:
+    """Returns a constraint that draws two pins together or, with `apart`, keeps them apart."""
+    return {"pins": pins, "weight": weight, "apart": apart}

@@ -20,7 +20,7 @@ use serde::Serialize;
 
 pub use admit::{Refusal, admit, chosen_nets};
 pub use checked::autoroute_checked;
-pub use route::{Budget, Config, Progress, Router, Toll};
+pub use route::{Budget, Config, CostRegion, Progress, Router};
 pub use salvage::salvage;
 
 /// How often nets that a refill has opened are routed again.

@@ -16,6 +16,7 @@ pub enum Severity {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Checks {
     /// By KiCad's name for a check, where the check's own severity is not wanted.
     pub severities: BTreeMap<String, Severity>,
@@ -59,6 +60,7 @@ impl Default for Checks {
 
 /// A via or plated pad that is not one ring of one size on every layer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct SpecialHole {
     pub at: Point,
     /// Of a micro via, the diameter that its net class gives, to which KiCad holds it.
@@ -73,6 +75,7 @@ pub struct SpecialHole {
 
 /// One constraint of a rule in a `.kicad_dru`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct CustomRule {
     pub name: String,
     /// In KiCad's expression language; empty for always.

@@ -8,6 +8,7 @@ use crate::{Graphic, Pad, PadKind, Text, Zone, ZoneConnection};
 /// Everything in a footprint is local to it. As in KiCad, one on the back is held already
 /// mirrored, with its layers swapped, so that placing it is only a turn and a shift.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Footprint {
     /// `Library:Name`.
     pub name: String,

@@ -20,6 +20,7 @@ pub enum Figure {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Graphic {
     pub figure: Figure,
     pub points: Vec<Point>,

@@ -7,6 +7,7 @@ use crate::graphic::stroke;
 use crate::{Footprint, Graphic, Layer, LayerSet, Rules, Text};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Board {
     /// The copper layers, from front to back.
     pub layers: Vec<Layer>,
@@ -34,6 +35,7 @@ impl Board {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Track {
     pub net: String,
     pub layer: Layer,
@@ -60,6 +62,7 @@ impl Track {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Via {
     pub net: String,
     pub at: Point,
@@ -83,6 +86,7 @@ pub enum ZoneConnection {
 
 /// What a rule area forbids.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Keepout {
     pub tracks: bool,
     pub vias: bool,
@@ -93,6 +97,7 @@ pub struct Keepout {
 
 /// One connected piece of a zone's copper, as a single ring: each hole is reached by a slit.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Fill {
     pub layer: Layer,
     pub points: Vec<Point>,
@@ -100,6 +105,7 @@ pub struct Fill {
 
 /// A grid of lines in place of solid copper.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Hatch {
     pub width: Nm,
     pub gap: Nm,
@@ -108,6 +114,7 @@ pub struct Hatch {
 
 /// A copper pour, or with `keepout` a rule area.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Zone {
     pub name: String,
     pub net: String,

@@ -29,6 +29,7 @@ pub enum PadShape {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Drill {
     /// Unequal sides make a slot.
     pub size: Point,
@@ -38,6 +39,7 @@ pub struct Drill {
 
 /// A pad. Settings left as `None` fall to the footprint, then to the zone or the board.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Pad {
     pub number: String,
     pub kind: PadKind,

@@ -9,6 +9,7 @@ use crate::Checks;
 
 /// The clearance is a rule; the sizes are what a router should use where they fit.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct NetClass {
     pub name: String,
     pub clearance: Nm,
@@ -18,6 +19,7 @@ pub struct NetClass {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Rules {
     pub default_class: NetClass,
     /// By net name, for the nets that are not in the default class.

@@ -36,6 +36,7 @@ impl Align {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Text {
     pub text: String,
     /// In a footprint, local to it.

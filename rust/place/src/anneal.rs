@@ -14,8 +14,8 @@ pub const STEPS: usize = 100;
 /// Visits to each block at each temperature: fewer on a large board, where each costs more.
 const SWEEPS: RangeInclusive<usize> = 3..=8;
 const VISITS: usize = 1000;
-/// Moves of each whole rank in a sweep.
-const DRILLS: usize = 4;
+/// Moves of each whole channel array in a sweep.
+const ARRAY_MOVES: usize = 4;
 /// A cost for overlaps that no gain outweighs.
 const FORBIDDING: f32 = 1e5;
 /// The steps at which blocks among dense tracks are given more room.
@@ -68,8 +68,8 @@ pub fn anneal(
                     mover.swap(block);
                 }
             }
-            for rank in 0..mover.floor.ranks.len() {
-                (0..DRILLS).for_each(|_| mover.drill(rank));
+            for array in 0..mover.floor.arrays.len() {
+                (0..ARRAY_MOVES).for_each(|_| mover.move_array(array));
             }
             if progress > 0.2 && sweep % 2 == 0 && !free.is_empty() {
                 mover.resize(free);

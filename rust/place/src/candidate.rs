@@ -26,8 +26,8 @@ const REHEAT: usize = 80;
 const POLISH: usize = 90;
 /// The cost of a block that does not stand as its likes in the other channels do.
 const UNLIKE: f32 = 10.0;
-/// Ranks are stiff, and on a crowded board they can cost more than they are worth.
-const UNRANKED_ONE_IN: u64 = 6;
+/// Channel arrays are stiff, and on a crowded board they can cost more than they are worth.
+const NO_ARRAYS_ONE_IN: u64 = 6;
 
 pub fn candidate(
     problem: &Problem,
@@ -37,8 +37,8 @@ pub fn candidate(
 ) -> Placement {
     let random = &mut Random::seed_from_u64(seed);
     let pieces = pieces(problem, problem.room * spare_room(problem));
-    let has_ranks = !(seed + 1).is_multiple_of(UNRANKED_ONE_IN);
-    let repeats = if has_ranks { lines(problem, &pieces) } else { Vec::new() };
+    let has_arrays = !(seed + 1).is_multiple_of(NO_ARRAYS_ONE_IN);
+    let repeats = if has_arrays { lines(problem, &pieces) } else { Vec::new() };
     let mut size = first_size(problem, &pieces, &repeats, random);
     let grown = problem.fit == Fit::Grown;
     if grown {
@@ -55,7 +55,7 @@ pub fn candidate(
     let least = floor.least_size();
     free.iter()
         .for_each(|&axis| floor.size[axis] = stepped(problem, floor.size[axis].max(least[axis])));
-    floor.form_ranks(&repeats, start.is_some());
+    floor.form_arrays(&repeats, start.is_some());
     anneal(&mut floor, random, &free, start.map_or(0, |_| WARM)..STEPS, stop);
     settle(floor, random, &free, stop)
 }
@@ -110,6 +110,6 @@ fn finish(mut floor: Floor, stranded: Vec<usize>) -> Placement {
         (rules.at.unwrap_or_else(|| point(plus(spots[block].at, pose.origin))), pose.turns)
     };
     let spots = floor.problem.blocks.iter().enumerate().map(spot).collect();
-    let sets = floor.ranks.iter().flat_map(|rank| rank.sets.clone()).collect();
+    let sets = floor.arrays.iter().flat_map(|array| array.sets.clone()).collect();
     Placement { size: point(floor.size), spots, stranded, sets, cost, features }
 }

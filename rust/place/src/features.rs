@@ -16,7 +16,7 @@ pub struct Features {
     /// The share of the track layers that tracks need in the fullest square.
     pub peak_congestion: f32,
     /// The mm² that other bodies take around the pins of fine chips, by their tracks' widths.
-    pub hemming: f32,
+    pub escape_congestion: f32,
 }
 
 impl Features {
@@ -27,12 +27,12 @@ impl Features {
         Self {
             crossings,
             peak_congestion: demand.iter().copied().fold(0.0, f32::max),
-            hemming: (0..spots.len()).map(|block| hemming(floor, block)).sum(),
+            escape_congestion: (0..spots.len()).map(|block| escape_congestion(floor, block)).sum(),
         }
     }
 }
 
-fn hemming(floor: &mut Floor, block: usize) -> f32 {
+fn escape_congestion(floor: &mut Floor, block: usize) -> f32 {
     if floor.problem.blocks[block].bodies.iter().all(|body| body.lane == [0; 4]) {
         return 0.0;
     }

@@ -4,10 +4,10 @@
 //! or laying several in turn counts each pair once, and a move of any number of blocks is the same.
 
 use crate::area::{Area, OUTWARD, Xy, greater, length, lesser, minus, plus, turned, xy};
+use crate::arrays::ChannelArray;
 use crate::bundles::{Bundles, gather};
 use crate::pose::{Piece, Pose, Shape};
 use crate::problem::Problem;
-use crate::ranks::Rank;
 use crate::wires::{Tracks, Wire, wires};
 
 /// Positions are multiples of this, so that neighbours line up exactly.
@@ -53,8 +53,8 @@ pub struct Floor<'a> {
     pub weights: Weights,
     /// Whether the blocks are clear of each other, and have to stay so.
     pub is_strict: bool,
-    pub ranks: Vec<Rank>,
-    /// For a block that stands in a rank, the rank and its set there.
+    pub arrays: Vec<ChannelArray>,
+    /// For a block that stands in a channel array, the array and its set there.
     pub set_of: Vec<Option<(usize, usize)>>,
     /// Further room around each block, where tracks are dense.
     pub swelling: Vec<f32>,
@@ -84,7 +84,7 @@ impl<'a> Floor<'a> {
             wires_of: vec![Vec::new(); pieces.len()],
             weights: Weights::default(),
             is_strict: false,
-            ranks: Vec::new(),
+            arrays: Vec::new(),
             set_of: vec![None; pieces.len()],
             swelling: vec![0.0; pieces.len()],
             down: vec![false; pieces.len()],

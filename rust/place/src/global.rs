@@ -39,12 +39,12 @@ pub fn place(floor: &mut Floor, start: Option<&Start>, random: &mut Random) {
     (0..count).for_each(|block| floor.lay(block));
 }
 
-/// The blocks on each net or pull, and how hard each is drawn to their centre.
+/// The blocks on each net or proximity constraint, and how hard each is drawn to their centre.
 fn groups(floor: &Floor) -> Vec<(Vec<usize>, f32)> {
     let problem = floor.problem;
     let nets = problem.nets.iter().map(|net| (net.pins.as_slice(), net.weight));
-    let pulls = problem.pulls.iter().filter(|pull| pull.apart == 0);
-    let pulls = pulls.map(|pull| (pull.pins.as_slice(), pull.weight[1]));
+    let proximities = problem.proximities.iter().filter(|near| near.apart == 0);
+    let proximities = proximities.map(|near| (near.pins.as_slice(), near.weight[1]));
     let group = |(pins, weight): (&[usize], f32)| {
         let mut blocks = Vec::from_iter(pins.iter().map(|&pin| problem.pins[pin].block));
         blocks.sort_unstable();
@@ -52,7 +52,7 @@ fn groups(floor: &Floor) -> Vec<(Vec<usize>, f32)> {
         let share = weight / blocks.len() as f32;
         (blocks.len() > 1).then_some((blocks, share))
     };
-    nets.chain(pulls).filter_map(group).collect()
+    nets.chain(proximities).filter_map(group).collect()
 }
 
 fn relax(groups: &[(Vec<usize>, f32)], anchors: &[Xy], firmness: f32, at: &mut [Xy]) {
@@ -98,7 +98,7 @@ fn earlier_spot(floor: &Floor, block: usize, start: &Start) -> Option<Spot> {
     Some(nearest_spot(floor, block, at, Some(turns)))
 }
 
-/// With `turns` if it may. For a block with a mouth, this picks the nearest edge.
+/// With `turns` if it may. For a block with a mating face, this picks the nearest edge.
 fn nearest_spot(floor: &Floor, block: usize, at: Xy, turns: Option<usize>) -> Spot {
     let poses = &floor.pieces[block].poses;
     let misfit =

@@ -1,14 +1,15 @@
 //! Places footprints on a board, and the lettering between them.
 //!
-//! [`place`] takes boxes, pins and pulls. A rough global placement is annealed, with the board's
-//! size as one of the things that move, and the last overlaps are then removed.
+//! [`place`] takes boxes, pins and proximity constraints. A rough global placement is annealed,
+//! with the board's size as one of the things that move, and the last overlaps are then removed.
 
 mod anneal;
 mod area;
+mod array_moves;
+mod arrays;
 mod bundles;
 mod candidate;
 mod congestion;
-mod drill;
 mod features;
 mod floor;
 mod global;
@@ -16,7 +17,6 @@ mod legalise;
 mod moves;
 mod pose;
 mod problem;
-mod ranks;
 mod silk;
 mod size;
 mod wires;
@@ -27,7 +27,9 @@ use std::sync::atomic::AtomicBool;
 use rayon::prelude::*;
 
 pub use features::Features;
-pub use problem::{Block, Body, Fit, Mouth, Net, Pin, Placement, Problem, Pull, Repeat, Start};
+pub use problem::{
+    Block, Body, Fit, Mating, Net, Pin, Placement, Problem, Proximity, Repeat, Start,
+};
 pub use silk::{Caption, Label, letter};
 
 type Random = rand_xoshiro::Xoshiro256PlusPlus;

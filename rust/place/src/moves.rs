@@ -124,9 +124,9 @@ impl Mover<'_, '_> {
     pub fn swap(&mut self, block: usize) {
         let other = self.neighbour(block);
         let floor = &*self.floor;
-        let rank = |block: usize| floor.set_of[block].map(|(rank, _)| rank);
+        let array = |block: usize| floor.set_of[block].map(|(array, _)| array);
         let other = floor.set(other).0[0];
-        if other == block || !floor.is_free(other) || rank(block) != rank(other) {
+        if other == block || !floor.is_free(other) || array(block) != array(other) {
             return;
         }
         let (ours, theirs) = (floor.spots[block], floor.spots[other]);

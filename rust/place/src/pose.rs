@@ -1,4 +1,4 @@
-//! The ways each block can lie, worked out once: a turn, a mouth, and a side for its caption.
+//! The ways each block can lie, worked out once: a turn, a mating face, and a side for its caption.
 
 use std::array::from_fn;
 use std::ops::Range;
@@ -6,11 +6,11 @@ use std::ops::Range;
 use geom::Point;
 
 use crate::area::{Area, Xy, length, minus, turned, xy};
-use crate::problem::{Block, Body, Fit, Mouth, Problem};
+use crate::problem::{Block, Body, Fit, Mating, Problem};
 
 /// From a courtyard to the board's edge, which leaves a body about 1 mm from it.
 const EDGE_MARGIN: f32 = 0.75;
-/// The same beside a mouth, which has to clear the rounded corner.
+/// The same beside a mating face, which has to clear the rounded corner.
 const CORNER_MARGIN: f32 = 1.0;
 /// For both in a tight fit, where the corners are nearly square.
 const TIGHT_MARGIN: f32 = 0.35;
@@ -119,10 +119,11 @@ fn reach(body: &Body) -> Area {
 fn poses(block: &Block, style: Style) -> Vec<Pose> {
     let mut poses = Vec::new();
     for &turns in &block.turns {
-        let faces = |mouth: &&Mouth| block.edge.is_none_or(|edge| (mouth.side + turns) % 4 == edge);
-        for mouth in block.mouths.iter().filter(faces) {
-            let flanks = [1, 3].map(|flank| (mouth.side + flank) % 4);
-            poses.extend(flanks.map(|side| pose(block, style, turns, Some(mouth), side)));
+        let faces =
+            |mating: &&Mating| block.edge.is_none_or(|edge| (mating.side + turns) % 4 == edge);
+        for mating in block.matings.iter().filter(faces) {
+            let flanks = [1, 3].map(|flank| (mating.side + flank) % 4);
+            poses.extend(flanks.map(|side| pose(block, style, turns, Some(mating), side)));
         }
     }
     if poses.is_empty() {
@@ -144,12 +145,18 @@ fn roomy(body: &Body, room: f32, caption_side: usize) -> Area {
     Area(from_fn(|side| reach(body).0[side] + halo[side]))
 }
 
-fn pose(block: &Block, style: Style, turns: usize, mouth: Option<&Mouth>, caption: usize) -> Pose {
+fn pose(
+    block: &Block,
+    style: Style,
+    turns: usize,
+    mating: Option<&Mating>,
+    caption: usize,
+) -> Pose {
     let origin = minus([0.0; 2], style.centre);
     let lay = |area: Area| area.moved(origin).turned(turns);
     let (mut needs, mut wants) = (Area::NOWHERE, Area::NOWHERE);
     let mut shapes = Vec::new();
-    let bodies = block.bodies.iter().chain(mouth.into_iter().flat_map(|mouth| &mouth.bodies));
+    let bodies = block.bodies.iter().chain(mating.into_iter().flat_map(|mating| &mating.bodies));
     for body in bodies.filter(|body| !(style.tight && body.optional)) {
         let lane = body.lane.map(|lane| if style.tight { 0.0 } else { length(lane) * style.lanes });
         let hard = lay(Area(from_fn(|side| reach(body).0[side] + lane[side])));
@@ -160,15 +167,15 @@ fn pose(block: &Block, style: Style, turns: usize, mouth: Option<&Mouth>, captio
         let upright = hard.size()[1] > hard.size()[0] + 0.01;
         shapes.push(Shape { hard, soft, levels: body.levels, family: body.family, upright });
     }
-    needs = needs.grown(match (mouth, block.corner) {
+    needs = needs.grown(match (mating, block.corner) {
         (_, Some(_)) => -EDGE_MARGIN,
         _ if style.tight => TIGHT_MARGIN,
         (Some(_), _) => CORNER_MARGIN,
         _ => EDGE_MARGIN,
     });
-    let wall = mouth.map(|mouth| {
-        let side = (mouth.side + turns) % 4;
-        let line = lay(Area([length(mouth.line); 4])).0[side];
+    let wall = mating.map(|mating| {
+        let side = (mating.side + turns) % 4;
+        let line = lay(Area([length(mating.line); 4])).0[side];
         (needs.0[side], wants.0[side]) = (line, line);
         side
     });

@@ -1,4 +1,4 @@
-//! What the placer is asked, and what it answers. It knows boxes, pins and pulls, not circuits.
+//! What the placer is asked, and what it answers. It knows boxes and pins, not circuits.
 //!
 //! Sides count anticlockwise: right, top, left, bottom. A box is its reach towards each side.
 
@@ -8,11 +8,12 @@ use serde::{Deserialize, Serialize};
 use crate::features::Features;
 
 #[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Problem {
     pub blocks: Vec<Block>,
     pub pins: Vec<Pin>,
     pub nets: Vec<Net>,
-    pub pulls: Vec<Pull>,
+    pub proximities: Vec<Proximity>,
     pub repeats: Vec<Repeat>,
     /// The width and height asked for; one that is `None` shrinks to fit.
     pub size: [Option<Nm>; 2],
@@ -26,6 +27,7 @@ pub struct Problem {
 }
 
 #[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Start {
     pub size: Point,
     /// Each block's origin and quarter turns, if it was there.
@@ -46,13 +48,14 @@ pub enum Fit {
 
 /// What moves as one: a part, or a row of parts.
 #[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Block {
     pub bodies: Vec<Body>,
     /// The quarter turns it may take.
     pub turns: Vec<usize>,
     /// If there are any, one of these lies on the board's edge.
-    pub mouths: Vec<Mouth>,
-    /// The side of the board that the mouth must be on.
+    pub matings: Vec<Mating>,
+    /// The side of the board that the mating face must be on.
     pub edge: Option<usize>,
     /// Where its origin is fixed, from the board's top left corner.
     pub at: Option<Point>,
@@ -67,6 +70,7 @@ pub struct Block {
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Body {
     pub reach: [Nm; 4],
     /// Room that is kept free beyond `reach`, unless the fit is tight.
@@ -86,21 +90,24 @@ pub struct Body {
 }
 
 #[derive(Clone, Debug, Deserialize)]
-pub struct Mouth {
+#[serde(deny_unknown_fields)]
+pub struct Mating {
     pub side: usize,
     /// The reach at which the board ends.
     pub line: Nm,
-    /// What the block has only with this mouth on the edge; as many for each of its mouths.
+    /// What the block has only with this face on the edge; as many for each of its faces.
     pub bodies: Vec<Body>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Pin {
     pub block: usize,
     pub at: Point,
 }
 
 #[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Net {
     pub pins: Vec<usize>,
     /// The cost of a millimetre of it; a signal's is 1.
@@ -109,12 +116,13 @@ pub struct Net {
     pub pitch: Nm,
     /// How much worse than for most it is to cross another, and so change layer.
     #[serde(default)]
-    pub fuss: f32,
+    pub crossing_weight: f32,
 }
 
-/// Two pins that belong close together. It stiffens with length, so that none is left far off.
+/// A proximity constraint on two pins. It stiffens with length, so that none is left far off.
 #[derive(Clone, Copy, Debug, Deserialize)]
-pub struct Pull {
+#[serde(deny_unknown_fields)]
+pub struct Proximity {
     pub pins: [usize; 2],
     /// The cost of a millimetre across, and of one down.
     pub weight: [f32; 2],
@@ -125,6 +133,7 @@ pub struct Pull {
 
 /// Channels that are to be laid out alike, in a line and in order.
 #[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Repeat {
     /// Each holds the same block of every channel. These are free, and have the same poses.
     pub sets: Vec<Vec<usize>>,

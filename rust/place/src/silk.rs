@@ -30,6 +30,7 @@ pub enum Label {
 
 /// A centred text, level or upright, as near to a box as there is room and within `reach`.
 #[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Caption {
     pub text: Text,
     pub beside: Rect,

@@ -4,10 +4,10 @@ use rand::RngExt;
 
 use crate::Random;
 use crate::area::{Xy, length};
+use crate::arrays::{pitch, split};
 use crate::floor::Floor;
 use crate::pose::{Piece, Pose, pieces};
 use crate::problem::{Fit, Problem, Repeat};
-use crate::ranks::{pitch, split};
 
 /// The cost of a mm² of board.
 const PRESSURE: f32 = 0.22;
@@ -68,7 +68,7 @@ pub fn spare_room(problem: &Problem) -> f32 {
     (2.0 * ratio - 1.0).clamp(1.0, 2.2)
 }
 
-/// The length of edge that the blocks with mouths take.
+/// The length of edge that the blocks with mating faces take.
 fn rim(pieces: &[Piece]) -> f32 {
     let along = |pose: &Pose| pose.wall.map(|side| pose.needs.size()[(side + 1) % 2]);
     pieces.iter().filter_map(|piece| along(&piece.poses[0])).sum()

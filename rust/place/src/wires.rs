@@ -8,7 +8,7 @@ use crate::area::{Area, Xy, greater, length, minus, plus, span};
 use crate::bundles::{BUNDLE, Bundles, gather};
 use crate::problem::Problem;
 
-/// The length at which a pull costs twice its weight for each millimetre.
+/// The length at which a proximity constraint costs twice its weight for each millimetre.
 const TWICE_AS_DEAR: f32 = 8.0;
 
 #[derive(Clone, Copy)]
@@ -54,16 +54,16 @@ pub fn wires(problem: &Problem, at: &[Xy]) -> Vec<Wire> {
             stiffening: 0.0,
             apart: 0.0,
             pitch,
-            minds: 1.0 + net.fuss,
+            minds: 1.0 + net.crossing_weight,
         };
         wires.extend(shortest_tree(&net.pins, at).into_iter().map(wire));
     }
-    wires.extend(problem.pulls.iter().map(|pull| Wire {
-        pins: pull.pins,
-        blocks: blocks(pull.pins),
-        weight: pull.weight,
-        stiffening: 1.0 / (TWICE_AS_DEAR * pull.weight[0].max(pull.weight[1])),
-        apart: length(pull.apart) * pull.weight[0],
+    wires.extend(problem.proximities.iter().map(|near| Wire {
+        pins: near.pins,
+        blocks: blocks(near.pins),
+        weight: near.weight,
+        stiffening: 1.0 / (TWICE_AS_DEAR * near.weight[0].max(near.weight[1])),
+        apart: length(near.apart) * near.weight[0],
         pitch: 0.0,
         minds: 0.0,
     }));

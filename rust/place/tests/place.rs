@@ -9,7 +9,8 @@ const SIDE: f64 = 3.0;
 fn chain(count: usize) -> Problem {
     let body = Body { reach: [mm(SIDE / 2.0); 4], levels: 1, ..Body::default() };
     let block = Block { bodies: vec![body], turns: vec![0, 1, 2, 3], ..Block::default() };
-    let link = |pin| Net { pins: vec![pin - 1, pin], weight: 1.0, pitch: mm(0.4), fuss: 0.0 };
+    let link =
+        |pin| Net { pins: vec![pin - 1, pin], weight: 1.0, pitch: mm(0.4), crossing_weight: 0.0 };
     Problem {
         blocks: vec![block; count],
         pins: (0..count).map(|block| Pin { block, at: Point::default() }).collect(),

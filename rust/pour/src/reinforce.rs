@@ -7,6 +7,7 @@ use serde::Deserialize;
 use crate::scene::Scene;
 
 #[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Crossing {
     pub net: String,
     pub at: Point,

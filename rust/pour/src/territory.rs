@@ -12,6 +12,7 @@ const OVERLAP: f64 = mm(0.5) as f64;
 const ROUGHNESS: Nm = mm(0.2);
 
 #[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Claim {
     /// The ways and the pads' outlines that the pour is to follow.
     pub lines: Vec<[Point; 2]>,

@@ -3,7 +3,9 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use autoroute::{Budget, Config, Outcome, Progress, Status, Toll, autoroute, autoroute_checked};
+use autoroute::{
+    Budget, Config, CostRegion, Outcome, Progress, Status, autoroute, autoroute_checked,
+};
 use board::Board;
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
@@ -14,6 +16,7 @@ use crate::seam::{from_json, supervised, to_json, value_error};
 
 /// `soldermask.copper.settings.RouteSettings`.
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 struct Settings {
     seed: u64,
     effort: f64,
@@ -22,7 +25,7 @@ struct Settings {
     pairs: Vec<[String; 2]>,
     stitch: Vec<String>,
     via_in_pad: bool,
-    tolls: Vec<Toll>,
+    cost_regions: Vec<CostRegion>,
 }
 
 type Watch = Option<Py<PyAny>>;
@@ -35,12 +38,13 @@ fn run<T: Send>(
     (board, settings, watch): (&mut Board, &[u8], Watch),
     router: impl FnOnce(&mut Board, &Config, &[String], &Budget) -> (Outcome, T) + Send,
 ) -> PyResult<(Outcome, T)> {
-    let Settings { seed, effort, time_limit, nets, pairs, stitch, via_in_pad, tolls } =
+    let Settings { seed, effort, time_limit, nets, pairs, stitch, via_in_pad, cost_regions } =
         from_json(settings)?;
     let deadline = Instant::now() + Duration::try_from_secs_f64(time_limit).map_err(value_error)?;
     let nets =
         nets.map(|nets| autoroute::chosen_nets(board, &nets)).transpose().map_err(value_error)?;
-    let config = Config { seed, effort, nets, pairs, via_in_pad, tolls, ..Config::default() };
+    let config =
+        Config { seed, effort, nets, pairs, via_in_pad, cost_regions, ..Config::default() };
     autoroute::admit(board, &config, &stitch).map_err(value_error)?;
     let progress = &Progress::default();
     let work = |stop: &_| router(board, &config, &stitch, &Budget { deadline, stop, progress });

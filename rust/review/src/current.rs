@@ -18,6 +18,7 @@ const SPREAD_MM: f64 = 4.0;
 const INNER_TRACK: f64 = 2.6;
 
 #[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Load {
     pub net: String,
     /// The one with the most amps first. Any two may pass the lesser of their currents.
@@ -25,6 +26,7 @@ pub struct Load {
 }
 
 #[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Terminal {
     /// Each as its footprint, its index in that, and its share of the current.
     pub pads: Vec<(usize, usize, f64)>,

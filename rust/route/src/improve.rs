@@ -5,11 +5,11 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use crate::budget::Budget;
-use crate::crew::{BATCH, Crew};
 use crate::layout::{Layout, only_in};
 use crate::path::Path;
 use crate::prices::{APART, Prices};
 use crate::tree::{Grower, Tree};
+use crate::workers::{BATCH, Workers};
 use crate::world::{Piece, World};
 
 /// A path is a detour at this many times the distance between its ends, or that of the shortest way.
@@ -17,13 +17,13 @@ const DETOUR: f64 = 2.5;
 const SHORTEST_WAY: f64 = 4e6;
 
 /// Takes out paths until none conflict, then joins again whatever fits in the space left.
-pub fn legalise(layout: &mut Layout, prices: &Prices, crew: &Crew, budget: &Budget) {
+pub fn legalise(layout: &mut Layout, prices: &Prices, workers: &Workers, budget: &Budget) {
     let regrow = |layout: &mut Layout, task: usize, limit: u32| {
         let mut paths = layout.trees[task].paths.clone();
         for conflict in layout.conflicts(task).iter().rev() {
             paths.swap_remove(conflict.path);
         }
-        let tree = crew.one(layout, (prices, budget), task, |grower| grower.grow(paths, limit));
+        let tree = workers.one(layout, (prices, budget), task, |grower| grower.grow(paths, limit));
         layout.commit(task, tree);
     };
     let withdraw = |layout: &mut Layout, task: usize| {
@@ -46,12 +46,12 @@ pub fn legalise(layout: &mut Layout, prices: &Prices, crew: &Crew, budget: &Budg
 }
 
 /// Reroutes each path alone against the rest, and keeps the new one if it is cheaper.
-pub fn improve(layout: &mut Layout, prices: &Prices, crew: &Crew, budget: &Budget) {
-    reroute(layout, (0..layout.trees.len()).collect(), (prices, budget), crew);
+pub fn improve(layout: &mut Layout, prices: &Prices, workers: &Workers, budget: &Budget) {
+    reroute(layout, (0..layout.trees.len()).collect(), (prices, budget), workers);
 }
 
 /// Improves the nets that go a long way round, with vias that cost little.
-pub fn cut_detours(layout: &mut Layout, prices: &Prices, crew: &Crew, budget: &Budget) {
+pub fn cut_detours(layout: &mut Layout, prices: &Prices, workers: &Workers, budget: &Budget) {
     let strays = |path: &Arc<Path>| {
         let [a, b] = path.ends().map(|end| layout.maze.grid.position(end as usize));
         let length: f64 = path.drawing().pieces.iter().map(|piece| piece.segment.length()).sum();
@@ -59,14 +59,14 @@ pub fn cut_detours(layout: &mut Layout, prices: &Prices, crew: &Crew, budget: &B
     };
     let tasks = (0..layout.trees.len()).filter(|&task| layout.trees[task].paths.iter().any(strays));
     let (tasks, prices) = (tasks.collect(), Prices { via: prices.via / 4, ..*prices });
-    reroute(layout, tasks, (&prices, budget), crew);
+    reroute(layout, tasks, (&prices, budget), workers);
 }
 
 fn reroute(
     layout: &mut Layout,
     mut tasks: Vec<usize>,
     (prices, budget): (&Prices, &Budget),
-    crew: &Crew,
+    workers: &Workers,
 ) {
     tasks.retain(|&task| layout.trees[task].missing == 0);
     // Nets of a like size share a batch, so that no thread waits long for another.
@@ -78,7 +78,7 @@ fn reroute(
     for batch in paired.chunks(1).chain(single.chunks(BATCH)) {
         let batch = batch.iter().map(|&task| (task, layout.trees[task].clone())).collect();
         let shorten = |grower: &mut Grower, tree| shortened(&layout.world, grower, tree);
-        for (task, tree) in crew.each(layout, (prices, budget), batch, shorten) {
+        for (task, tree) in workers.each(layout, (prices, budget), batch, shorten) {
             if fits(&layout.world, &tree, &only_in(&tree, &layout.trees[task])) {
                 layout.commit(task, tree);
             }

@@ -4,7 +4,7 @@
 //! and `improve` and `tighten` finish it.
 
 mod budget;
-mod crew;
+mod cost_regions;
 mod grid;
 mod improve;
 mod lattice;
@@ -23,10 +23,10 @@ mod shove;
 mod strategy;
 mod terminals;
 mod tighten;
-mod tolls;
 mod tree;
 mod windows;
 mod wiring;
+mod workers;
 mod world;
 
 use std::collections::BTreeSet;
@@ -34,8 +34,8 @@ use std::collections::BTreeSet;
 use board::{Board, LayerSet, Track, Via};
 
 pub use budget::{Budget, Progress};
+pub use cost_regions::CostRegion;
 pub use maze::MAX_NETS;
-pub use tolls::Toll;
 
 #[derive(Clone, Debug)]
 pub struct Config {
@@ -50,7 +50,7 @@ pub struct Config {
     pub planes: LayerSet,
     /// Lets a via lie within any surface pad of its net, not only an exposed pad.
     pub via_in_pad: bool,
-    pub tolls: Vec<Toll>,
+    pub cost_regions: Vec<CostRegion>,
 }
 
 impl Default for Config {
@@ -62,7 +62,7 @@ impl Default for Config {
             pairs: Vec::new(),
             planes: LayerSet::default(),
             via_in_pad: false,
-            tolls: Vec::new(),
+            cost_regions: Vec::new(),
         }
     }
 }

@@ -4,10 +4,10 @@ use board::{Kind, NetId};
 use geom::{Nm, Point, Segment, ring_edges};
 
 use crate::budget::Budget;
+use crate::cost_regions::CostMap;
 use crate::grid::{Grid, Node};
 use crate::pen::PenId;
 use crate::problem::{Obstacle, PadVias, Plane, Problem};
-use crate::tolls::TollMap;
 use crate::world::Piece;
 
 const FREE: u16 = 0;
@@ -52,7 +52,7 @@ pub struct Maze<'a> {
     firsts: Vec<Node>,
     /// By node, the lasting price of the conflicts that there have been on it.
     pub history: Vec<u16>,
-    pub tolls: TollMap,
+    pub costs: CostMap,
 }
 
 impl<'a> Maze<'a> {
@@ -65,8 +65,8 @@ impl<'a> Maze<'a> {
         let (firsts, counts): (Vec<_>, Vec<_>) = spans.unzip();
         let blank = blank_plane(problem, &grid);
         let cells = counts.into_iter().map(|count| blank.repeat(count / grid.cells)).collect();
-        let tolls = TollMap::new(&problem.tolls, &problem.copper, grid.lattice);
-        let mut maze = Self { problem, history: vec![0; grid.nodes()], grid, cells, firsts, tolls };
+        let costs = CostMap::new(&problem.cost_regions, &problem.copper, grid.lattice);
+        let mut maze = Self { problem, history: vec![0; grid.nodes()], grid, cells, firsts, costs };
         for plane in 0..=problem.via_plane() {
             let obstacles = problem.obstacles.iter().filter(|o| o.planes >> plane & 1 == 1);
             budget.check()?;

@@ -12,11 +12,11 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::budget::Budget;
-use crate::crew::{BATCH, Crew};
 use crate::layout::{Conflict, Layout};
 use crate::path::Path;
 use crate::prices::Prices;
 use crate::tree::{Grower, Tree};
+use crate::workers::{BATCH, Workers};
 
 /// Each round the price of overlap grows by this factor, up to a ceiling.
 const GROWTH: f64 = 1.3;
@@ -47,7 +47,7 @@ pub struct Best {
 
 pub struct Negotiation<'a> {
     pub layout: Layout<'a>,
-    pub crew: Crew,
+    pub workers: Workers,
     pub round: usize,
     /// Paths in conflict after the last round.
     pub conflicts: usize,
@@ -60,7 +60,7 @@ impl<'a> Negotiation<'a> {
     pub fn new(layout: Layout<'a>, prices: Prices, seed: u64) -> Self {
         let random = Xoshiro256PlusPlus::seed_from_u64(seed);
         let best = Best { faults: usize::MAX, round: 0, work: 0, trees: layout.trees.clone() };
-        Self { layout, crew: Crew::default(), round: 0, conflicts: 0, best, prices, random }
+        Self { layout, workers: Workers::default(), round: 0, conflicts: 0, best, prices, random }
     }
 
     pub fn play_round(&mut self, budget: &Budget) {
@@ -68,7 +68,8 @@ impl<'a> Negotiation<'a> {
         while !waiting.is_empty() && !budget.is_cut_short() {
             let batch = self.next_batch(&mut waiting);
             let grow = |grower: &mut Grower, kept| grower.grow(kept, u32::MAX);
-            for (task, tree) in self.crew.each(&self.layout, (&self.prices, budget), batch, grow) {
+            for (task, tree) in self.workers.each(&self.layout, (&self.prices, budget), batch, grow)
+            {
                 self.layout.commit(task, tree);
             }
         }
@@ -90,7 +91,7 @@ impl<'a> Negotiation<'a> {
         if faults == self.best.faults {
             self.best.trees.clone_from(&self.layout.trees);
         } else if faults < self.best.faults {
-            let (round, work, trees) = (self.round, self.crew.work(), self.layout.trees.clone());
+            let (round, work, trees) = (self.round, self.workers.work(), self.layout.trees.clone());
             self.best = Best { faults, round, work, trees };
         }
     }

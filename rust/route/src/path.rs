@@ -65,13 +65,13 @@ impl Path {
                 let cell =
                     maze.cells(piece.pen)[maze.grid.cell(self.steps[span.start].node as usize)];
                 return prices.of_via(cell)
-                    + 4 * maze.tolls.weight(self.steps[span.start].node as usize, piece.net)
+                    + 4 * maze.costs.weight(self.steps[span.start].node as usize, piece.net)
                     + if piece.pen == kit.via[0] { 0 } else { prices.via / 2 };
             }
             let neck = if piece.pen == kit.track[0] { 0 } else { prices.neck_weight(problem, kit) };
             let weight = f64::from(plane_weight(problem, piece.plane) + neck) / f64::from(UNIT);
-            let toll = maze.tolls.surcharge(piece.segment, piece.plane, piece.net);
-            (piece.segment.length() * per_nm * weight + toll * per_nm) as u32 + prices.bend
+            let surcharge = maze.costs.surcharge(piece.segment, piece.plane, piece.net);
+            (piece.segment.length() * per_nm * weight + surcharge * per_nm) as u32 + prices.bend
         });
         costs.sum()
     }

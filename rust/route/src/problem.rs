@@ -4,7 +4,7 @@ use board::{Board, Connectivity, Copper, Item, Kind, Layer, LayerSet, NetId, Pad
 use geom::{Nm, Point, Rect, Segment, mm};
 
 use crate::pen::{Kit, PenId, Pens};
-use crate::{Config, Toll, windows};
+use crate::{Config, CostRegion, windows};
 
 /// Rotating a pad rounds its corners; this much is forgiven, a fifth of what KiCad forgives.
 const ROUNDING: Nm = 100;
@@ -64,7 +64,7 @@ pub struct Problem {
     pub bounds: Rect,
     /// By item.
     pub pad_vias: Vec<PadVias>,
-    pub tolls: Vec<Toll>,
+    pub cost_regions: Vec<CostRegion>,
     plane_nets: Vec<NetId>,
     tied_nets: Vec<NetId>,
     /// By item and pen: the reach from a foreign net, and from the item's own.
@@ -91,7 +91,7 @@ impl Problem {
         let mut problem = Self {
             layers: copper.layers.iter().collect(),
             reserved: config.planes,
-            tolls: config.tolls.clone(),
+            cost_regions: config.cost_regions.clone(),
             tied_nets: tied.filter_map(|pad| pad.net).collect(),
             plane_nets: planes.filter_map(|item| item.net).collect(),
             main: kits.into_iter().max_by_key(|&kit| weight(kit)).unwrap_or_default(),

@@ -121,8 +121,9 @@ impl<'a> Search<'a> {
                 true => (self.vias, self.maze.grid.cell(node)),
                 false => (self.tracks, node),
             };
-            let toll = self.weigh(node, [cells[0][at], cells[1][at]], UNIT, self.neck, [true; 2]);
-            if let Some((weight, narrow)) = toll {
+            let weighed =
+                self.weigh(node, [cells[0][at], cells[1][at]], UNIT, self.neck, [true; 2]);
+            if let Some((weight, narrow)) = weighed {
                 let cost = cost + weight - UNIT;
                 self.reach::<SIDE>(node, place(self.maze, node), cost, SEED, narrow);
                 self.meet::<SIDE>(node, node, cost, narrow);
@@ -145,7 +146,7 @@ impl<'a> Search<'a> {
             return None;
         }
         let past = if prices.history { u32::from(self.maze.history[node]) } else { 0 };
-        let (own, base) = (self.memory.labels[node].own, base + self.maze.tolls.weight(node, net));
+        let (own, base) = (self.memory.labels[node].own, base + self.maze.costs.weight(node, net));
         let weight = |size: usize| match u32::from(cells[size].crowd.wrapping_sub(own[size])) {
             0 => Some(base + past),
             crowd => Some(

@@ -34,8 +34,12 @@ const FINAL_VIA_MM: f64 = 8.0;
 /// Dear vias slow the search most where they are needed most: with this many connections, half price.
 const BUSY: f64 = 450.0;
 const BEND_MM: f64 = 0.1;
+/// Running across a layer's direction costs 6/16 more, which sorts the two ways onto two layers.
 const ACROSS: u32 = 6;
+/// In the first round, each path in the way adds twice a node's weight. Later rounds raise it.
 const FIRST_CROWD: u32 = 32;
+/// The weight of A*'s estimate, in sixteenths: 1.5 while negotiating, where speed counts for
+/// more than the shortest way, and 1.125 when shortening.
 const GREED: i32 = 24;
 const FINAL_GREED: i32 = 18;
 const IMPROVING_PASSES: usize = 2;
@@ -113,19 +117,19 @@ fn attempt(
         let wiring = Wiring { missing: problem.connections(), ..Wiring::default() };
         return Attempt { wiring, router: Router::Grid, settled: false };
     };
-    let mut talks = Negotiation::new(layout, prices, seed);
-    let shoved = negotiate(&mut talks, *work_left, &budget.sparing());
-    let settled = talks.conflicts == 0 || shoved.is_some();
+    let mut negotiation = Negotiation::new(layout, prices, seed);
+    let shoved = negotiate(&mut negotiation, *work_left, &budget.sparing());
+    let settled = negotiation.conflicts == 0 || shoved.is_some();
     if shoved.is_none() {
-        talks.return_to_best();
+        negotiation.return_to_best();
     }
-    let Negotiation { mut layout, crew, .. } = talks;
-    *work_left = work_left.saturating_sub(crew.work());
+    let Negotiation { mut layout, workers, .. } = negotiation;
+    *work_left = work_left.saturating_sub(workers.work());
     if shoved.is_none() {
-        legalise(&mut layout, &strict, &crew, budget);
+        legalise(&mut layout, &strict, &workers, budget);
     }
-    (0..IMPROVING_PASSES).for_each(|_| improve(&mut layout, &strict, &crew, budget));
-    cut_detours(&mut layout, &strict, &crew, budget);
+    (0..IMPROVING_PASSES).for_each(|_| improve(&mut layout, &strict, &workers, budget));
+    cut_detours(&mut layout, &strict, &workers, budget);
     match shoved.filter(|_| layout.count_conflicts() > 0) {
         Some(shoved) => {
             let again = conflict_regions(&layout).and_then(|regions| shove(&layout, regions));
@@ -136,27 +140,27 @@ fn attempt(
 }
 
 /// Plays rounds until no conflict is left, or shoving clears the last, which it then returns.
-fn negotiate(talks: &mut Negotiation, work: u64, budget: &Budget) -> Option<Wiring> {
+fn negotiate(negotiation: &mut Negotiation, work: u64, budget: &Budget) -> Option<Wiring> {
     let mut next_shove = SHOVE_FROM;
     loop {
-        talks.play_round(budget);
-        let (best, done) = (&talks.best, talks.crew.work());
+        negotiation.play_round(budget);
+        let (best, done) = (&negotiation.best, negotiation.workers.work());
         budget.progress.rounds.fetch_add(1, Relaxed);
         budget.progress.faults.fetch_min(best.faults.div_ceil(2), Relaxed);
-        if talks.conflicts == 0 || budget.is_cut_short() {
+        if negotiation.conflicts == 0 || budget.is_cut_short() {
             return None;
         }
-        if talks.round >= next_shove
-            && talks.conflicts <= SHOVE_CONFLICTS
-            && let Some(regions) = conflict_regions(&talks.layout)
+        if negotiation.round >= next_shove
+            && negotiation.conflicts <= SHOVE_CONFLICTS
+            && let Some(regions) = conflict_regions(&negotiation.layout)
         {
-            next_shove = talks.round + talks.round / 16;
-            let shoved = shove(&talks.layout, regions);
+            next_shove = negotiation.round + negotiation.round / 16;
+            let shoved = shove(&negotiation.layout, regions);
             if shoved.is_some() {
                 return shoved;
             }
         }
-        let stalled = talks.round > best.round + PATIENCE && 2 * done > 3 * best.work;
+        let stalled = negotiation.round > best.round + PATIENCE && 2 * done > 3 * best.work;
         if stalled || done > work {
             return None;
         }

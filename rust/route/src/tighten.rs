@@ -3,10 +3,10 @@
 use geom::{Nm, Point, Segment, mm};
 
 use crate::budget::Budget;
+use crate::cost_regions::CostMap;
 use crate::lattice::Lattice;
 use crate::path::continues;
 use crate::problem::Problem;
-use crate::tolls::TollMap;
 use crate::wiring::{Wire, Wiring};
 use crate::world::{Piece, World};
 
@@ -24,13 +24,16 @@ const NECK: f64 = 2.0;
 const CHAMFERS: [Nm; 3] = [mm(0.6), mm(0.3), mm(0.12)];
 /// Necks are widened by whole multiples of this.
 const WIDTH_STEP: Nm = mm(0.01);
-/// Tolls are looked up this finely.
-const TOLL_PITCH: Nm = mm(0.2);
+/// Cost regions are looked up this finely.
+const COST_PITCH: Nm = mm(0.2);
 
 pub fn tighten(problem: &Problem, wiring: &mut Wiring, budget: &Budget) {
     let mut world = wiring.world(problem);
-    let tolls =
-        TollMap::new(&problem.tolls, &problem.copper, Lattice::over(problem.bounds, TOLL_PITCH));
+    let costs = CostMap::new(
+        &problem.cost_regions,
+        &problem.copper,
+        Lattice::over(problem.bounds, COST_PITCH),
+    );
     let mut redraw = |wire: &mut Wire, how: &dyn Fn(&World, &Wire) -> Vec<Piece>| {
         let mut pieces = how(&world, wire);
         pieces.dedup_by(|next, last| {
@@ -49,7 +52,7 @@ pub fn tighten(problem: &Problem, wiring: &mut Wiring, budget: &Budget) {
         wiring
             .wires
             .iter_mut()
-            .for_each(|wire| redraw(wire, &|world, wire| pulled(world, &tolls, wire)));
+            .for_each(|wire| redraw(wire, &|world, wire| pulled(world, &costs, wire)));
     }
     wiring.wires.iter_mut().for_each(|wire| redraw(wire, &chamfered));
     wiring.wires.iter_mut().for_each(|wire| redraw(wire, &widened));
@@ -90,7 +93,7 @@ struct Reached {
 }
 
 /// The cheapest wire through some of this one's corners, by dynamic programming.
-fn pulled(world: &World, tolls: &TollMap, wire: &Wire) -> Vec<Piece> {
+fn pulled(world: &World, costs: &CostMap, wire: &Wire) -> Vec<Piece> {
     let like = wire.pieces[0];
     let wide = world.problem.pens.kit(like.net).track[0];
     let paired = world.problem.tasks.iter().any(|t| t.partner.is_some() && t.net == like.net);
@@ -100,7 +103,7 @@ fn pulled(world: &World, tolls: &TollMap, wire: &Wire) -> Vec<Piece> {
             let length = piece.segment.length() * if piece.pen == wide { 1.0 } else { NECK };
             let bend = heading.replace(piece.segment).map_or(0.0, |h| bend_cost(h, piece.segment));
             sum + length
-                + tolls.surcharge(piece.segment, piece.plane, piece.net)
+                + costs.surcharge(piece.segment, piece.plane, piece.net)
                 + bend
                 + if is_octilinear(piece.segment) { 0.0 } else { ODD_ANGLE + length }
         })

@@ -21,6 +21,7 @@ pub use grid::{Area, Heading, Spot};
 pub type Cost = u32;
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Task {
     pub symbols: Vec<Symbol>,
     pub nets: Vec<Net>,
@@ -30,6 +31,7 @@ pub struct Task {
 }
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Symbol {
     /// The net of each pin that has one.
     pub nets: Vec<usize>,
@@ -38,6 +40,7 @@ pub struct Symbol {
 
 /// One way to turn a symbol and set its texts.
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Pose {
     pub areas: Vec<Area>,
     /// Each pin's end, and the way that a wire leaves it.
@@ -46,6 +49,7 @@ pub struct Pose {
 }
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Net {
     /// On the whole sheet.
     pub pins: usize,
@@ -56,6 +60,7 @@ pub struct Net {
 
 /// One way to tag a piece of a net.
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Style {
     pub heading: Heading,
     pub area: Area,
@@ -74,6 +79,7 @@ pub enum Role {
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Step {
     pub symbol: usize,
     /// The pin to wire first, and the earlier symbol and pin to wire it to.

@@ -78,8 +78,10 @@ def _cleared(board: Board, layout: Layout, nets: set[str], rippable: Collection[
     open_board = _without(board, rippable, lambda each: each.net not in nets)
     own = [board.rules.net_classes.get(net, board.rules.default_class) for net in nets]
     gap = max(each.clearance + each.track_width // 2 for each in own)
-    tolls = tuple(_region(each, gap) for each in others)
-    trial = route(open_board, effort=EFFORT, tolls=tolls, nets=tuple(sorted(nets))).board
+    cost_regions = tuple(_region(each, gap) for each in others)
+    trial = route(
+        open_board, effort=EFFORT, cost_regions=cost_regions, nets=tuple(sorted(nets))
+    ).board
     ways = [each for each in copper_of(trial) if each.net in nets]
     # Both sides of a clash are salvaged away, and the real routes are then found together.
     left = copper_of(salvaged(filled(with_copper(board, [*copper_of(board), *ways]))))

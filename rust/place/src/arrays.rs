@@ -1,7 +1,7 @@
-//! Repeated channels, which stand in a rank: each is the one before it, moved by one step.
+//! Repeated channels, which stand in an array: each is the one before it, moved by one step.
 //!
 //! The same block of every channel is a set. A set moves as one, so the annealer lays out the
-//! inside of a channel and the place of the whole rank together.
+//! inside of a channel and the place of the whole array together.
 
 use std::ops::Range;
 
@@ -11,7 +11,7 @@ use crate::pose::Piece;
 use crate::problem::Repeat;
 
 #[derive(Clone)]
-pub struct Rank {
+pub struct ChannelArray {
     /// Each in the order in which the channels stand.
     pub sets: Vec<Vec<usize>>,
     pub step: Xy,
@@ -23,7 +23,7 @@ impl Floor<'_> {
     /// The blocks that move as one with this one, itself among them, and the step between them.
     pub fn set(&self, block: usize) -> (&[usize], Xy) {
         match self.set_of[block] {
-            Some((rank, set)) => (&self.ranks[rank].sets[set], self.ranks[rank].step),
+            Some((array, set)) => (&self.arrays[array].sets[set], self.arrays[array].step),
             None => (std::slice::from_ref(&self.pieces[block].index), [0.0; 2]),
         }
     }
@@ -55,61 +55,61 @@ impl Floor<'_> {
     }
 
     /// Draws up the channels where their blocks roughly are. An earlier layout keeps its steps.
-    pub fn form_ranks(&mut self, repeats: &[Repeat], is_earlier: bool) {
+    pub fn form_arrays(&mut self, repeats: &[Repeat], is_earlier: bool) {
         let mut spots = self.spots.clone();
         for repeat in repeats {
             let on_grid = repeat.sets.iter().any(|set| self.problem.blocks[set[0]].on_grid);
             let grid = if on_grid { HEADER_PITCH } else { GRID };
-            let mut rank = Rank { sets: repeat.sets.clone(), step: [0.0; 2], grid };
-            rank.step = self.first_step(&mut rank, &mut spots, is_earlier);
-            for (index, set) in rank.sets.iter().enumerate() {
+            let mut array = ChannelArray { sets: repeat.sets.clone(), step: [0.0; 2], grid };
+            array.step = self.first_step(&mut array, &mut spots, is_earlier);
+            for (index, set) in array.sets.iter().enumerate() {
                 let pose = spots[set[0]].pose;
                 for &block in set {
-                    self.set_of[block] = Some((self.ranks.len(), index));
+                    self.set_of[block] = Some((self.arrays.len(), index));
                     spots[block].pose = pose;
                 }
             }
-            self.ranks.push(rank);
+            self.arrays.push(array);
         }
         self.lay_all(&spots, |_, _| 0.0);
     }
 
     /// Along the edge of its connectors, or else the way that the channels are spread already.
-    fn first_step(&self, rank: &mut Rank, spots: &mut [Spot], is_earlier: bool) -> Xy {
-        let channels = rank.sets[0].len();
+    fn first_step(&self, array: &mut ChannelArray, spots: &mut [Spot], is_earlier: bool) -> Xy {
+        let channels = array.sets[0].len();
         let centres = Vec::from_iter((0..channels).map(|channel| {
-            middle(&Vec::from_iter(rank.sets.iter().map(|set| set[channel])), spots)
+            middle(&Vec::from_iter(array.sets.iter().map(|set| set[channel])), spots)
         }));
         let spread = |axis: usize| {
             let places = centres.iter().map(|centre| centre[axis]);
             places.clone().fold(f32::MIN, f32::max) - places.fold(f32::MAX, f32::min)
         };
-        let wall = rank.sets.iter().find_map(|set| self.pose(set[0]).wall);
+        let wall = array.sets.iter().find_map(|set| self.pose(set[0]).wall);
         let mut axis = wall.map_or(usize::from(spread(1) > spread(0)), |side| 1 - side % 2);
         let (likely, found) =
-            (pitch(self.pieces, &rank.sets), spread(axis) / (channels - 1) as f32);
+            (pitch(self.pieces, &array.sets), spread(axis) / (channels - 1) as f32);
         let pitch = if is_earlier && found > likely / 2.0 { found } else { likely };
         if pitch * channels as f32 > self.size[axis] {
             axis = usize::from(self.size[1] > self.size[0]);
         }
         if centres[0][axis] > centres[channels - 1][axis] {
-            rank.sets.iter_mut().for_each(|set| set.reverse());
+            array.sets.iter_mut().for_each(|set| set.reverse());
         }
-        for head in rank.sets.iter().map(|set| set[0]) {
+        for head in array.sets.iter().map(|set| set[0]) {
             let poses = &self.pieces[head].poses;
             let runs_along = |&pose: &usize| poses[pose].wall.is_none_or(|side| side % 2 != axis);
             let mut onward = (0..poses.len()).map(|n| (spots[head].pose + n) % poses.len());
             spots[head].pose = onward.find(runs_along).unwrap_or(0);
         }
         let mut step = [0.0; 2];
-        step[axis] = (pitch / rank.grid).round().max(1.0) * rank.grid;
+        step[axis] = (pitch / array.grid).round().max(1.0) * array.grid;
         step
     }
 
     /// Lets the blocks of this one's set go their own ways.
     pub fn release(&mut self, block: usize) {
-        if let Some((rank, set)) = self.set_of[block] {
-            let blocks = std::mem::take(&mut self.ranks[rank].sets[set]);
+        if let Some((array, set)) = self.set_of[block] {
+            let blocks = std::mem::take(&mut self.arrays[array].sets[set]);
             blocks.into_iter().for_each(|block| self.set_of[block] = None);
         }
     }
@@ -148,14 +148,14 @@ mod tests {
 
     use super::*;
     use crate::pose::pieces;
-    use crate::problem::{Block, Body, Mouth, Problem};
+    use crate::problem::{Block, Body, Mating, Problem};
 
     #[test]
-    fn a_rank_of_connectors_runs_along_its_edge_wherever_they_start() {
+    fn an_array_of_connectors_runs_along_its_edge_wherever_they_start() {
         let connector = Block {
             bodies: vec![Body { reach: [mm(3.0); 4], ..Body::default() }],
             turns: vec![0, 1, 2, 3],
-            mouths: vec![Mouth { side: 0, line: mm(3.0), bodies: Vec::new() }],
+            matings: vec![Mating { side: 0, line: mm(3.0), bodies: Vec::new() }],
             ..Block::default()
         };
         let problem = Problem { blocks: vec![connector; 2], ..Problem::default() };
@@ -164,7 +164,7 @@ mod tests {
         for poses in (0..count * count).map(|n| [n / count, n % count]) {
             let mut floor = Floor::new(&problem, &pieces, [50.0; 2]);
             floor.lay_all(&poses.map(|pose| Spot { at: [25.0; 2], pose }), |_, _| 0.0);
-            floor.form_ranks(&[Repeat { sets: vec![vec![0, 1]] }], false);
+            floor.form_arrays(&[Repeat { sets: vec![vec![0, 1]] }], false);
             assert!((0..2).all(|block| floor.can_take(block, floor.spots[block].pose)));
         }
     }

@@ -18,12 +18,12 @@ use crate::tree::Grower;
 pub const BATCH: usize = 8;
 
 #[derive(Default)]
-pub struct Crew {
+pub struct Workers {
     idle: Mutex<Vec<Searcher>>,
     work: AtomicU64,
 }
 
-impl Crew {
+impl Workers {
     /// Nodes searched so far.
     pub fn work(&self) -> u64 {
         self.work.load(Ordering::Relaxed)

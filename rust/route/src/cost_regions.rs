@@ -8,9 +8,10 @@ use crate::lattice::Lattice;
 use crate::prices::UNIT;
 use crate::problem::Plane;
 
-/// Where several overlap, the last one counts.
+/// An area that costs more to cross. Where several overlap, the last one counts.
 #[derive(Clone, Debug, Deserialize)]
-pub struct Toll {
+#[serde(deny_unknown_fields)]
+pub struct CostRegion {
     pub layers: LayerSet,
     /// The outline, then the holes in it.
     pub rings: Vec<Vec<Point>>,
@@ -20,8 +21,8 @@ pub struct Toll {
     pub exempt: Vec<String>,
 }
 
-/// The tolls on a lattice. A via pays that of any layer.
-pub struct TollMap {
+/// The cost regions on a lattice. A via pays that of any layer.
+pub struct CostMap {
     lattice: Lattice,
     /// By node, counted from 1. Empty if there are none.
     numbers: Vec<u16>,
@@ -29,17 +30,17 @@ pub struct TollMap {
     terms: Vec<(u32, Vec<NetId>)>,
 }
 
-impl TollMap {
-    pub fn new(tolls: &[Toll], copper: &Copper, lattice: Lattice) -> Self {
+impl CostMap {
+    pub fn new(regions: &[CostRegion], copper: &Copper, lattice: Lattice) -> Self {
         let layers: Vec<Layer> = copper.layers.iter().collect();
-        let nodes = if tolls.is_empty() { 0 } else { lattice.cells() * (layers.len() + 1) };
+        let nodes = if regions.is_empty() { 0 } else { lattice.cells() * (layers.len() + 1) };
         let mut map = Self { lattice, numbers: vec![0; nodes], terms: vec![(0, Vec::new())] };
-        for (toll, number) in tolls.iter().zip(1..=u16::MAX) {
-            let exempt = toll.exempt.iter().filter_map(|net| copper.net_id(net));
-            map.terms.push((u32::from(toll.price) * UNIT, exempt.collect()));
-            let runs = lattice.inside(toll.rings.iter().flat_map(|ring| ring_edges(ring)));
+        for (region, number) in regions.iter().zip(1..=u16::MAX) {
+            let exempt = region.exempt.iter().filter_map(|net| copper.net_id(net));
+            map.terms.push((u32::from(region.price) * UNIT, exempt.collect()));
+            let runs = lattice.inside(region.rings.iter().flat_map(|ring| ring_edges(ring)));
             for (plane, numbers) in map.numbers.chunks_mut(lattice.cells()).enumerate() {
-                if layers.get(plane).is_none_or(|&layer| toll.layers.contains(layer)) {
+                if layers.get(plane).is_none_or(|&layer| region.layers.contains(layer)) {
                     runs.iter().for_each(|run| numbers[run.clone()].fill(number));
                 }
             }
