@@ -27,6 +27,13 @@ _SAME = {
     "vo": "output",
     "out": "output",
 }
+# A capacitor goes to the supply pin that scores best. Being listed just after the chip scores 2.
+_SHARED_WORD = 2.0
+"""For each of up to two words that the capacitor's role shares with the chip or the pin."""
+_BULK_AT_REGULATOR, _SMALL_AT_REGULATOR = 2.5, -1.0
+"""A regulator needs the rail's large capacitor, and its loads need the small ones."""
+_ALREADY_SERVED = 3.5
+"""Off for each capacitor that the pin has. It is large, so that they spread over the pins."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,10 +59,11 @@ def decouplers(netlist: Netlist) -> list[Decoupler]:
             part = netlist.parts[capacitor.ref]
             role, bulk = _words(part.request.role), _is_bulk(part)
             fitness = {
-                site: 2.0 * min(len(role & words[site]), 2)
+                site: _SHARED_WORD * min(len(role & words[site]), 2)
                 + _follows(order[part.ref] - order[site.ref])
-                + (2.5 if bulk else -1.0) * _regulates(netlist, site.ref)
-                - 3.5 * served[site]
+                + (_BULK_AT_REGULATOR if bulk else _SMALL_AT_REGULATOR)
+                * _regulates(netlist, site.ref)
+                - _ALREADY_SERVED * served[site]
                 for site in sites
             }
             site = max(sites, key=fitness.__getitem__)
