@@ -8,6 +8,7 @@ from sketch import sketch
 from soldermask import Sources
 from soldermask.catalogue.distributor import UnreachableError
 from soldermask.catalogue.live import Live
+from soldermask.catalogue.table_import import import_table
 from soldermask.resolve import resolve
 from soldermask.resolve.search import search
 from soldermask.resolve.wanted import wants
@@ -98,6 +99,8 @@ def test_an_adjustable_regulator_is_offered_adjustable_ones(role, divider):
     "part",
     [
         "RV1=3362P-1-103LF 10k trimmer|3362P|motor speed",
+        "C1=ZQX99001||LDO regulator output",
+        "R1=ZQX99001||N-channel MOSFET gate",
         "L1=ZQX99001 common mode choke||CAN filter",
         "U1=ZQX99001 common mode choke||supply filter",
         "C1=ZQX99001 feed-through capacitor||ADC supply filter",
@@ -138,6 +141,22 @@ def test_ratings_say_what_the_description_does_not_and_which_are_recalled():
     assert re.fullmatch(r"recalled: input within 4.5-40V, feedback 1.23V, .*diode", adjustable)
     assert "feedback" not in fixed
     assert resistor == ""
+
+
+def test_a_chip_that_drives_transistors_is_offered_no_transistor():
+    rows = offered("U1=ZQX99001||N-channel MOSFET gate driver", "V@12: U1.VDD; A: U1.IN; B: U1.OUT")
+    assert {row.symbol.partition(":")[0] for row in rows} == {"Driver_FET"}
+
+
+def test_an_imported_table_adds_its_figures(tmp_path):
+    (tmp_path / "parts.csv").write_text(
+        "LCSC Part,MFR.Part,Package,Description\n"
+        "C1234,AO3400A,SOT-23,30V 5.7A 26.5mΩ@10V 1.4W N Channel MOSFET\n",
+        encoding="utf-8",
+    )
+    import_table(tmp_path / "parts.csv", tmp_path / "table.sqlite", "2026-05-21")
+    text = pins_text("AO3400A", "", "", Sources(table=tmp_path / "table.sqlite"))
+    assert "listed: 30V 5.7A 26.5mΩ@10V 1.4W" in text
 
 
 def test_a_search_by_job_gives_parts_that_meet_its_figures():

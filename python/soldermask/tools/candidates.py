@@ -109,7 +109,7 @@ def candidates(wanted: Wanted, sources: Sources, design: Design = NO_BOARD) -> l
     finder = Finder(Sources(libraries=sources.libraries))
     index, letters = _index(finder.library), _letters(wanted)
     kin = next(iter(_near(wanted, finder.library, _KIN_LETTERS)), "")
-    need = need_of(wanted, design, kin, index.about.get(kin, ""))
+    need = need_of(wanted, letters, design, kin, index.about.get(kin, ""))
     scores = _likeness(wanted, design, need, finder.library)
     found, shares = {}, {}
     for name in _varied(_ranked(scores, scores), 2 * _OF_ONE_FAMILY, _TRIED):
@@ -140,9 +140,8 @@ def plainly(wanted: Wanted, sources: Sources) -> Part | None:
     if not family or _letters(wanted) in ("U", "Q", "D", "LED", "K"):
         return None
     words = [word for word in request.search.split() if word not in wanted.numbers]
-    words = [request.value] * (
-        values.is_quantity(request.value) and not values.quantities(" ".join(words))
-    ) + words
+    if values.is_quantity(request.value) and not values.quantities(" ".join(words)):
+        words.insert(0, request.value)
     if not re.search(family.words, " ".join(words), re.I):
         words += (word for word in request.role.split() if re.search(family.words, word, re.I))
     unsized = [word for word in words if not word.endswith("mm")]
@@ -227,16 +226,16 @@ def _likeness(wanted: Wanted, design: Design, need: Need, library: Library) -> d
     index, request = _index(library), wanted.request
     sort = "MOSFET" if wanted.wired & {"G", "GATE"} else ""
     words = f"{request.search} {request.value} {request.role} {sort}"
-    rail = "" if need.libraries else _rails(request.ref, design)
     # A limit is to be met, not matched: a 30 V part is no likelier for saying `24V output`.
-    is_limit = need.libraries or (need.figures.amps and _letters(wanted) != "K")
+    is_limit = need.libraries or need.figures.amps
     scores = _matches(re.sub(r"\b[\d.]+ ?m?[VA]\b", "", words) if is_limit else words, index)
-    for weight, text in (
-        (_BOARD_WEIGHT, f"{design.name} {design.description}"),
-        (_RAIL_WEIGHT, rail),
-    ):
+    hints = {
+        _BOARD_WEIGHT: f"{design.name} {design.description}",
+        _RAIL_WEIGHT: _rails(request.ref, design),
+    }
+    for weight, text in () if need.libraries else hints.items():
         for name, likeness in _matches(text, index).items():
-            scores[name] += weight * likeness * (not need.libraries)
+            scores[name] += weight * likeness
     key, near = _key(wanted), _near(wanted, library)
     if near:  # A part with nearly the same number tells what sort of part is wanted.
         kin = f"{near[0].partition(':')[0]} {index.about[near[0]]}"

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from soldermask.erc import descriptions
@@ -181,35 +181,42 @@ def _limits(symbol: str, about: str) -> Figures:
     return Figures(traits, volts, output, said.amps)
 
 
-def need_of(wanted: Wanted, design: Design, kin: str = "", about_kin: str = "") -> Need:
+def need_of(wanted: Wanted, letters: str, design: Design, kin: str, about_kin: str) -> Need:
     """Returns what the nets ask of the part and, where they are silent, what its words do.
 
-    `kin` is a symbol with nearly the same number, which tells its sort where nothing else does.
+    `letters` are those of its sort's references, such as `Q`. `kin` is a symbol with nearly the
+    same number, which tells more of its sort where nothing else does.
     """
     request = wanted.request
     words = f"{request.search}, {request.role}"
     said, wiring = stated(words), _Wiring(request.ref, design)
     like = _limits(kin, about_kin).traits if kin else frozenset()
     given, made = _highest(wiring.on(_SUPPLY_PIN)), _highest(wiring.on(_OUTPUT_PIN))
-    if wanted.prefix == "K":
+    if letters == "K":
         coil = _highest(wiring.on(r"A[12]|COIL.*"))
         volts = said.output or ((coil, coil) if coil else None)
         return Need(Figures(output=volts), regulates=False, divided=False)
-    regulates = wanted.prefix not in ("Q", "D") and (
+    regulates = letters in ("U", "PS") and (
         kin.startswith(_REGULATORS)
         or bool(re.search(_SAYS_REGULATOR, words, re.I) and not re.search(_SAYS_OTHER, words, re.I))
         or bool(wiring.on(_SWITCH_PIN) and wiring.on(_FEEDBACK_PIN))
-        or wanted.prefix == "PS"
+        or letters == "PS"
         or (given and made and abs(made / given - 1) > _DROP_OF_A_SWITCH)
     )
     if regulates:
         return _of_regulator(said, like, wiring)
-    if wanted.prefix in ("Q", "D", "BR") or said.traits & (_TRANSISTORS | _CLAMPS | {"schottky"}):
+    if letters not in ("U", "Q", "D", "BR"):
+        return Need(Figures(), regulates=False, divided=False)
+    if letters == "D":  # A diode's role may name the transistor that it serves.
+        said = replace(said, traits=said.traits - _TRANSISTORS)
+    if letters != "U" or stated(request.search).traits & (_TRANSISTORS | _CLAMPS):
         return Need(_of_discrete(said, like, wiring), regulates=False, divided=False)
     supply = given + _highest(wiring.on("V-|VEE"))
     volts = (supply, supply) if supply else said.input or said.bare
     amps = _least_amps(wiring.on(_LOAD_PIN)) or said.amps
-    return Need(Figures(said.traits, volts, None, amps), regulates=False, divided=False)
+    return Need(
+        Figures(said.traits - _TRANSISTORS, volts, None, amps), regulates=False, divided=False
+    )
 
 
 def _of_regulator(said: Stated, like: frozenset[str], wiring: "_Wiring") -> Need:
