@@ -12,11 +12,11 @@ import time
 from collections import Counter
 from pathlib import Path
 
+from soldermask.analysis.traits import plays
 from soldermask.catalogue.library import embedded
 from soldermask.export import project_files
 from soldermask.layout import lay_out
 from soldermask.model.design import BoardRequest, Design, NetRequest, PartRequest
-from soldermask.model.names import GROUND_PIN
 from soldermask.resolve import resolve
 
 MOST_PINS = 64
@@ -35,7 +35,7 @@ def sample(seed):
 
 def breakout(symbol, layers):
     pins = {pin.number: pin for pin in symbol.pins if pin.type != "no_connect"}
-    grounds = [f"U1.{number}" for number, pin in pins.items() if GROUND_PIN.fullmatch(pin.name)]
+    grounds = [f"U1.{number}" for number, pin in pins.items() if plays("ground", pin.name)]
     by_name = {}
     for number in sorted(pins, key=lambda number: (len(number), number)):
         if f"U1.{number}" not in grounds:

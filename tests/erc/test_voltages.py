@@ -1,9 +1,12 @@
 """Voltages read from names and from library descriptions, whose wording varies and errs."""
 
+from functools import partial
+
 import pytest
 
-from soldermask.erc.descriptions import fixed_output, supply_range
-from soldermask.model.names import is_ground_net, rail_volts_in
+from soldermask.analysis.descriptions import fixed_output, supply_range
+from soldermask.analysis.traits import is_named
+from soldermask.analysis.words import rail_volts_in
 
 
 @pytest.mark.parametrize(
@@ -26,6 +29,7 @@ def test_only_a_rails_name_gives_a_voltage(name, volts):
 
 
 def test_grounds_by_name():
+    is_ground_net = partial(is_named, "ground")
     assert all(map(is_ground_net, ["GND", "agnd", "GND_ISO", "PGND", "0V", "ISO_GND", "GND2"]))
     assert all(map(is_ground_net, ["GNDPWR", "RS485_GND", "GND-ISO"]))
     assert not any(map(is_ground_net, ["VGND", "GND_SENSE", "LED_GND", "BAT-"]))

@@ -1,20 +1,54 @@
-"""Looks up what a part, a pin or a net's name is, in the tables beside this file."""
+"""Looks up what a part, a pin's name or a net's name means, in the tables beside this file."""
 
 import re
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from soldermask.model.circuit import Part
+from soldermask.model.circuit import BORROWED, Part
 
 _TEXTS: dict[str, Callable[[Part], str]] = {
-    "symbol": lambda part: f"{part.symbol}, {part.description}, {part.keywords}",
+    "function": lambda part: f"{part.symbol}, {part.description}, {part.keywords}",
+    "about": lambda part: f"{part.symbol}, {part.description}, {part.keywords}",
+    "name": lambda part: part.symbol,
+    "description": lambda part: part.description,
     "footprint": lambda part: part.footprint.name,
+    "number": lambda part: part.offer.part_number,
     "role": lambda part: part.request.role,
-    "purpose": lambda part: f"{part.request.search}, {part.request.value}, {part.request.role}",
+    "label": lambda part: f"{part.request.role} {part.request.value}",
+    "request": lambda part: f"{part.request.search}, {part.request.value}, {part.request.role}",
 }
+_remembered = lru_cache(maxsize=1 << 16)
+
+
+@dataclass(frozen=True, slots=True)
+class Family:
+    """Datasheet figures that the libraries' descriptions do not hold."""
+
+    supply: tuple[float, float] | None = None
+    """The working range of the main supply, or of a regulator's input, in volts."""
+    dropout: float | None = None
+    """Typical, at a light load, in volts."""
+    reference: float | None = None
+    """What an adjustable regulator holds its feedback pin at, in volts."""
+    needs_diode: bool = False
+    """A switcher with no rectifier of its own."""
+    needs_enable: bool | None = None
+    """Whether a regulator's enable pin must be driven; False if it pulls itself up."""
+    intolerant: bool = False
+    """No pin takes 5 V."""
+    cmos_levels: bool = False
+    """An input is high only from 0.7 of the supply."""
+    gate_volts: float | None = None
+    """The lowest gate drive at which a MOSFET's resistance is specified."""
+    charge_volts: float | None = None
+    """A charger's current is this over its PROG resistor."""
+    crystal_mhz: float | None = None
+    """The one frequency that its interface or its boot loader works with."""
+    source: str = ""
 
 
 @cache
@@ -25,25 +59,91 @@ def table(name: str) -> dict[str, Any]:
 
 def has_trait(part: Part, trait: str) -> bool:
     """Tells whether a part's symbol, its footprint or the design's words give it a trait."""
-    return any(says(where, trait, _TEXTS[where](part)) for where in _sections(trait))
+    return any(_says(where, trait, _TEXTS[where](part)) for where in _sections(trait))
 
 
-@lru_cache(maxsize=1 << 16)
-def says(section: str, trait: str, text: str) -> bool:
-    """Tells whether a text matches one row of `parts.toml`."""
-    row = table("parts")[section][trait]
-    found = re.search(row["match"], text, re.I)
-    return bool(found) and not ("unless" in row and re.search(row["unless"], text, re.I))
+def symbol_traits(name: str, description: str, keywords: str = "") -> frozenset[str]:
+    """Returns the function and the traits of a catalogue's symbol, which need no circuit."""
+    about = f"{name}, {description}, {keywords}"
+    texts = {"function": about, "about": about, "name": name, "description": description}
+    rows = ((where, trait) for where in texts for trait in table("parts")[where])
+    return frozenset(trait for where, trait in rows if _says(where, trait, texts[where]))
 
 
-@cache
+def function_of(part: Part) -> str | None:
+    """Returns what a part does, such as `buck` or `microcontroller`, if the table has it."""
+    return _function(_TEXTS["function"](part))
+
+
+def figures_of(part: Part, figure: str) -> tuple[float, ...]:
+    """Returns each value of a figure, such as `dropout`, that the table finds for a part."""
+    for row in table("parts")["figures"][figure]:
+        if found := _compiled(row["match"], row["in"]).findall(_TEXTS[row["in"]](part)):
+            if "value" in row:
+                return (row["value"],)
+            numbers = (float("".join(groups).replace("V", ".")) for groups in found)
+            values = tuple(number / row.get("scale", 1) for number in numbers)
+            # A description that gives two is of a part with two halves, or of a range of parts.
+            return () if values[1:] and row["in"] == "description" else values
+    return ()
+
+
+@_remembered
+def family_of(number: str) -> Family:
+    """Returns the datasheet figures for a part number."""
+    for pattern, row in table("parts")["families"].items():
+        if _compiled(pattern, "name").match(number.upper()):
+            return Family(**row | {"supply": tuple(row.get("supply", ())) or None})
+    return Family()
+
+
+def part_family(part: Part) -> Family:
+    """Returns a part's own figures: a 74HCT245 drawn as a 74HC245 has only that one's pins."""
+    borrowed = part.description.startswith(BORROWED)
+    return family_of(part.offer.part_number if borrowed else part.symbol.rpartition(":")[2])
+
+
+@_remembered
+def plays(role: str, function: str) -> bool:
+    """Tells whether one function of a pin's name, in capitals, has a role of `pins.toml`."""
+    return bool(pin_pattern(role).fullmatch(function))
+
+
 def pin_pattern(role: str) -> re.Pattern[str]:
-    """Returns the pattern that one whole function of a pin with this role matches, in capitals."""
-    return re.compile(table("pins")["roles"][role]["match"])
+    return _compiled(table("pins")["roles"][role]["match"], "name")
+
+
+@_remembered
+def is_named(trait: str, net: str) -> bool:
+    """Tells whether a net's name has a trait of `nets.toml`."""
+    return _fits(table("nets")["name"][trait], net, "net")
 
 
 @cache
 def _sections(trait: str) -> list[str]:
-    if found := [where for where in _TEXTS if trait in table("parts")[where]]:
+    if found := [where for where in _TEXTS if trait in table("parts").get(where, ())]:
         return found
     raise KeyError(trait)
+
+
+@_remembered
+def _says(section: str, trait: str, text: str) -> bool:
+    if section == "function":
+        return _function(text) == trait
+    return _fits(table("parts")[section][trait], text, section)
+
+
+@_remembered
+def _function(about: str) -> str | None:
+    rows = table("parts")["function"].items()
+    return next((name for name, row in rows if _fits(row, about, "about")), None)
+
+
+def _fits(row: Mapping[str, str], text: str, section: str) -> bool:
+    found = _compiled(row["match"], section).search(text)
+    return bool(found) and not ("unless" in row and _compiled(row["unless"], section).search(text))
+
+
+@cache
+def _compiled(pattern: str, section: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.NOFLAG if section in ("name", "footprint") else re.IGNORECASE)

@@ -6,8 +6,9 @@ An error is a sure fault, a doubt is a warning, and a rule that lacks its data s
 from collections import defaultdict
 from collections.abc import Iterator
 
+from soldermask.analysis import analyse
+from soldermask.analysis.graph import Net, Part
 from soldermask.erc.context import Context, Rule, Subject
-from soldermask.erc.netlist import Device, Wire
 from soldermask.erc.rules import RULES
 from soldermask.model.circuit import Circuit
 from soldermask.model.finding import Finding
@@ -24,7 +25,7 @@ def check(circuit: Circuit) -> tuple[Finding, ...]:
     What resolving dropped is not reported again: a net or a part that lost a connection is given
     the benefit of the doubt.
     """
-    context = Context(circuit)
+    context = Context(analyse(circuit))
     findings = dict.fromkeys(finding for rule in RULES for finding in _run(rule, context))
     return tuple(sorted(findings, key=lambda finding: _WORST_FIRST.index(finding.severity)))
 
@@ -57,6 +58,6 @@ def _run(rule: Rule, context: Context) -> Iterator[Finding]:
 
 
 def _name(subject: Subject) -> str:
-    if isinstance(subject, Device):
+    if isinstance(subject, Part):
         return subject.ref
-    return subject.name if isinstance(subject, Wire) else str(subject)
+    return subject.name if isinstance(subject, Net) else str(subject)

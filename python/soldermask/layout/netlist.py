@@ -6,12 +6,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from soldermask.erc.context import Context
-from soldermask.erc.peaks import stresses
+from soldermask.analysis import analyse
+from soldermask.analysis.peaks import stresses
+from soldermask.analysis.traits import is_named
 from soldermask.model.circuit import Circuit, Kind, Part, Pin
 from soldermask.model.footprint import Footprint, Point
 from soldermask.model.geometry import has_copper
-from soldermask.model.names import bare, is_ground_net
+from soldermask.model.names import bare
 
 CHIPS: tuple[Kind, ...] = ("chip", "module")
 CAPACITORS: tuple[Kind, ...] = ("capacitor", "polarised_capacitor")
@@ -29,7 +30,7 @@ class Land(NamedTuple):
 class Netlist:
     def __init__(self, circuit: Circuit) -> None:
         self.design = circuit.design
-        context = Context(circuit)
+        context = analyse(circuit)
         self.peaks, self.loops = context.peaks, context.loops
         self.stresses = stresses(self.peaks.peaks)
         self.currents = {wire.name: fact for wire, fact in self.loops.amps.items()}
@@ -52,7 +53,7 @@ class Netlist:
         self._pins = {
             (p.ref, pad): pin for p in circuit.parts for pin in p.pins for pad in pin.pads
         }
-        named = [n.name for n in circuit.nets if n.volts == 0 or is_ground_net(n.name)]
+        named = [n.name for n in circuit.nets if n.volts == 0 or is_named("ground", n.name)]
         self.grounds = sorted(named, key=lambda name: -len(self.lands[name]))
         """The main one first."""
         self.rails = {name for name in self.nets if name not in named and self._is_rail(name)}

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
+from soldermask.analysis.peaks import HIGH_VOLTS
 from soldermask.catalogue.mend import Pinch, mended_board, pinches
-from soldermask.erc.peaks import HIGH_VOLTS
 from soldermask.layout import ipc
 from soldermask.layout.balls import with_escapes
 from soldermask.layout.currents import HEAVY_AMPS

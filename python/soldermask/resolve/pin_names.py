@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
+from soldermask.analysis.traits import pin_pattern, plays
 from soldermask.model.circuit import Kind, Part, Pin
-from soldermask.model.names import ANY_GROUND_PIN, ANY_SUPPLY_PIN, PORT, bare, plain
+from soldermask.model.names import bare, plain
 from soldermask.resolve.choice import RefusedError
 from soldermask.resolve.synonyms import synonyms
 
@@ -44,7 +45,7 @@ def _pieces(name: str) -> list[str]:
     ]
     if (
         len(pieces) == 1
-        and (port := PORT.match(name.upper()))
+        and (port := pin_pattern("port").match(name.upper()))
         and name[port.end() :][:1] in ("_", "-")
     ):
         return [name[: port.end()], name[port.end() + 1 :]]
@@ -187,7 +188,7 @@ class PinNames:
             return pins if sum(len(pin.pads) for pin in pins) >= max(int(key[-1]), 2) else []
         if key in ("AVIN", "PVIN") and [name for name in names if "VIN" in name] == ["VIN"]:
             return self._keyed("VIN", False)
-        grounds = [name for name in names if ANY_GROUND_PIN.fullmatch(name)]
+        grounds = [name for name in names if plays("any_ground", name)]
         if _SPLIT_GROUND.fullmatch(key) and grounds in (["GND"], ["VSS"]):
             return self._keyed(grounds[0], False)
         return []
@@ -204,8 +205,8 @@ class PinNames:
 
 def _is_power(key: str) -> bool:
     """Whether it is a ground or a supply. A numbered IN or VIN is as likely to be a channel."""
-    is_supply = ANY_SUPPLY_PIN.fullmatch(key) and "IN" not in key[-2:] and key != "I"
-    return bool(is_supply or ANY_GROUND_PIN.fullmatch(key))
+    is_supply = plays("any_supply", key) and "IN" not in key[-2:] and key != "I"
+    return bool(is_supply or plays("any_ground", key))
 
 
 def _one_node(pins: Iterable[Pin]) -> bool:

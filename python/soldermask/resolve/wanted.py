@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from soldermask.analysis.traits import is_named
 from soldermask.catalogue import values
 from soldermask.catalogue.packages import Package, read_package, size_in
 from soldermask.model.circuit import Ratings
 from soldermask.model.design import Design, NetRequest, PartRequest
-from soldermask.model.names import is_ground_net
 
 # Words with digits in them that describe a part and do not name one.
 _NOT_A_NUMBER = re.compile(
@@ -158,7 +158,7 @@ def wants(design: Design, excluded: Mapping[str, Iterable[str]] | None = None) -
 
 def _is_ground(net: NetRequest) -> bool:
     """Any return counts, a load's LED_GND too."""
-    named = is_ground_net(net.name) or "GND" in net.name.upper()
+    named = is_named("ground", net.name) or "GND" in net.name.upper()
     return net.volts == 0 or (net.volts is None and named)
 
 

@@ -8,10 +8,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from soldermask.analysis import traits as known
 from soldermask.catalogue import numbers, values
 from soldermask.catalogue.library import Library
 from soldermask.catalogue.packages import agree, read_package
-from soldermask.erc import families
 from soldermask.model.circuit import Part
 from soldermask.model.design import OWED, Design, PartRequest, ref_of
 from soldermask.resolve import Sources
@@ -255,7 +255,7 @@ def _likeness(wanted: Wanted, design: Design, need: Need, library: Library) -> d
         if not is_of_sort or (name.startswith(_BOARDS) and not is_board):
             continue
         if (fit := need.fit(name, index.about[name])) is not None:
-            is_common = need.regulates and families.family_of(short(name)) != families.Family()
+            is_common = need.regulates and bool(known.family_of(short(name)).source)
             packaged = package.family and agree(package, read_package(index.footprints[name]))
             fitting[name] = scores[name] + fit + _COMMON_WEIGHT * is_common
             fitting[name] += _PACKAGE_WEIGHT * bool(packaged) * (1 if need.libraries else 0.4)

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from soldermask.analysis import descriptions
+from soldermask.analysis.traits import Family, figures_of, part_family
 from soldermask.catalogue import values
 from soldermask.catalogue.distributor import Row
-from soldermask.erc import descriptions
-from soldermask.erc.families import Family, family_of
-from soldermask.model.circuit import BORROWED, Part
+from soldermask.model.circuit import Part
 from soldermask.resolve import Sources
 from soldermask.resolve.choice import short
 from soldermask.resolve.finder import Finder
@@ -36,9 +36,7 @@ def ratings_text(part: Part, listed: Row | None = None) -> str:
     Those of a distributor's row come after the word `listed`, and those of the family table,
     which a model wrote, after `recalled`.
     """
-    borrowed = part.description.startswith(BORROWED)
-    family = family_of(part.offer.part_number if borrowed else short(part.symbol))
-    recalled = ", ".join(_recalled(family, part))
+    recalled = ", ".join(_recalled(part_family(part), part))
     figures = " ".join(_FIGURE.findall(listed.description)[:_MOST_LISTED]) if listed else ""
     names = (p.name for p in part.pins if p.name != "BOOT" or part.symbol.startswith("Regulator"))
     pins = " ".join(dict.fromkeys(filter(_HAS_CAPACITOR.fullmatch, names)))
@@ -59,11 +57,7 @@ def _stated(part: Part) -> Iterator[str]:
     rated = part.ratings
     for value, unit in ((rated.volts, "V"), (rated.amps, "A"), (rated.watts, "W")):
         is_shown = any((q.value, q.unit) == (value, unit) for q in shown)
-        if (
-            value
-            and not is_shown
-            and not (unit == "V" and descriptions.stand_off(part.description))
-        ):
+        if value and not is_shown and not (unit == "V" and figures_of(part, "stand_off")):
             yield values.spelled(value, unit)
 
 
@@ -77,7 +71,7 @@ def _recalled(family: Family, part: Part) -> Iterator[str]:
     fixed = descriptions.fixed_output(part.description, short(part.symbol), linear=linear)
     figures = (
         ("feedback {:g}V", not fixed and family.reference),
-        ("dropout {:g}V", not descriptions.dropout(part.description) and family.dropout),
+        ("dropout {:g}V", not figures_of(part, "dropout") and family.dropout),
         ("needs a rectifier diode", family.needs_diode),
         ("enable must be driven", family.needs_enable),
         ("enable may float", family.needs_enable is False),

@@ -6,10 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from soldermask.erc import descriptions
-from soldermask.erc.families import family_of
+from soldermask.analysis import descriptions
+from soldermask.analysis.traits import family_of, is_named
 from soldermask.model.design import OWED, Design, NetRequest, ref_of
-from soldermask.model.names import is_ground_net
 from soldermask.resolve.choice import short
 from soldermask.resolve.wanted import Wanted
 from soldermask.tools.figures import Span, Stated, stated
@@ -260,7 +259,7 @@ def _of_discrete(said: Stated, like: frozenset[str], wiring: "_Wiring") -> Figur
     traits, channel = set(said.traits), wiring.on(_CHANNEL_PIN)
     if not traits & _TRANSISTORS and (common := wiring.on("S|SOURCE|E|EMITTER")):
         fet = bool(wiring.on("G|GATE"))
-        if common[0].volts == 0 or is_ground_net(common[0].name):
+        if common[0].volts == 0 or is_named("ground", common[0].name):
             traits.add("nmos" if fet else "npn")
         elif common[0].volts and not like & _TRANSISTORS:
             traits.add("pmos" if fet else "pnp")

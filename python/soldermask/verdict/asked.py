@@ -7,13 +7,13 @@ which every account of the board puts first.
 import re
 from collections.abc import Collection, Iterable, Iterator
 
+from soldermask.analysis.traits import plays
 from soldermask.catalogue import values
 from soldermask.catalogue.numbers import prefix_length, squashed
 from soldermask.catalogue.packages import read_package
 from soldermask.model.circuit import Circuit, Part
 from soldermask.model.design import Design
 from soldermask.model.finding import Finding
-from soldermask.model.names import PORT
 from soldermask.verdict.facts import Verdict
 
 _SHORTEST_NUMBER = 5
@@ -149,7 +149,7 @@ def _is_number(word: str) -> bool:
     word = word.upper()
     is_package = read_package(word).family and not re.search(r"\d{4}|\d\D+\d+\D+\d", word)
     return not (
-        is_package or _NO_PART.fullmatch(word) or PORT.fullmatch(word) or values.is_quantity(word)
+        is_package or _NO_PART.fullmatch(word) or plays("port", word) or values.is_quantity(word)
     )
 
 

@@ -1,38 +1,35 @@
 """Amplifiers' feedback and bias, and the contacts of phone jacks."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from soldermask.analysis.graph import CAPACITORS, Net, Part, Pin
 from soldermask.erc.context import Context, Report, error, fault, warning
-from soldermask.erc.netlist import CAPACITORS, Device, End, Wire
-
-_COMPARES = re.compile(r"compar|schmitt|hyster|trigger|latch|oscillat|threshold|\blfo\b", re.I)
 
 
 @dataclass(frozen=True, slots=True)
 class _Stage:
     """One amplifier of a chip, with all three of its pins wired."""
 
-    chip: Device
-    plus: Wire
-    minus: Wire
-    out: Wire
+    chip: Part
+    plus: Net
+    minus: Net
+    out: Net
 
 
 def _stages(c: Context) -> Iterator[_Stage]:
     for chip in c.of("chip"):
         # A power amplifier with a ground pin sets its own bias and gain.
-        is_power = chip.library == "Amplifier_Audio" and not chip.grounds
-        if not chip.complete or not (chip.library == "Amplifier_Operational" or is_power):
+        is_power = chip.function == "audio_amplifier" and not chip.grounds
+        if not chip.complete or not (chip.function == "op_amp" or is_power):
             continue
-        for unit in sorted({end.pin.unit for end in chip.ends}):
-            ends = [end for end in chip.ends if end.pin.unit == unit]
-            pins = [[e for e in ends if e.pin.name == sign] for sign in "+-"]
-            pins.append([end for end in ends if end.type == "output"])
-            wires = [p[0].wire for p in pins if len(p) == 1 and p[0].wire and p[0].wire.complete]
-            if len(wires) == len(pins):
-                yield _Stage(chip, *wires)
+        for unit in sorted({pin.unit for pin in chip.pins}):
+            own = [pin for pin in chip.pins if pin.unit == unit]
+            pins = [[e for e in own if e.name == sign] for sign in "+-"]
+            pins.append([pin for pin in own if pin.type == "output"])
+            nets = [p[0].net for p in pins if len(p) == 1 and p[0].net and p[0].net.complete]
+            if len(nets) == len(pins):
+                yield _Stage(chip, *nets)
 
 
 def positive_feedback(c: Context) -> Iterator[Report]:
@@ -43,9 +40,9 @@ def positive_feedback(c: Context) -> Iterator[Report]:
             continue
         if stage.plus in c.volts or stage.minus in _near(c, stage.out, stage.plus):
             continue
-        if not _COMPARES.search(stage.chip.part.request.role):
+        if not stage.chip.has("compares"):
             yield fault(
-                stage.out is stage.plus or stage.chip.library == "Amplifier_Audio",
+                stage.out is stage.plus or stage.chip.function == "audio_amplifier",
                 f"{stage.chip} feeds {stage.out.name} back only to its + input, so it sticks at a "
                 "rail; swap + and -, or call it a comparator in its role.",
                 stage.chip,
@@ -53,37 +50,37 @@ def positive_feedback(c: Context) -> Iterator[Report]:
             )
 
 
-def _near(c: Context, wire: Wire, avoided: Wire) -> set[Wire]:
+def _near(c: Context, net: Net, avoided: Net) -> set[Net]:
     """The nets within two passive parts, by no way that leads through a rail or `avoided`."""
-    found = {wire}
+    found = {net}
     for _ in range(2):
-        onward = [w for w in found if w is wire or (w not in c.volts and w is not avoided)]
-        ends = (end for w in onward for end in w.ends if end.device.kind != "chip")
-        found |= {far for end in ends for far in end.device.wires}
+        onward = [n for n in found if n is net or (n not in c.volts and n is not avoided)]
+        pins = (pin for n in onward for pin in n.pins if pin.part.kind != "chip")
+        found |= {far for pin in pins for far in pin.part.nets}
     return found
 
 
 def no_bias(c: Context) -> Iterator[Report]:
     """An amplifier's input that is reached only through capacitors."""
     for stage in _stages(c):
-        for wire in (stage.plus, stage.minus):
-            coupled = wire.of(*CAPACITORS)
-            if coupled and wire not in c.volts and len(wire.ends) == len(coupled) + 1:
+        for net in (stage.plus, stage.minus):
+            coupled = net.of(*CAPACITORS)
+            if coupled and net not in c.volts and len(net.pins) == len(coupled) + 1:
                 yield error(
-                    f"Only capacitors reach the input of {stage.chip} on {wire.name}, so it drifts "
+                    f"Only capacitors reach the input of {stage.chip} on {net.name}, so it drifts "
                     "to a rail; add a resistor to ground, or to half the supply.",
                     stage.chip,
-                    wire,
+                    net,
                 )
 
 
 def jack_contacts(c: Context) -> Iterator[Report]:
     """A phone jack with its tip and sleeve swapped, or its signal on the tip's switch."""
     for jack in c.of("connector"):
-        if not jack.complete or jack.library != "Connector_Audio":
+        if not jack.complete or not jack.has("phone_jack"):
             continue
-        on = {end.pads[0]: end for end in jack.ends if end.wire}
-        if "T" in on and c.is_ground(on["T"].wire) and _is_signal(c, on.get("S")) and len(on) == 2:
+        on = {pin.pads[0]: pin for pin in jack.pins if pin.net}
+        if "T" in on and c.is_ground(on["T"].net) and _is_signal(c, on.get("S")) and len(on) == 2:
             yield warning(f"{jack} has ground on its tip and not its sleeve; swap T and S.", jack)
         elif "T" not in on and _is_signal(c, on.get("TN")):
             yield error(
@@ -91,8 +88,8 @@ def jack_contacts(c: Context) -> Iterator[Report]:
             )
 
 
-def _is_signal(c: Context, end: End | None) -> bool:
-    return end is not None and end.wire not in c.volts
+def _is_signal(c: Context, pin: Pin | None) -> bool:
+    return pin is not None and pin.net not in c.volts
 
 
 RULES = (positive_feedback, no_bias, jack_contacts)

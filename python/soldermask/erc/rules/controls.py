@@ -1,156 +1,140 @@
 """Whether a chip can start and be programmed: reset, boot straps and flash."""
 
-import re
 from collections.abc import Iterator
 
+from soldermask.analysis.graph import CHIPS, Net, Part, Pin, nets_on
 from soldermask.erc.context import Context, Report, error, fault, warning
-from soldermask.erc.netlist import CHIPS, Device, End, Wire, wires_of
-from soldermask.model import names
-
-_RESET = re.compile(r"N?(RST|RESET|SRCLR|SLEEP|MCLR)(_?N|B)?|RUN")
-_ESP = re.compile(r"ESP(32|8266|8285|-[\dW])(?!.*DEVKIT)", re.I)
-_ESP8266 = re.compile(r"ESP(8266|8285|-(0\d|1\d|WROOM-02))", re.I)
-_ESP_ENABLE = re.compile(r"EN|CHIP_(EN|PU)|CH_PD")
-_ESP_BOOT_ON_9 = re.compile(r"ESP32-(C|H)", re.I)
-_ESP_FLASH = re.compile(r"SHD|SWP|SCS|SCK|SDO|SDI|CS0|MISO|MOSI|SCLK")
-_QSPI = re.compile(r"QSPI_(SS(_N)?|SCLK|SD[01])")
-_OSC, _USB = re.compile("OSC"), re.compile(r"(USB|OTG).*_D[PM]$")
-_PROGRAMMING = re.compile(
-    r".*(SWD?IO|SWIM|UPDI|PDI_DATA|TMS|MISO|ICSPDAT|PGD|SBWTDIO|USB|RXD|_RX|RESET|MCLR).*|U?D[+P]"
-)
 
 
 def held_in_reset(c: Context) -> Iterator[Report]:
     """A reset or sleep pin that is tied so that the chip never runs."""
     for chip in c.of(*CHIPS):
-        for end in chip.ends:
-            low = names.is_active_low(end.pin.name) or end.names in (("NRST",), ("RUN",))
-            if low and end.only(_RESET) and c.is_ground(end.wire) and end.type != "output":
+        for pin in chip.pins:
+            low = pin.is_active_low or pin.names in (("NRST",), ("RUN",))
+            if low and pin.only("reset") and c.is_ground(pin.net) and pin.type != "output":
                 yield fault(
-                    chip.is_mcu or len(chip.pins(_RESET)) == 1,
-                    f"{end} is on ground, so {chip} never runs; tie or pull it to the supply.",
-                    end,
+                    chip.is_mcu or len(chip.with_role("reset")) == 1,
+                    f"{pin} is on ground, so {chip} never runs; tie or pull it to the supply.",
+                    pin,
                 )
 
 
 def boot_pins(c: Context) -> Iterator[Report]:
     """An enable or boot pin that floats or is strapped so that the program does not start."""
     for chip in c.of(*CHIPS):
-        if not (chip.is_mcu and chip.complete and chip.wires):
+        if not (chip.is_mcu and chip.complete and chip.nets):
             continue
-        for end in chip.ends:
-            if end.names == ("BOOT0",) and (_floats(end) or c.rail(end.wire) > 0):
-                yield error(f"{end} must be low for {chip} to start; pull it down with 10k.", end)
-        if _ESP.match(chip.number):
+        for pin in chip.pins:
+            if pin.names == ("BOOT0",) and (_floats(pin) or c.rail(pin.net) > 0):
+                yield error(f"{pin} must be low for {chip} to start; pull it down with 10k.", pin)
+        if chip.has("esp"):
             yield from _esp_straps(c, chip)
 
 
-def _esp_straps(c: Context, chip: Device) -> Iterator[Report]:
-    for end in chip.pins(_ESP_ENABLE):
-        if _floats(end) or c.is_ground(end.wire):
+def _esp_straps(c: Context, chip: Part) -> Iterator[Report]:
+    for pin in chip.with_role("esp_enable"):
+        if _floats(pin) or c.is_ground(pin.net):
             yield error(
-                f"{end} must be high for {chip} to run; add 10k to 3.3 V and 1 uF to ground.", end
+                f"{pin} must be high for {chip} to run; add 10k to 3.3 V and 1 uF to ground.", pin
             )
-        elif end.wire and end.wire not in c.farads and not _ESP8266.match(chip.number):
-            yield warning(f"{end} needs 1 uF to ground, to rise after the supply does.", end)
-    boot = 9 if _ESP_BOOT_ON_9.match(chip.number) else 0
-    for end in _gpio(chip, boot):
-        if c.is_ground(end.wire):
+        elif pin.net and pin.net not in c.farads and not chip.has("esp8266"):
+            yield warning(f"{pin} needs 1 uF to ground, to rise after the supply does.", pin)
+    boot = 9 if chip.has("boots_by_io9") else 0
+    for pin in _gpio(chip, boot):
+        if c.is_ground(pin.net):
             yield error(
-                f"{end} is on ground, so {chip} always starts its boot loader; pull it up, with "
+                f"{pin} is on ground, so {chip} always starts its boot loader; pull it up, with "
                 "a button to ground.",
-                end,
+                pin,
             )
-    for end in _gpio(chip, 12) if chip.number.startswith("ESP32-WROOM-32") else ():
-        if end.wire and (c.rail(end.wire) > 0 or any(v > 0 for _, v in c.pulls(end.wire))):
+    for pin in _gpio(chip, 12) if chip.has("flash_volts_by_io12") else ():
+        if pin.net and (c.rail(pin.net) > 0 or any(v > 0 for _, v in c.pulls(pin.net))):
             yield fault(
-                c.rail(end.wire) > 0,
-                f"{end} high at reset gives the flash of {chip} 1.8 V, and it does not start; "
+                c.rail(pin.net) > 0,
+                f"{pin} high at reset gives the flash of {chip} 1.8 V, and it does not start; "
                 "use another pin.",
-                end,
+                pin,
             )
-    for end in _gpio(chip, 15) if _ESP8266.match(chip.number) else ():
-        pulls = [volts for _, volts in c.pulls(end.wire)] if end.wire else []
-        if end.wire is None or c.rail(end.wire) > 0 or (pulls and min(pulls) > 0):
-            yield error(f"{end} must be low for {chip} to start; pull it down with 10k.", end)
+    for pin in _gpio(chip, 15) if chip.has("esp8266") else ():
+        pulls = [volts for _, volts in c.pulls(pin.net)] if pin.net else []
+        if pin.net is None or c.rail(pin.net) > 0 or (pulls and min(pulls) > 0):
+            yield error(f"{pin} must be low for {chip} to start; pull it down with 10k.", pin)
 
 
-def _gpio(chip: Device, number: int) -> list[End]:
-    return chip.pins(re.compile(f"(GP)?IO{number}"))
+def _gpio(chip: Part, number: int) -> list[Pin]:
+    return [pin for pin in chip.pins if {f"IO{number}", f"GPIO{number}"} & set(pin.names)]
 
 
-def _floats(end: End) -> bool:
+def _floats(pin: Pin) -> bool:
     """Whether nothing but capacitors and push buttons is on the pin's net."""
-    wire = end.wire
-    if wire is None:
+    net = pin.net
+    if net is None:
         return True
-    buttons = [e for e in wire.of("switch") if len(e.device.wires) == 2]
-    return wire.complete and len(wire.ends) == 1 + len(wire.of("capacitor")) + len(buttons)
+    buttons = [p for p in net.of("switch") if len(p.part.nets) == 2]
+    return net.complete and len(net.pins) == 1 + len(net.of("capacitor")) + len(buttons)
 
 
 def flash_pins(c: Context) -> Iterator[Report]:
     """A module's own flash pins put to use, or no flash for a chip that has none inside."""
     for chip in c.of(*CHIPS):
-        if chip.kind == "module" and _ESP.match(chip.number):
-            for end in chip.pins(_ESP_FLASH):
-                if end.wire and not end.named(names.GPIO):
+        if chip.kind == "module" and chip.has("esp"):
+            for pin in chip.with_role("esp_flash"):
+                if pin.net and not pin.has("gpio"):
                     yield error(
-                        f"{end} belongs to the flash inside {chip}; leave it open and use a GPIO "
-                        f"pin for {end.wire.name}.",
-                        end,
-                        end.wire,
+                        f"{pin} belongs to the flash inside {chip}; leave it open and use a GPIO "
+                        f"pin for {pin.net.name}.",
+                        pin,
+                        pin.net,
                     )
-        elif chip.complete and "no flash" in chip.about.lower():
-            ends = [end for end in chip.pins(_QSPI) if end.wire is None]
-            if ends:
+        elif chip.complete and chip.has("no_flash"):
+            pins = [pin for pin in chip.with_role("qspi") if pin.net is None]
+            if pins:
                 yield error(
-                    f"{chip} has no flash inside and {ends[0]} is open; wire a QSPI flash to it.",
-                    *ends,
+                    f"{chip} has no flash inside and {pins[0]} is open; wire a QSPI flash to it.",
+                    *pins,
                 )
 
 
 def wrong_function(c: Context) -> Iterator[Report]:
     """A crystal or USB data on an STM32 pin that does not have that function."""
     for chip in c.of("chip"):
-        if not (chip.library.startswith("MCU_ST_STM32") and chip.complete):
+        if not (chip.has("stm32") and chip.complete):
             continue
-        for what, function, is_for in (("a crystal", _OSC, _has_crystal), ("USB", _USB, _has_usb)):
-            able = [end for end in chip.ends if any(map(function.search, end.roles))]
-            used = wires_of(able)
-            for end in chip.pins(names.GPIO) if able else ():
-                if (
-                    end.wire
-                    and end.wire not in used
-                    and end.wire not in c.volts
-                    and is_for(end.wire)
-                ):
+        for what, role, is_for in (
+            ("a crystal", "oscillator", _has_crystal),
+            ("USB", "usb_function", _has_usb),
+        ):
+            able = [pin for pin in chip.pins if pin.may_be(role)]
+            used = nets_on(able)
+            for pin in chip.with_role("gpio") if able else ():
+                if pin.net and pin.net not in used and pin.net not in c.volts and is_for(pin.net):
                     yield error(
-                        f"{end} is wired to {what}, which only {', '.join(map(str, able))} can "
+                        f"{pin} is wired to {what}, which only {', '.join(map(str, able))} can "
                         "take; move it.",
-                        end,
-                        end.wire,
+                        pin,
+                        pin.net,
                     )
 
 
-def _has_crystal(wire: Wire) -> bool:
-    return bool(wire.of("crystal")) and len(wire.of(*CHIPS)) == 1
+def _has_crystal(net: Net) -> bool:
+    return bool(net.of("crystal")) and len(net.of(*CHIPS)) == 1
 
 
-def _has_usb(wire: Wire) -> bool:
-    on_port = any(end.names in (("D+",), ("D-",)) for end in wire.of("connector"))
-    return on_port and len(wire.of(*CHIPS)) == 1
+def _has_usb(net: Net) -> bool:
+    on_port = any(pin.names in (("D+",), ("D-",)) for pin in net.of("connector"))
+    return on_port and len(net.of(*CHIPS)) == 1
 
 
 def no_programming(c: Context) -> Iterator[Report]:
     """A microcontroller with no debug, USB, serial or reset pin brought to anything."""
     for chip in c.of(*CHIPS):
-        if not chip.is_mcu or not chip.complete or chip.library == "MCU_Module":
+        if not chip.is_mcu or not chip.complete or chip.has("development_board"):
             continue
-        pins = [end for end in chip.ends if any(map(_PROGRAMMING.fullmatch, end.roles))]
-        signals = [e.wire for e in chip.ends if e.wire and e.wire not in c.volts]
-        beyond = (e for wire in wires_of(pins) for e in wire.of("connector", "chip", "resistor"))
-        wired = any(e.device is not chip and not _is_pull(c, e.device) for e in beyond)
-        if pins and not wired and not any(wire.of("connector", "test_point") for wire in signals):
+        pins = [pin for pin in chip.pins if pin.may_be("programming")]
+        signals = [p.net for p in chip.pins if p.net and p.net not in c.volts]
+        beyond = (p for net in nets_on(pins) for p in net.of("connector", "chip", "resistor"))
+        wired = any(p.part is not chip and not _is_pull(c, p.part) for p in beyond)
+        if pins and not wired and not any(net.of("connector", "test_point") for net in signals):
             yield warning(
                 f"{chip} cannot be programmed on the board; bring its debug, USB or serial pins "
                 "to a connector.",
@@ -158,8 +142,8 @@ def no_programming(c: Context) -> Iterator[Report]:
             )
 
 
-def _is_pull(c: Context, device: Device) -> bool:
-    return device.kind == "resistor" and any(wire in c.volts for wire in device.wires)
+def _is_pull(c: Context, part: Part) -> bool:
+    return part.kind == "resistor" and any(net in c.volts for net in part.nets)
 
 
 RULES = (held_in_reset, boot_pins, flash_pins, wrong_function, no_programming)

@@ -1,32 +1,28 @@
 """Crystals: which pads are the case, the load capacitors, and the frequency."""
 
-import re
 from collections.abc import Iterator
 
+from soldermask.analysis.graph import Part, Pin
 from soldermask.erc.context import Context, Report, fault, unchecked, warning
-from soldermask.erc.netlist import Device, End
 
 STRAY_PF = (3.0, 5.0)
 LOAD_TOLERANCE = 0.3
 SAME_FREQUENCY = 0.001
-
-_CASE = re.compile(r"G|GND|CASE")
-_LOAD = re.compile(r"(\d+(?:\.\d+)?) ?pF", re.I)
 
 
 def crystal_case(c: Context) -> Iterator[Report]:
     """A crystal's case pad wired as a terminal, or a terminal on ground or open."""
     for crystal in c.of("crystal"):
         legs = _legs(crystal)
-        if len(legs) != 2 or not crystal.complete or not crystal.wires:
+        if len(legs) != 2 or not crystal.complete or not crystal.nets:
             continue
-        signals = [end for end in crystal.ends if end.wire and end.wire not in c.volts]
-        cases = [end for end in signals if end not in legs]
-        if cases or any(end not in signals for end in legs):
-            pads = " and ".join(end.pads[0] for end in legs)
+        signals = [pin for pin in crystal.pins if pin.net and pin.net not in c.volts]
+        cases = [pin for pin in signals if pin not in legs]
+        if cases or any(pin not in signals for pin in legs):
+            pads = " and ".join(pin.pads[0] for pin in legs)
             # A few oscillators have one pin, and take a two-pad crystal to ground.
             yield fault(
-                len(crystal.ends) > 2 or not signals,
+                len(crystal.pins) > 2 or not signals,
                 f"The terminals of {crystal} are pads {pads}; wire those to the oscillator pins, "
                 "and any other pad to ground.",
                 crystal,
@@ -36,19 +32,19 @@ def crystal_case(c: Context) -> Iterator[Report]:
 def crystal_load(c: Context) -> Iterator[Report]:
     """Load capacitors over 30% from twice the crystal's load capacitance less strays."""
     for crystal in c.of("crystal"):
-        stated = _LOAD.search(crystal.purpose)
-        wires = [end.wire for end in _legs(crystal) if end.wire]
-        loads = [c.farads[wire] * 1e12 for wire in wires if c.farads.get(wire)]
+        stated = crystal.figure("load_pf")
+        nets = [pin.net for pin in _legs(crystal) if pin.net]
+        loads = [c.farads[net] * 1e12 for net in nets if c.farads.get(net)]
         if stated is None or len(loads) != 2:
             yield unchecked(
                 "Crystal load, where its capacitance or capacitors are not given", crystal
             )
             continue
-        most, least = (2 * (float(stated[1]) - stray) for stray in STRAY_PF)
+        most, least = (2 * (stated - stray) for stray in STRAY_PF)
         for load in loads:
             if not least * (1 - LOAD_TOLERANCE) <= load <= most * (1 + LOAD_TOLERANCE):
                 yield warning(
-                    f"{crystal} asks for {stated[1]} pF of load, so about {least:g} to {most:g} pF "
+                    f"{crystal} asks for {stated:g} pF of load, so about {least:g} to {most:g} pF "
                     f"on each leg, and has {load:.3g} pF; change its capacitors.",
                     crystal,
                     figures=(round(load, 1), most if load > most else least, "pF"),
@@ -58,8 +54,8 @@ def crystal_load(c: Context) -> Iterator[Report]:
 def crystal_frequency(c: Context) -> Iterator[Report]:
     """A crystal of another frequency than the one that its chip needs."""
     for crystal in c.of("crystal"):
-        wires = (end.wire for end in _legs(crystal) if end.wire and end.wire not in c.volts)
-        for chip in dict.fromkeys(end.device for wire in wires for end in wire.of("chip")):
+        nets = (pin.net for pin in _legs(crystal) if pin.net and pin.net not in c.volts)
+        for chip in dict.fromkeys(pin.part for net in nets for pin in net.of("chip")):
             needed, mhz = chip.family.crystal_mhz, (crystal.value or 0) / 1e6
             if needed and mhz and abs(mhz / needed - 1) > SAME_FREQUENCY:
                 yield warning(
@@ -71,8 +67,8 @@ def crystal_frequency(c: Context) -> Iterator[Report]:
                 )
 
 
-def _legs(crystal: Device) -> list[End]:
-    return [end for end in crystal.terminals if not end.only(_CASE)]
+def _legs(crystal: Part) -> list[Pin]:
+    return [pin for pin in crystal.terminals if not pin.only("crystal_case")]
 
 
 RULES = (crystal_case, crystal_load, crystal_frequency)

@@ -1,23 +1,17 @@
 """Plain diodes that face the wrong way. Many rightly never conduct, so each fault has a shape."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
+from soldermask.analysis.graph import CAPACITORS, CHIPS, TRANSISTORS, Net, Part, Pin
+from soldermask.analysis.paths import POWER_CONNECTOR_NETS
 from soldermask.erc.context import Context, Report, error
-from soldermask.erc.drive import is_source
-from soldermask.erc.netlist import CAPACITORS, CHIPS, TRANSISTORS, Device, End, Wire
 from soldermask.erc.rules.polarity import CONDUCTS
 
-POWER_CONNECTOR_NETS = 3
 DROPPER_OHMS = 1_000
 
-_POWER_PORT = re.compile(r"barrel|DC.jack|USB_?-?(B|C)|micro.?USB", re.I)
-_INPUT = re.compile(r"\b(input|in)\b", re.I)
-_INPUT_NET = re.compile(r"VIN|_IN\b|RAW|JACK", re.I)
-_OUTPUT = re.compile(r"\bout|load|motor|host|downstream|USB.?A\b", re.I)
 
-Junction = tuple[Wire, Wire]
+Junction = tuple[Net, Net]
 
 
 def diode_shorts(c: Context) -> Iterator[Report]:
@@ -26,7 +20,7 @@ def diode_shorts(c: Context) -> Iterator[Report]:
     regulated = {r.output for r in c.regulators if r.style != "charger"}
     for diode in c.of("diode"):
         for anode, cathode in diode.junctions:
-            over = c.rail(anode) - c.rail(cathode) if {anode, cathode} <= c.rails else 0
+            over = c.rail(anode) - c.rail(cathode) if {anode, cathode} <= c.held else 0
             bypasses = cathode in regulated and over > CONDUCTS
             harm = harms.get((anode, cathode)) or _shorted(c, anode, cathode)
             if harm or bypasses:
@@ -48,19 +42,19 @@ def _harms(c: Context) -> dict[Junction, str]:
     }
     for regulator in c.regulators:
         output, ground = regulator.output, regulator.ground
-        if output and ground and regulator.switch and regulator.switch.wire:
-            harms[regulator.switch.wire, ground] = "shorts the switch node"
-        floating = not regulator.device.grounds and "negative" not in regulator.device.about.lower()
-        if output and floating and regulator.feedback and regulator.feedback.wire:
-            harms[output, regulator.feedback.wire] = "shorts the regulator's reference"
+        if output and ground and regulator.switch and regulator.switch.net:
+            harms[regulator.switch.net, ground] = "shorts the switch node"
+        floating = not regulator.part.grounds and not regulator.part.has("negative")
+        if output and floating and regulator.feedback and regulator.feedback.net:
+            harms[output, regulator.feedback.net] = "shorts the regulator's reference"
     return harms
 
 
-def _shorted(c: Context, anode: Wire, cathode: Wire) -> str | None:
+def _shorted(c: Context, anode: Net, cathode: Net) -> str | None:
     high, low = c.drive.high.get(anode), c.drive.low.get(cathode)
     if high is None or low is None or high.by != "rail":
         return None
-    sinks = any(end.type == "open_collector" for end in cathode.of(*CHIPS))
+    sinks = any(pin.type == "open_collector" for pin in cathode.of(*CHIPS))
     return f"shorts {high.name} to {low.name}" if low.by == "rail" or sinks else None
 
 
@@ -81,13 +75,13 @@ def diode_blocks(c: Context) -> Iterator[Report]:
                 )
 
 
-def _starves(c: Context, supply: Wire, load: Wire) -> bool:
+def _starves(c: Context, supply: Net, load: Net) -> bool:
     """Whether `load` is a negative rail with no other way to the negative `supply`."""
-    negative = all(c.volts.get(wire, 0) < 0 for wire in (supply, load))
+    negative = all(c.volts.get(net, 0) < 0 for net in (supply, load))
     if not (negative and load.complete and load.supply_pins and supply.of("connector")):
         return False
     bystanders = (*load.supply_pins, *load.of(*CAPACITORS))
-    return len(load.ends) == len(bystanders) + 1
+    return len(load.pins) == len(bystanders) + 1
 
 
 class _Feeds:
@@ -97,15 +91,15 @@ class _Feeds:
         self._c = c
         feeder = c.feeder
         self._made = {feeder[r.output] for r in c.regulators if r.output}
-        self._switched = {r.switch.wire: r.style for r in c.regulators if r.switch}
-        self._sourced = {feeder[w] for w in c.wires if any(map(is_source, w.ends))}
+        self._switched = {r.switch.net: r.style for r in c.regulators if r.switch}
+        self._sourced = {feeder[n] for n in c.nets if any(pin.is_source for pin in n.pins)}
         self._inlets = {
-            feeder[w] for w in c.wires if c.rail(w) > 0 and any(map(_is_inlet, w.of("connector")))
+            feeder[n] for n in c.nets if c.rail(n) > 0 and any(map(_is_inlet, n.of("connector")))
         }
-        self._used = {feeder[w] for w in c.wires if not w.complete or _has_load(w)}
-        self._used |= {feeder[w] for w in c.wires if feeder[w] in self._made and w.of("connector")}
+        self._used = {feeder[n] for n in c.nets if not n.complete or _has_load(n)}
+        self._used |= {feeder[n] for n in c.nets if feeder[n] in self._made and n.of("connector")}
 
-    def are_blocked(self, supply: Wire, load: Wire) -> bool:
+    def are_blocked(self, supply: Net, load: Net) -> bool:
         """Whether power is meant to flow from `supply` to `load`."""
         giver, taker = self._c.feeder[supply], self._c.feeder[load]
         if taker in self._made or taker in self._inlets or load in self._switched:
@@ -120,46 +114,46 @@ class _Feeds:
         return giver in self._inlets and taker not in self._sourced and joined
 
 
-def _is_inlet(end: End) -> bool:
-    connector = end.device
-    if _OUTPUT.search(connector.part.request.role):
+def _is_inlet(pin: Pin) -> bool:
+    connector = pin.part
+    if connector.has("outlet"):
         return False
-    named = _INPUT.search(connector.purpose) or (end.wire and _INPUT_NET.search(end.wire.name))
-    port = _POWER_PORT.search(f"{connector.purpose} {connector.number}")
-    return bool(port or (named and len(connector.wires) <= POWER_CONNECTOR_NETS))
+    named = connector.has("input") or (pin.net and pin.net.named("input"))
+    port = connector.has("power_port")
+    return bool(port or (named and len(connector.nets) <= POWER_CONNECTOR_NETS))
 
 
-def _has_load(wire: Wire) -> bool:
-    loads = wire.of("relay", "buzzer", "led", "switch", "other", *TRANSISTORS)
-    onward = any(diode.poles == (wire, far) for diode, far in wire.across("diode"))
-    taken = any(end.type not in ("input", "power_out") for end in wire.of(*CHIPS))
-    return bool(loads or onward or taken or len({e.device for e in wire.of("connector")}) > 1)
+def _has_load(net: Net) -> bool:
+    loads = net.of("relay", "buzzer", "led", "switch", "other", *TRANSISTORS)
+    onward = any(diode.poles == (net, far) for diode, far in net.across("diode"))
+    taken = any(pin.type not in ("input", "power_out") for pin in net.of(*CHIPS))
+    return bool(loads or onward or taken or len({p.part for p in net.of("connector")}) > 1)
 
 
 def matrix_diode(c: Context) -> Iterator[Report]:
     """A key's diode that faces the other way from the rest of its row and column."""
     keys = {diode: lines for diode in c.of("diode") if (lines := _key_lines(diode))}
     ways = set(keys.values())
-    starts, ends = Counter(a for a, _ in keys.values()), Counter(k for _, k in keys.values())
-    for diode, (start, end) in keys.items():
-        with_it, against = starts[start] + ends[end] - 2, ends[start] + starts[end]
-        if (end, start) not in ways and against >= 2 and not with_it:
+    starts, stops = Counter(a for a, _ in keys.values()), Counter(k for _, k in keys.values())
+    for diode, (start, stop) in keys.items():
+        with_it, against = starts[start] + stops[stop] - 2, stops[start] + starts[stop]
+        if (stop, start) not in ways and against >= 2 and not with_it:
             yield error(
                 f"{diode} faces the other way from the other keys on {start.name} and "
-                f"{end.name}, so a scan misses its key; swap A and K.",
+                f"{stop.name}, so a scan misses its key; swap A and K.",
                 diode,
                 start,
-                end,
+                stop,
             )
 
 
-def _key_lines(diode: Device) -> tuple[Wire, Wire] | None:
+def _key_lines(diode: Part) -> tuple[Net, Net] | None:
     """The lines between which a diode and its key conduct."""
     for anode, cathode in diode.junctions:
         for inner in (anode, cathode):
-            for end in inner.of("switch") if len(inner.ends) == 2 else ():
-                if len(end.device.wires) == 2:
-                    line = next(wire for wire in end.device.wires if wire is not inner)
+            for pin in inner.of("switch") if len(inner.pins) == 2 else ():
+                if len(pin.part.nets) == 2:
+                    line = next(net for net in pin.part.nets if net is not inner)
                     return (line, cathode) if inner is anode else (anode, line)
     return None
 

@@ -1,11 +1,10 @@
 """Parts that face the wrong way. Every rule goes by pin names, never by pad numbers."""
 
 import math
-import re
 from collections.abc import Iterator
 
+from soldermask.analysis.graph import CHIPS, DIODES, Net
 from soldermask.erc.context import Context, Report, error, fault, unchecked
-from soldermask.erc.netlist import CHIPS, DIODES, Wire
 from soldermask.model.circuit import Kind
 
 LEAST_LED_VOLTS = 1.0
@@ -13,18 +12,15 @@ LEAST_LED_VOLTS = 1.0
 CONDUCTS = 0.8
 """Any diode conducts hard above this."""
 
-_AGAINST_THE_SUPPLY = re.compile(r"revers|polarity|negative|wrong|sens(e|or)|photo|\bAC\b", re.I)
-_BIDIRECTIONAL = re.compile(r"bi-?directional|\dCA\b", re.I)
-
 
 def led_reversed(c: Context) -> Iterator[Report]:
     """An LED whose anode can never be above its cathode."""
-    junctions = {junction for device in c.of("led") for junction in device.junctions}
+    junctions = {junction for part in c.of("led") for junction in part.junctions}
     for led in c.of("led", "chip", "other"):
         for anode, cathode in led.junctions:
             if c.reach.high(anode) - c.reach.low(cathode) >= LEAST_LED_VOLTS:
                 continue
-            if (cathode, anode) in junctions or _AGAINST_THE_SUPPLY.search(led.part.request.role):
+            if (cathode, anode) in junctions or led.has("against_the_supply"):
                 continue
             # One that would be dark either way round may show a blown fuse or an open switch.
             stranded = math.isinf(c.reach.high(anode)) or math.isinf(c.reach.low(cathode))
@@ -41,8 +37,8 @@ def led_reversed(c: Context) -> Iterator[Report]:
 def clamp_reversed(c: Context) -> Iterator[Report]:
     """A Zener or TVS diode that is forward-biased and can never clamp."""
     for clamp in c.of("zener", "tvs"):
-        for anode, cathode in () if _BIDIRECTIONAL.search(clamp.about) else clamp.junctions:
-            in_series = any(len(wire.of(*DIODES)) == len(wire.ends) for wire in (anode, cathode))
+        for anode, cathode in () if clamp.has("bidirectional") else clamp.junctions:
+            in_series = any(len(net.of(*DIODES)) == len(net.pins) for net in (anode, cathode))
             if not in_series and _only_ever_above(c, anode, cathode):
                 yield error(
                     f"{clamp} has its anode on {anode.name}, above its cathode on {cathode.name}, "
@@ -55,66 +51,62 @@ def clamp_reversed(c: Context) -> Iterator[Report]:
 
 def polarised_reversed(c: Context) -> Iterator[Report]:
     """An electrolytic capacitor, battery, buzzer, bridge or marked power plug with + below -."""
-    plugs = (plug for plug in c.of("connector") if plug.wire("POS"))
-    for device in (*c.of("polarised_capacitor", "battery", "buzzer"), *c.bridges, *plugs):
-        if not device.poles:
+    plugs = (plug for plug in c.of("connector") if plug.net("POS"))
+    for part in (*c.of("polarised_capacitor", "battery", "buzzer"), *c.bridges, *plugs):
+        if not part.poles:
             continue
-        plus, minus = device.poles
-        passive = device.kind == "buzzer" and "active" not in device.purpose.lower()
+        plus, minus = part.poles
+        passive = part.kind == "buzzer" and not part.has("active")
         if _only_ever_above(c, minus, plus):
             yield fault(
                 not passive,
-                f"{device} has + on {plus.name} and - on {minus.name}, which is the higher; swap "
+                f"{part} has + on {plus.name} and - on {minus.name}, which is the higher; swap "
                 "them.",
-                device,
+                part,
                 plus,
                 minus,
             )
-        elif device.kind == "polarised_capacitor" and not (plus in c.volts or minus in c.volts):
+        elif part.kind == "polarised_capacitor" and not (plus in c.volts or minus in c.volts):
             if _is_biased(c, minus) and _rests_at_ground(c, plus):
                 yield error(
-                    f"{device} has - on {minus.name}, an amplifier's output that rests above "
+                    f"{part} has - on {minus.name}, an amplifier's output that rests above "
                     f"ground, and + on its load {plus.name}; swap them.",
-                    device,
+                    part,
                     plus,
                     minus,
                 )
             elif not _is_biased(c, plus):
-                yield unchecked("Polarity, where neither side's voltage is known", device)
+                yield unchecked("Polarity, where neither side's voltage is known", part)
 
 
 def bridge_turned(c: Context) -> Iterator[Report]:
     """A bridge rectifier with its reservoir capacitor on an AC pin."""
     for bridge in c.bridges:
-        for wire in filter(None, (bridge.wire("AC1"), bridge.wire("AC2"))):
-            smoothed = wire.across("polarised_capacitor")
-            if (capacitor := next((d for d, far in smoothed if far in bridge.wires), None)) and (
-                bridge.wire("+") not in c.farads or bridge.wire("-") not in c.farads
+        for net in filter(None, (bridge.net("AC1"), bridge.net("AC2"))):
+            smoothed = net.across("polarised_capacitor")
+            if (capacitor := next((d for d, far in smoothed if far in bridge.nets), None)) and (
+                bridge.net("+") not in c.farads or bridge.net("-") not in c.farads
             ):
                 yield error(
-                    f"{capacitor} is on {wire.name}, an AC pin of {bridge}; wire the supply to AC1 "
+                    f"{capacitor} is on {net.name}, an AC pin of {bridge}; wire the supply to AC1 "
                     "and AC2, and the capacitor to + and -.",
                     bridge,
                     capacitor,
                 )
 
 
-def _is_biased(c: Context, wire: Wire) -> bool:
-    outputs = (end.device for end in wire.of(*CHIPS) if end.type == "output")
-    return any(
-        chip.library.startswith("Amplifier") and (c.logic_volts(chip) or 0) > 0 for chip in outputs
-    )
+def _is_biased(c: Context, net: Net) -> bool:
+    outputs = (pin.part for pin in net.of(*CHIPS) if pin.type == "output")
+    return any(chip.has("amplifier") and (c.logic_volts(chip) or 0) > 0 for chip in outputs)
 
 
-def _rests_at_ground(c: Context, wire: Wire) -> bool:
-    loads = [
-        end for end in wire.of("connector") if re.search("speaker|phone", end.device.purpose, re.I)
-    ]
-    grounded = [resistor for resistor, volts in c.pulls(wire) if volts == 0]
-    return wire.complete and len(wire.ends) == 1 + len(loads) + len(grounded) > 1
+def _rests_at_ground(c: Context, net: Net) -> bool:
+    loads = [pin for pin in net.of("connector") if pin.part.has("speaker")]
+    grounded = [resistor for resistor, volts in c.pulls(net) if volts == 0]
+    return net.complete and len(net.pins) == 1 + len(loads) + len(grounded) > 1
 
 
-def _only_ever_above(c: Context, upper: Wire, lower: Wire) -> bool:
+def _only_ever_above(c: Context, upper: Net, lower: Net) -> bool:
     highest, lowest = c.reach.high(lower), c.reach.low(upper)
     if math.isinf(highest) or math.isinf(lowest):
         return False
@@ -123,21 +115,21 @@ def _only_ever_above(c: Context, upper: Wire, lower: Wire) -> bool:
 
 def transistor_reversed(c: Context) -> Iterator[Report]:
     """A transistor whose body diode always conducts, or with collector and emitter swapped."""
-    for device in c.of("nmos", "pmos", "npn", "pnp"):
-        if device.channel and _is_swapped(c, device.kind, *device.channel):
-            _, top, common = device.channel
-            pins = "D and S" if device.kind.endswith("mos") else "C and E"
+    for part in c.of("nmos", "pmos", "npn", "pnp"):
+        if part.channel and _is_swapped(c, part.kind, *part.channel):
+            _, top, common = part.channel
+            pins = "D and S" if part.kind.endswith("mos") else "C and E"
             yield error(
-                f"{device} is the wrong way round between {top.name} and {common.name}, so it "
+                f"{part} is the wrong way round between {top.name} and {common.name}, so it "
                 f"cannot switch; swap {pins}.",
-                device,
+                part,
                 top,
                 common,
             )
 
 
-def _is_swapped(c: Context, kind: Kind, control: Wire, top: Wire, common: Wire) -> bool:
-    if top is common or not common.complete or len(common.of(kind)) == len(common.ends):
+def _is_swapped(c: Context, kind: Kind, control: Net, top: Net, common: Net) -> bool:
+    if top is common or not common.complete or len(common.of(kind)) == len(common.pins):
         return False
     if kind in ("pmos", "pnp"):
         # A reverse-polarity guard faces this way on purpose, but has no resistor to hold it off.
@@ -149,23 +141,23 @@ def _is_swapped(c: Context, kind: Kind, control: Wire, top: Wire, common: Wire) 
         return kind == "pmos" and fed and c.rail(control) > c.rail(common) > 0
     if c.is_ground(top):
         return not c.is_ground(common) and c.reach.low(common) >= 0 < c.reach.high(common)
-    if kind == "npn" or control not in c.rails or top in c.volts or common in c.volts:
+    if kind == "npn" or control not in c.held or top in c.volts or common in c.volts:
         return False
     # A level shifter, whose source belongs on the side with the lower pull-up.
-    at_top, at_common = (max((v for _, v in c.pulls(w)), default=0) for w in (top, common))
+    at_top, at_common = (max((v for _, v in c.pulls(n)), default=0) for n in (top, common))
     return at_top > 0 and at_common > at_top + CONDUCTS
 
 
 def guard_reversed(c: Context) -> Iterator[Report]:
     """A P-channel guard against a reversed supply whose body diode would let it through."""
     for fet in c.of("pmos"):
-        if not (fet.channel and re.search("revers|polarity", fet.part.request.role, re.I)):
+        if not (fet.channel and fet.has("reverse_guard")):
             continue
         gate, drain, source = fet.channel
         if source.of("connector", "battery") and drain.supply_pins and not source.supply_pins:
             # With its gate held low it is no switch, and guarding is all that it could be for.
             held = c.is_ground(gate) or any(volts == 0 for _, volts in c.pulls(gate))
-            inlet = not any(end.type == "power_out" for end in source.ends)
+            inlet = not any(pin.type == "power_out" for pin in source.pins)
             yield fault(
                 held and inlet,
                 f"{fet} has its source on the supply {source.name}, so it guards nothing; swap D "
@@ -177,10 +169,10 @@ def guard_reversed(c: Context) -> Iterator[Report]:
 
 def polarity_unknown(c: Context) -> Iterator[Report]:
     """Lists the polarised parts whose pins do not say which way they face."""
-    for device in c.of(*DIODES, "led", "polarised_capacitor", "battery"):
-        known = device.junctions if device.kind in (*DIODES, "led") else device.poles
-        if not known and len(device.wires) > 1 and not _BIDIRECTIONAL.search(device.about):
-            yield unchecked("Polarity, of arrays and of pins not named for it", device)
+    for part in c.of(*DIODES, "led", "polarised_capacitor", "battery"):
+        known = part.junctions if part.kind in (*DIODES, "led") else part.poles
+        if not known and len(part.nets) > 1 and not part.has("bidirectional"):
+            yield unchecked("Polarity, of arrays and of pins not named for it", part)
 
 
 RULES = (

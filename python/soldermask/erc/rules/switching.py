@@ -1,10 +1,9 @@
 """Whether a relay, a MOSFET or a button can switch what it is wired to."""
 
-import re
 from collections.abc import Iterator
 
+from soldermask.analysis.graph import CHIPS, Net
 from soldermask.erc.context import Context, Report, error, fault, unchecked
-from soldermask.erc.netlist import CHIPS, Device, Wire
 
 COIL_RANGE = (0.7, 1.5)
 """A relay pulls in from about three quarters of its coil's voltage, and overheats well above it."""
@@ -13,20 +12,18 @@ HIGHEST_GATE_VOLTS = 30
 GATE_ON_VOLTS = 3
 """A MOSFET whose gate is this far from its source conducts, whatever its threshold."""
 
-_COIL_VOLTS = re.compile(r"SRD-?(\d\d)VDC|-DC(\d\d?)V?$|[- ](\d\d?) ?VDC$", re.I)
-
 
 def coil_voltage(c: Context) -> Iterator[Report]:
     """A relay whose coil is on a rail far from the voltage that it is wound for."""
     for relay in c.of("relay"):
         coil = relay.coil
-        rated, rails = _coil_volts(relay), [wire for wire in coil if c.rail(wire) > 0]
+        rated, rails = relay.figure("coil_volts"), [net for net in coil if c.rail(net) > 0]
         if rated is None or len(rails) != 1:
             if coil:
                 yield unchecked("Coil voltage, where it or its rail is not known", relay)
             continue
         volts = c.rail(rails[0])
-        dropped = any(wire.of("resistor") for wire in coil if wire not in c.rails)
+        dropped = any(net.of("resistor") for net in coil if net not in c.held)
         if volts < rated * COIL_RANGE[0] or (volts > rated * COIL_RANGE[1] and not dropped):
             yield error(
                 f"{relay} has a {rated:g} V coil and gets {volts:g} V from {rails[0].name}; "
@@ -35,12 +32,6 @@ def coil_voltage(c: Context) -> Iterator[Report]:
                 rails[0],
                 figures=(volts, rated, "V"),
             )
-
-
-def _coil_volts(relay: Device) -> float | None:
-    """By its number only: the volts in a description may be its contacts'."""
-    spelled = _COIL_VOLTS.search(relay.part.offer.part_number)
-    return float(max(spelled.groups(""))) if spelled else None
 
 
 def high_side_gate(c: Context) -> Iterator[Report]:
@@ -63,16 +54,16 @@ def high_side_gate(c: Context) -> Iterator[Report]:
         )
 
 
-def _logic_drive(c: Context, gate: Wire) -> float | None:
+def _logic_drive(c: Context, gate: Net) -> float | None:
     """The supply of the microcontroller that drives the gate, if nothing else can."""
     near = [gate, *(far for _, far in gate.across("resistor") if far not in c.volts)]
-    pins = [end for wire in near for end in wire.of(*CHIPS)]
-    others = (wire.of("resistor", "nmos", "pmos") for wire in near)
-    alone = sum(len(wire.ends) for wire in near) == len(pins) + sum(map(len, others))
-    only_gates = all(e.roles[:1] == ("G",) for wire in near for e in wire.of("nmos", "pmos"))
-    if len(pins) != 1 or not (alone and only_gates and all(wire.complete for wire in near)):
+    pins = [pin for net in near for pin in net.of(*CHIPS)]
+    others = (net.of("resistor", "nmos", "pmos") for net in near)
+    alone = sum(len(net.pins) for net in near) == len(pins) + sum(map(len, others))
+    only_gates = all(p.functions[:1] == ("G",) for net in near for p in net.of("nmos", "pmos"))
+    if len(pins) != 1 or not (alone and only_gates and all(net.complete for net in near)):
         return None
-    return c.logic_volts(pins[0].device) if pins[0].device.is_mcu else None
+    return c.logic_volts(pins[0].part) if pins[0].part.is_mcu else None
 
 
 def gate_overvoltage(c: Context) -> Iterator[Report]:
@@ -82,7 +73,7 @@ def gate_overvoltage(c: Context) -> Iterator[Report]:
         if gate is None or (volts := c.rail(source)) <= USUAL_GATE_VOLTS:
             continue
         pulls = [level for _, level in c.pulls(gate)]
-        only_pulled = gate.complete and pulls == [0] and len(gate.ends) == 2
+        only_pulled = gate.complete and pulls == [0] and len(gate.pins) == 2
         if c.is_ground(gate) or only_pulled:
             yield fault(
                 volts > HIGHEST_GATE_VOLTS,
@@ -96,9 +87,9 @@ def gate_overvoltage(c: Context) -> Iterator[Report]:
 def switch_shorts(c: Context) -> Iterator[Report]:
     """A two-ended switch from a supply to ground."""
     for switch in c.of("switch"):
-        wires = switch.pair or ()
-        rail = next((wire for wire in wires if c.rail(wire) and wire.supply_pins), None)
-        if rail and any(map(c.is_ground, wires)):
+        nets = switch.pair or ()
+        rail = next((net for net in nets if c.rail(net) and net.supply_pins), None)
+        if rail and any(map(c.is_ground, nets)):
             yield error(
                 f"{switch} shorts {rail.name} to ground when it closes; put a pull-up resistor "
                 "and a net of its own between them.",

@@ -1,7 +1,7 @@
 """Which nets are drawn as supply symbols rather than as wires and labels."""
 
+from soldermask.analysis.traits import is_named
 from soldermask.layout.netlist import CAPACITORS, CHIPS, Netlist
-from soldermask.model.names import is_return
 
 _MANY_PARTS = 5
 
@@ -28,8 +28,10 @@ def _height(netlist: Netlist, net: str) -> int:
     volts = netlist.nets[net].volts or 0
     if volts < 0 or net.startswith("-"):
         return -2
-    on_ground_pin = any(is_return(netlist.pin(land).name) for land in netlist.on(net, *CHIPS))
-    return -1 if not volts and (on_ground_pin or is_return(net)) else 1
+    on_ground_pin = any(
+        is_named("return", netlist.pin(land).name) for land in netlist.on(net, *CHIPS)
+    )
+    return -1 if not volts and (on_ground_pin or is_named("return", net)) else 1
 
 
 def _is_shared(netlist: Netlist, net: str) -> bool:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-from soldermask.erc.peaks import HIGH_VOLTS
+from soldermask.analysis.peaks import HIGH_VOLTS
 from soldermask.layout import ipc
 from soldermask.layout.currents import DANGEROUS_RISE
 from soldermask.layout.flows import Flow

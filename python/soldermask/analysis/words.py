@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from soldermask.analysis.traits import is_named
+
 MAINS_VOLTS = 85
 """The lowest RMS voltage of a public supply."""
 
@@ -46,11 +48,10 @@ _NAMED_VOLTS = re.compile(
     r"(?<![A-Z\d.])(?P<before>(HV|V?DC|V?AC|V(CC|BUS|IN|BAT)?|B)?[-+PNM]?)(?P<whole>\d{1,4})"
     r"(\.(?P<part>\d+))?(?P<unit>K?V(?P<tenths>\d)?(AC|DC|RMS|IN|OUT|BUS|[AD])?)?(?![A-Z\d])"
 )
-_SIGNAL_NAME = re.compile(
-    r"(?<![A-Z])N?(EN\w*|SE?NSE?|FB|DIV\w*|ADC|MON|DET\w*|OK|P?GOOD|PG|CTR?L|PWM|SET|ON|OFF|LED|REF"
-    r"|SEL|FAULT|FAIL|PRESENT|ZCD?|ZERO|SYNC|GATE|DRV|SCALED|TAP)\d?(?![A-Z])"
+_VOLTS = re.compile(
+    r"(?<![A-Z\d.])V?([+-]?)(\d{1,3})(?:[V](\d{1,2})|(\.\d+)?V)(?:[AD]|DC)?(?![A-Z\d])"
 )
-_AC_NAME = re.compile(r"(?<![A-Z])V?AC(IN)?[LN]?(?![A-Z])|RMS")
+_RAIL_WORDS = re.compile(r"[_+ ]|V(CC|DD|IN|OUT|SYS)?|IN|OUT|SYS|USB|MAIN|ISO|RAW|FUSED|[AD]")
 _FILLER = re.compile(r"V?AC|MAINS|IN(PUT)?|OUT(PUT)?|SW(ITCHED)?|FUSED?|F|LOAD|RAW|FILT|V|")
 _CONDUCTORS = {
     "live": ("L", "ACL", "LINE", "LIVE", "HOT", "PHASE"),
@@ -113,25 +114,17 @@ def _meant(
 def named_volts(name: str) -> Figure | None:
     """Returns the voltage in a name such as `HV_400V`, `N200V` or `AC230`, but not `48V_EN`."""
     name, found = name.upper(), []
-    for match in () if is_signal_name(name) else _NAMED_VOLTS.finditer(name):
+    for match in () if is_named("signal", name) else _NAMED_VOLTS.finditer(name):
         before, unit = match["before"], match["unit"] or ""
         value = float(f"{match['whole']}.{match['part'] or match['tenths'] or 0}")
-        bare = is_ac_name(name) and value in (100, 110, 115, 120, 127, 220, 230, 240, 400)
+        bare = is_named("ac", name) and value in (100, 110, 115, 120, 127, 220, 230, 240, 400)
         # V33 and HV12 may be 3.3 V and the twelfth channel.
         if unit or bare or (before.startswith(("HV", "B+")) and value >= 100):
             sign = -1 if before[-1:] in ("-", "N", "M") or "NEG" in name else 1
             is_dash = before == "-" and match.start() > 0 and name[match.start() - 1] != "_"
             value *= (1000 if "K" in unit else 1) * (1 if is_dash else sign)
-            found.append(Figure(value, is_ac_name(name)))
+            found.append(Figure(value, is_named("ac", name)))
     return max(found, key=lambda figure: abs(figure.value), default=None)
-
-
-def is_signal_name(name: str) -> bool:
-    return bool(_SIGNAL_NAME.search(name.upper()))
-
-
-def is_ac_name(name: str) -> bool:
-    return bool(_AC_NAME.search(name.upper()))
 
 
 @lru_cache(maxsize=4096)
@@ -140,3 +133,27 @@ def conductor(name: str) -> str:
     words = [word for word in re.split(r"[^A-Z]+", name.upper()) if not _FILLER.fullmatch(word)]
     known = (kind for kind, names in _CONDUCTORS.items() if words and set(words) <= set(names))
     return next(known, "")
+
+
+def volts_in(name: str) -> float | None:
+    """Returns the one voltage that a name spells, as `+3V3`, `VCC_3.3V` and `5V_SYS` do."""
+    found = _VOLTS.findall(name.upper())
+    if len(found) != 1:
+        return None
+    sign, whole, after_v, decimals = found[0]
+    return float(f"{sign}{whole}{decimals or '.' + after_v}")
+
+
+def rail_volts_in(name: str) -> float | None:
+    """Returns the voltage of a name that can only be a rail's: `+5V_IN`, but not `SDA_5V`."""
+    rest = _VOLTS.sub("", name.upper())
+    return None if _RAIL_WORDS.sub("", rest) else volts_in(name)
+
+
+def spelling(name: str) -> str:
+    """Returns what two spellings of one net's name, such as 3V3 and +3.3V, have in common."""
+    bare = name.upper().lstrip("+")
+    volts = volts_in(name)
+    if volts is not None and re.fullmatch(r"-?[\d.]+V\d*", bare):
+        return f"{volts:g}V"
+    return re.sub(r"(?<=[A-Z])[_ ]|[_ ](?=[A-Z])", "", bare)

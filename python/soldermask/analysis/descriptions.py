@@ -28,11 +28,7 @@ _NOT_ONE_OUTPUT = re.compile(r"adj|dual|programmable|select", re.I)
 _VOLTS_IN_NUMBER = re.compile(r"(?:XC6206P|HT7[1358])(\d\d)|[A-Z]*7[89][LM]?(\d\d)(?!\d)", re.I)
 _HIGHEST_78XX = 24
 """Above this a 78xx's digits are tenths of a volt, as in 78L33."""
-_DROPOUT = re.compile(rf"{_NUMBER} ?mV drop-?out", re.I)
-_STAND_OFF = re.compile(rf"{_NUMBER} ?Vr(?:wm)?\b", re.I)
 _LEAST_OUTPUT_AMPS = 0.02
-_DRAIN_VOLTS = re.compile(rf"{_NUMBER} ?V V(?:ds|ce)\b", re.I)
-_DRAIN_AMPS = re.compile(rf"{_NUMBER} ?A I[dc]\b", re.I)
 
 
 @lru_cache(maxsize=1024)
@@ -91,29 +87,7 @@ def _digits(volts: float) -> str:
     return f"{volts:g}".replace(".", "").ljust(2, "0")
 
 
-def dropout(description: str) -> float | None:
-    millivolts = _figure(_DROPOUT, description)
-    return None if millivolts is None else millivolts / 1000
-
-
-def stand_off(description: str) -> float | None:
-    return _figure(_STAND_OFF, description)
-
-
-def drain_volts(description: str) -> float | None:
-    return _figure(_DRAIN_VOLTS, description)
-
-
-def drain_amps(description: str) -> float | None:
-    return _figure(_DRAIN_AMPS, description)
-
-
 def most_amps(description: str) -> float | None:
     """The largest current in it, unless that is so small as to be the part's own."""
     amps = [q.value for q in values.quantities(description) if q.unit == "A"]
     return max(amps) if amps and max(amps) >= _LEAST_OUTPUT_AMPS else None
-
-
-def _figure(pattern: re.Pattern[str], description: str) -> float | None:
-    found = pattern.findall(description)
-    return float(found[0]) if len(found) == 1 else None

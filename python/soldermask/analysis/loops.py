@@ -1,0 +1,260 @@
+"""Follows each current that the design states, or speaks of, round its whole loop."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from soldermask.analysis import words
+from soldermask.analysis.conduction import links_among, spread
+from soldermask.analysis.graph import CHIPS, OUTLETS, TRANSISTORS, Fact, Net, Part
+from soldermask.analysis.paths import Way, is_for_power, is_logic
+from soldermask.analysis.supplies import Supplies
+
+EFFICIENCY = 0.85
+ACCOUNTED = 0.8
+"""A current is accounted for once this share of it is."""
+
+_Offer = tuple[Part, Net | None, Fact]
+"""A current that may reach a net through a part, from another net or by the part's own words."""
+
+
+class Loops:
+    def __init__(self, graph: Supplies) -> None:
+        self._graph, self._volts, self._ways = graph, graph.volts, defaultdict(list, graph.ways)
+        self._made = {
+            w for r in graph.regulators for w in (r.output, r.switch and r.switch.net) if w
+        }
+        self._grounds = [net for net in graph.nets.values() if graph.volts.get(net) == 0]
+        self._offers: dict[Net, list[_Offer]] = defaultdict(list)
+        self.amps = {
+            w: Fact(w.stated_amps, "its amps")
+            for w in graph.nets.values()
+            if w.stated_amps is not None
+        }
+        for net in list(self.amps):
+            self._pass_on(net)
+        for part in graph.parts.values():
+            self._read_role(part)
+        self._settle()
+        self._read_board(graph.design.description)
+        for fuse in graph.of("fuse"):
+            if rated := fuse.ratings.amps:
+                self._offer(fuse, fuse.nets, Fact(rated, f"the rating of {fuse.ref}"))
+        self._settle()
+        self._return()
+        self.unknown = [w for w in graph.nets.values() if self._is_open(w) and self._is_power(w)]
+        """The nets on a power path whose current nothing gives."""
+
+    def _is_open(self, net: Net) -> bool:
+        return net not in self.amps and self._volts.get(net) != 0
+
+    def _is_power(self, net: Net) -> bool:
+        """Tells whether a net joins two parts that could each pass a load's current."""
+        ways = [w for w in self._ways[net] if w.part.kind != "led" and self._leads_on(net, w)]
+        parts = {way.part for way in ways if way.part.kind != "resistor" or way.part.is_link}
+        plugs = {pin.part for pin in net.of(*OUTLETS) if is_for_power(pin.part)}
+        fed = {pin.part for pin in net.supply_pins} | ({None} if net in self._made else set())
+        is_wired = bool(self._volts.get(net)) or any(len(plug.nets) <= 2 for plug in plugs)
+        if not (parts or (plugs and (is_wired or fed)) or net in self._made) or is_logic(net):
+            return False
+        return len({way.part for way in ways} | plugs | fed) > 1 or bool(
+            plugs and self._volts.get(net)
+        )
+
+    def _leads_on(self, net: Net, way: Way) -> bool:
+        return bool(self._reach(way, {net}, weak=True))
+
+    def _reach(self, way: Way, seen: set[Net], weak: bool = False, source: bool = False) -> float:
+        """Returns the most amps that can go on by a way to the ground, a known net or a connector.
+
+        With `weak` a chip's supply pin will do, and with `source` only a supply will.
+        """
+        best, pending = 0.0, [(way, way.limit)]
+        # What comes up from the ground through a flyback diode is the current of its own coil.
+        grounded = 0 if way.part.kind == "diode" and not way.downstream else math.inf
+        while pending:
+            (part, net, downstream, _), limit = pending.pop()
+            if net in seen or (source and part.kind == "connector"):
+                continue
+            if not self._is_open(net):
+                known = self.amps[net].value if self._volts.get(net) != 0 else grounded
+                best = max(best, 0 if source else min(limit, known))
+                continue
+            seen = seen | {net}
+            if self._exits(net, part) or (weak and net.supply_pins):
+                best = max(best, limit)
+            onward = (w for w in self._ways[net] if w.downstream == downstream)
+            pending += ((w, min(limit, w.limit)) for w in onward if w.part is not part)
+        return best
+
+    def _exits(self, net: Net, but: Part | None = None) -> int:
+        """Counts the connectors, cells and regulators by which a current can enter or leave."""
+        pins = [pin for pin in net.of(*OUTLETS) if is_for_power(pin.part)]
+        plugs = {pin.part for pin in pins}
+        loops_back = len(plugs) == 1 and len(pins) > 1 and len(net.pins) == len(pins)
+        made = net in self._made or any(pin.is_source for pin in net.of(*CHIPS))
+        return 0 if is_logic(net) else len(plugs - {but}) + loops_back + made
+
+    def _offer(self, part: Part, nets: Iterable[Net], fact: Fact) -> None:
+        for net in nets:
+            if self._is_open(net) and (self._is_power(net) or not is_logic(net)):
+                self._offers[net].append((part, None, fact))
+
+    def _spoken(self, text: str, nets: Iterable[Net]) -> float:
+        """Returns the greatest current in some words, or what their watts take at their volts."""
+        said = [abs(f.value) for f in words.figures(text, "V")]
+        volts = min(said, default=0) or max((abs(self._volts.get(w, 0)) for w in nets), default=0)
+        watts = [f.value / volts for f in words.figures(text, "W") if volts]
+        return round(max([f.value for f in words.figures(text, "A")] or watts, default=0), 2)
+
+    def _read_role(self, part: Part) -> None:
+        role = part.resolved.request.role
+        if part.kind in ("resistor", "diode", "led", *CHIPS) and not part.is_link:
+            return
+        if any(map(str.isdigit, role)) and (amps := self._spoken(role, part.nets)):
+            nets = [w for w in part.nets if any(way.part is part for way in self._ways[w])]
+            if part.kind in OUTLETS:
+                nets = [w for w in part.nets if self._is_power(w) or len(part.nets) <= 2]
+            self._offer(part, nets, Fact(amps, f"the role of {part.ref}"))
+
+    def _read_board(self, description: str) -> None:
+        """Puts a current that is given only for the whole board where it most likely flows."""
+        facts = [self.amps[net] for net in self._grounds if net in self.amps]
+        facts = [Fact(fact.value, "the ground's amps") for fact in facts]
+        facts.append(Fact(self._spoken(description, self._graph.nets.values()), "the description"))
+        known = (f.value for net, f in self.amps.items() if self._volts.get(net) != 0)
+        if (fact := max(facts)).value * ACCOUNTED <= max(known, default=0):
+            return
+        open_ = [w for w in self._graph.nets.values() if self._is_open(w) and self._is_power(w)]
+        outer = [net for net in open_ if self._exits(net) and net.of(*OUTLETS)]
+        loads = [w for w in outer if self._exits(w) > 1 and not w.supply_pins]
+        through = {
+            w: max(map(self._reach, self._ways[w], [{w}] * len(self._ways[w])), default=0)
+            for w in outer
+        }
+        loads += (w for w in outer if through[w] >= fact.value and not w.supply_pins)
+        for net in [w for w in outer if w in self._made] or loads or outer:
+            self._offers[net].append((net.of(*OUTLETS)[0].part, net, fact))
+        self._settle(shared=True)
+
+    def _settle(self, shared: bool = False) -> None:
+        """Gives each net what it is offered. A junction waits for the branches that lead to it."""
+        while self._offers:
+            waits = {
+                net: len({way.far for way in self._ways[net] if self._is_open(way.far)})
+                for net in self._offers
+            }
+            least = min(waits.values())
+            ready = {w: self._combined(w, shared) for w in waits if waits[w] == least}
+            self.amps |= ready
+            for net in ready:
+                del self._offers[net]
+            for net in ready:
+                self._pass_on(net)
+
+    def _combined(self, net: Net, shared: bool) -> Fact:
+        """Returns the sum of the branches that a net feeds, or else the current through it."""
+        offers = self._offers[net]
+        largest = max(fact for _, _, fact in offers)
+        parts, feeds = {d for d, _, _ in offers}, {feed for _, feed, _ in offers if feed}
+        upstream = (w for w in self._ways[net] if not w.downstream and w.part not in parts)
+        plugs = {pin.part for pin in net.of(*OUTLETS)} - parts
+        is_fed = (
+            plugs or net in self._made or any(self._reach(w, {net}, source=True) for w in upstream)
+        )
+        inlets = [*parts, *(pin.part for feed in feeds for pin in feed.of(*OUTLETS))]
+        if shared or not is_fed or any(d.has("inlet") and self._is_whole(d) for d in inlets):
+            return largest
+        # Nets that are in series, as a motor's two leads are, carry one current between them.
+        series = ((n, w.far) for n in feeds for w in self._ways[n] if self._is_whole(w.part))
+        loop = spread(((feed, feed) for feed in feeds), links_among(series, feeds.__contains__))
+        branches: dict[object, float] = defaultdict(float)
+        carried = {part: loop[feed] for part, feed, _ in offers if feed}
+        for part, feed, fact in offers:
+            key = loop[feed] if feed else carried.get(part, part)
+            branches[key] = max(branches[key], fact.value)
+        total = round(sum(branches.values()), 3)
+        return Fact(total, "the sum of its branches") if len(branches) > 1 else largest
+
+    def _is_whole(self, part: Part) -> bool:
+        return part.kind != "connector" or not any(map(self._is_open, part.nets))
+
+    def _pass_on(self, net: Net) -> None:
+        """Offers a net's current to the branches that may take it."""
+        amps = self.amps[net].value
+        if not amps or self._volts.get(net) == 0:
+            return
+        for way, share in (*self._branches(net, amps), *self._conversions(net, amps)):
+            fact = Fact(round(share, 3), f"from {net.name} through {way.part.ref}")
+            self._offers[way.far].append((way.part, net, fact))
+
+    def _branches(self, net: Net, amps: float) -> Iterator[tuple[Way, float]]:
+        ways = self._ways[net]
+        if not (open_ := [way for way in ways if self._is_open(way.far)]):
+            return
+        onward = (w.far for w in ways if w.far in self.amps and self._is_whole(w.part))
+        taken = sum(min(self.amps[f].value, amps) for f in set(onward) if self._volts.get(f) != 0)
+        grounded = (w for w in ways if w.part.channel and self._volts.get(w.far) == 0)
+        plugs = {w.part for w in ways if w.part.kind == "connector"}
+        outlets = self._exits(net) - sum(map(is_for_power, plugs)) + any(grounded)
+        if taken + amps * (outlets > 0) > (1 + ACCOUNTED) * amps:
+            # It has a way in and a way out already, but a bridge's switches take it in turn.
+            switches = {way.part for way in ways if way.part.channel}
+            in_turn = len(switches) > 1 and not net.supply_pins
+            open_ = [
+                way
+                for way in open_
+                if (in_turn and way.part in switches)
+                or (way.part.kind == "inductor" and way.far in self._made)
+            ]
+        found = [(way, most) for way in open_ if (most := self._reach(way, {net}))]
+        if not found and taken + amps * outlets < (1 + ACCOUNTED) * amps:
+            sole = [w for w in open_ if w.limit >= amps or w.part.kind != "resistor"]
+            found = [(w, w.limit) for w in sole if self._leads_on(net, w)]
+            found = found if len({way.far for way, _ in found}) == 1 else []
+        alone = len({way.far for way, _ in found}) == 1 and not net.supply_pins
+        for way, most in found:
+            is_forced = alone and way.part.kind not in ("resistor", "led")
+            yield way, (amps if is_forced else min(amps, most)) * self._step_up(net, way.far)
+
+    def _step_up(self, output: Net, node: Net) -> float:
+        """Returns how many times a boost converter's inductor carries the current of its output."""
+        given = min((self._volts.get(far, 0) for _, far in node.across("inductor")), default=0)
+        made = self._volts.get(output, 0)
+        return made / given / EFFICIENCY if 0 < given < ACCOUNTED * made else 1
+
+    def _conversions(self, net: Net, amps: float) -> Iterator[tuple[Way, float]]:
+        """Yields what a regulator draws for this net, or gives from it if nothing else takes it."""
+        for each in self._graph.regulators:
+            given, made = (
+                abs(self._volts.get(w, 0)) if w else 0 for w in (each.input, each.output)
+            )
+            is_linear = each.style in ("linear", "charger") or not (given and made)
+            gain = 1 if is_linear else made / given / EFFICIENCY
+            if each.output is net and each.input and self._is_open(each.input):
+                yield Way(each.part, each.input, False, math.inf), amps * gain
+            elif each.input is net and each.output and self._is_open(each.output):
+                takers = {pin.part for pin in net.of(*CHIPS, *TRANSISTORS, "relay")}
+                rated = each.most_amps or math.inf
+                if takers == {each.part} and self._exits(net) <= 1:
+                    yield Way(each.part, each.output, True, rated), min(amps / gain, rated)
+
+    def _return(self) -> None:
+        """Gives each ground the greatest current that comes back by it."""
+        main = max(self._grounds, key=lambda net: len(net.pins), default=None)
+        drawn = {
+            net: Fact(fact.value, f"the return of {net.name}")
+            for net, fact in self.amps.items()
+            if fact.value and self._volts.get(net) != 0
+        }
+        for ground in self._grounds:
+            nets = [way.far for way in self._ways[ground] if way.part.channel]
+            if ground not in self.amps:
+                parts = [p.part for p in ground.pins if p.part.has("passes_current")]
+                parts += (pin.part for pin in ground.of(*OUTLETS))
+                parts += (each.part for each in self._graph.regulators if each.ground is ground)
+                nets += (way.far for way in self._ways[ground])
+                nets += drawn if ground is main else (w for part in parts for w in part.nets)
+            facts = [drawn[net] for net in nets if net in drawn]
+            if facts and (ground not in self.amps or max(facts).value > self.amps[ground].value):
+                self.amps[ground] = max(facts)

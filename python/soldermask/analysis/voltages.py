@@ -1,0 +1,135 @@
+"""The DC voltage of each net that has one, from the surest evidence down."""
+
+import re
+from collections import deque
+from collections.abc import Iterator
+
+from soldermask.analysis import words
+from soldermask.analysis.graph import CHIPS, OUTLETS, Fact, Graph, Net, Part, Pin
+from soldermask.analysis.regulators import Regulator
+
+USB_VOLTS = 5.0
+COIN_CELL_VOLTS = 3.0
+DIODE_DROP = 0.4
+"""Between a Schottky diode's and a silicon one's."""
+
+_PIN_VOLTS = re.compile(r"\+?(\d{1,2})(?:V(\d)?|\.(\d)V)_?(?:O|OUT)?|V(\d)P(\d)(?:OUT)?")
+# VDD33 and VD18_O. A VDD12 may be the twelfth supply pin.
+_RAIL_PIN_VOLTS = re.compile(
+    r"[AD]?V(?:DDA?|CC|D|OUT|USB)_?(?:(3)(3)|(1)(8)|(\d)[VP](\d))(?:_?(?:O|OUT|A|D|IO|USB))?"
+)
+
+Volts = dict[Net, float]
+
+
+def infer_volts(graph: Graph, regulators: list[Regulator]) -> dict[Net, Fact]:
+    """Returns what is stated; else what a source makes; else the name; else a neighbour's."""
+    facts: dict[Net, Fact] = {}
+    volts: Volts = {}
+
+    def learn(net: Net | None, level: float | None, evidence: str) -> None:
+        if net and level is not None and net not in volts:
+            facts[net], volts[net] = Fact(level, evidence), level
+            pending.append(net)
+
+    pending: deque[Net] = deque()
+    for net in graph.nets.values():
+        learn(net, net.stated_volts and _signed(net), "its volts")
+    for net in _grounds(graph):
+        learn(net, 0.0, "a ground")
+    for regulator in regulators:
+        learn(regulator.output, made_volts(regulator, volts), f"made by {regulator.part.ref}")
+    for part in graph.of(*OUTLETS):
+        for pin in part.pins:
+            learn(pin.net, source_volts(pin), f"from {part.ref}")
+    for net in graph.nets.values():
+        learn(net, words.volts_in(net.name) if net.supply_pins else net.named_volts, "its name")
+    while pending:
+        for net, level in _neighbours(known := pending.popleft(), volts[known]):
+            learn(net, level, f"from {known.name}")
+    return facts
+
+
+def made_volts(regulator: Regulator, volts: Volts) -> float | None:
+    """What a regulator that stands on ground makes: its fixed output, or its divider's."""
+    if regulator.fixed is not None:
+        grounded = regulator.ground is not None and volts.get(regulator.ground) == 0
+        sensed = regulator.feedback is None or regulator.feedback.net in (regulator.output, None)
+        return regulator.fixed if grounded and sensed else None
+    gain, reference = divider_gain(regulator, volts), regulator.family.reference
+    return gain * reference if gain and reference else None
+
+
+def divider_gain(regulator: Regulator, volts: Volts) -> float | None:
+    """Output over reference, if the feedback pin has one resistor up, one down and no more."""
+    net = regulator.feedback.net if regulator.feedback else None
+    if net is None or not net.complete or net is regulator.output:
+        return None
+    resistors = list(net.across("resistor"))
+    bystanders = net.of("capacitor", "polarised_capacitor", "diode", "test_point")
+    if len(resistors) != 2 or len(net.pins) != len(bystanders) + 3:
+        return None
+    top = next((part.value for part, far in resistors if far is regulator.output), None)
+    bottom = next((part.value for part, far in resistors if volts.get(far) == 0), None)
+    if not (top and bottom):
+        return None
+    # With no ground pin the reference lies across the upper resistor, as in an LM317.
+    return 1 + (top / bottom if regulator.part.grounds else bottom / top)
+
+
+def source_volts(pin: Pin) -> float | None:
+    """What a plain USB port or a coin cell puts on this pin."""
+    part = pin.part
+    if part.kind == "battery":
+        grounded = part.poles and part.poles[1].named("ground")
+        return (
+            COIN_CELL_VOLTS if grounded and "+" in pin.functions and part.has("coin_cell") else None
+        )
+    return USB_VOLTS if "VBUS" in pin.names and not may_negotiate(part) else None
+
+
+def pin_volts(pin: Pin) -> float | None:
+    """Returns the voltage that a chip's pin is named for, as `3V3` and `VDD33` are."""
+    if pin.names == ("V3",) and pin.type == "power_out":
+        return 3.3
+    name = pin.names[0] if len(pin.names) == 1 else ""
+    is_counted = name.endswith("18") and any(f"{name[:-1]}7" in p.names for p in pin.part.pins)
+    match = None if is_counted else _PIN_VOLTS.fullmatch(name) or _RAIL_PIN_VOLTS.fullmatch(name)
+    if match is None or pin.type not in ("power_in", "power_out", "output"):
+        return None
+    whole, *decimals = filter(None, match.groups())
+    return float(f"{whole}.{''.join(decimals)}")
+
+
+def may_negotiate(port: Part) -> bool:
+    """Whether a USB-C port's CC pins reach something that could ask for more than 5 V."""
+    return any(
+        not pin.net.complete or any(p.part is not port for p in pin.net.of(*CHIPS, "connector"))
+        for pin in port.with_role("usb_cc")
+        if pin.net
+    )
+
+
+def _signed(net: Net) -> float:
+    stated = net.stated_volts or 0.0
+    return -abs(stated) if net.name.startswith("-") else stated
+
+
+def _grounds(graph: Graph) -> list[Net]:
+    if named := [net for net in graph.nets.values() if net.named("ground")]:
+        return named
+    if any(net.stated_volts == 0 for net in graph.nets.values()):
+        return []
+    counts = {net: sum(pin.is_ground for pin in net.pins) for net in graph.nets.values()}
+    return [max(counts, key=counts.__getitem__)] if any(counts.values()) else []
+
+
+def _neighbours(net: Net, level: float) -> Iterator[tuple[Net, float]]:
+    for part, far in net.across("fuse", "ferrite", "resistor", "other"):
+        # A shunt to ground is a current-sense node, not more ground.
+        if part.is_link and (level or part.kind != "resistor" or part.value == 0):
+            yield far, level
+    if level > 0:
+        for part, far in net.across("diode"):
+            if far.supply_pins and part.poles == (net, far) and len(far.of("diode")) == 1:
+                yield far, level - DIODE_DROP
