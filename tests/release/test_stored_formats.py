@@ -25,6 +25,7 @@ from soldermask.evaluate import read_results, rescore
 from soldermask.resolve import resolve
 from soldermask.resolve.lock import Lock
 from soldermask.workspace.folder import check_folder
+from soldermask.workspace.log import read_log
 from soldermask_base.llm import Exchange, Recorded, Request, backend
 
 QUESTION = Request("Give a colour.", label="colour")
@@ -105,6 +106,10 @@ def test_a_saved_reply_that_calls_a_tool_can_be_answered(monkeypatch, tmp_path):
     assert (server.refusals, "tool_result" in str(server.requests)) == ([], True)
 
 
+def test_a_log_of_revisions(old):
+    assert_read_whole(read_log(old / "revised"), stored(old / "revised/revisions.json"))
+
+
 def test_results(old):
     assert_read_whole(read_results(old / "run"), stored(old / "run/results.json"))
     summary = stored(old / "run/summary.json")
@@ -169,6 +174,7 @@ READERS = {
     "build/verdict.json": read_verdict,
     "build/parts.lock.json": Lock,
     "build/.soldermask/written.json": lambda path: check_folder(path.parents[1], None, force=True),
+    "revised/revisions.json": lambda path: read_log(path.parent),
     "replies/*.json": lambda path: Recorded(Scripted(), path.parent).ask(QUESTION),
     "run/results.json": lambda path: rescore(path.parent),
     "corpus/corpus.sqlite": lambda path: list(Corpus(path.parent).entries()),

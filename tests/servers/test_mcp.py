@@ -14,7 +14,8 @@ from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 from PIL import Image
 
-from soldermask import realise
+from edits import LED, board_in, files_in, places
+from soldermask import parse_design, realise
 from soldermask.copper.drc import check_file
 from soldermask.mcp.guide import EXAMPLE
 from wire_formats import gemini
@@ -227,3 +228,38 @@ def test_an_edit_takes_away_nothing_unsaid(session):
     assert text.startswith("Now on no net: D1.K (was on GND)\n")
     session.text("edit_design", name="unsaid", remove=["part:D1"])
     assert {"name": "D1", "pins": ["R1.2"]} in session.kept("unsaid")["nets"]
+
+
+def folder_in(reply):
+    return Path(re.search(r"^Folder: (.*)", reply, re.MULTILINE)[1])
+
+
+def test_an_edit_keeps_the_layout_unless_a_fresh_one_is_asked_for(session):
+    first = board_in(folder_in(session.text("build_board", design=lamp("Kept lamp"))))
+    session.text("edit_design", name="Kept lamp", **LED)
+    reply = session.text("build_board", design="Kept lamp")
+    assert "added D90" in reply
+    kept = places(board_in(folder_in(reply)))
+    assert places(first).items() < kept.items()
+    for options in ({"fresh": True}, {"seed": 5}):
+        again = places(
+            board_in(folder_in(session.text("build_board", design="Kept lamp", **options)))
+        )
+        assert again != kept
+        kept = again
+
+
+def test_a_build_made_elsewhere_is_revised_in_words(session, tmp_path):
+    realise(parse_design(json.dumps(lamp("Far lamp"))), tmp_path / "far")
+    before = files_in(tmp_path / "far")
+    reply = session.text("revise_board", board=str(tmp_path / "far"), words="add a ready LED")
+    assert "A=LED_A" in reply
+    assert "the words changed nothing" in session.text("build_board", design="Far lamp")
+    session.text("edit_design", name="Far lamp", **LED)
+    folder = folder_in(session.text("build_board", design="Far lamp"))
+    assert places(board_in(tmp_path / "far")).items() < places(board_in(folder)).items()
+    [entry] = json.loads((folder / "revisions.json").read_bytes())["revisions"]
+    assert entry["words"] == "add a ready LED"
+    assert files_in(tmp_path / "far") == before
+    assert str(folder) in session.text("build_board", design="Far lamp")
+    assert "is no build" in session.refusal("revise_board", board=str(tmp_path), words="more")

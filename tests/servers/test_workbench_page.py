@@ -189,3 +189,29 @@ def test_a_design_that_failed_can_go_to_the_model(page):
     expect(page.get_by_label("The request")).to_have_value(re.compile("<script>"))
     press(page, "Cancel")
     expect(page.locator("#job")).to_be_hidden()
+
+
+def test_a_board_is_revised_in_words_by_hand_and_gone_back_from(page):
+    page.goto("#lamp")
+    header = middle(part(page, "J1"))
+    page.get_by_label("What to change").fill("make R2 <b>4.7k</b>")
+    page.keyboard.press("Enter")
+    expect(page.locator("#stages .running")).to_contain_text("Revising")
+    expect(page.get_by_label("The request")).to_have_value(re.compile("make R2 <b>4.7k</b>"))
+    asked = {"tool": "search_parts", "arguments": {"queries": ["AMS1117-3.3"]}}
+    page.get_by_label("The reply").fill(json.dumps({"look_up": [asked]}))
+    press(page, "Continue")
+    expect(page.get_by_label("The request")).to_have_value(re.compile("SOT-223"))
+    resistor = {"ref": "R2", "search": "4.7k resistor", "package": "0603"}
+    page.get_by_label("The reply").fill(json.dumps({"parts": [resistor], "note": "<i>Done</i>"}))
+    press(page, "Continue")
+
+    panel = page.locator("#panel")
+    expect(panel.locator("blockquote")).to_have_text("make R2 <b>4.7k</b>")
+    for words in ("<i>Done</i>", "changed R2", "kept 4 of 4 places"):
+        expect(panel).to_contain_text(words)
+    expect(page.get_by_label("What to change")).to_have_value("")
+    assert middle(part(page, "J1")) == pytest.approx(header, abs=1)
+    press(page, "Go back to before this")
+    expect(page).to_have_url(re.compile("#lamp$"))
+    expect(panel).to_contain_text("Parts found")

@@ -12,6 +12,8 @@ import httpx2
 import psutil
 import pytest
 
+from edits import changed
+from soldermask import realise, revise
 from soldermask.kicad.read import read_board
 from soldermask.model.design_file import design_json
 
@@ -126,6 +128,7 @@ def test_only_a_board_that_passed_has_a_fab_package(workbench, client):
     [
         ({"design": "{", "source": "mine.json"}, "mine.json: not JSON"),
         ({"prompt": " "}, "prompt"),
+        ({"words": "add an LED"}, "open one first"),
         ({"prompt": "a lamp", "seed": -1}, "seed"),
         ([], "the request"),
     ],
@@ -201,6 +204,17 @@ def test_keeping_the_rest_does_not_override_an_edit(client, lamp):
     assert [place["ref"] for place in second["board"]["places"] if place["back"]] == ["R2"]
     assert places(second)["D1"] == places(first)["D1"]
     assert second["passed"]
+
+
+def test_a_build_that_the_command_revised_goes_back_in_its_own_folder(workbench, client, lamp):
+    realise(lamp, workbench.folder / "own")
+    revise(workbench.folder / "own", design=changed(lamp, remove=["R2"]))
+    shown = client.get("api/builds/own").json()
+    assert shown["revisions"][0]["sections"]["Parts"][0]["subject"] == "R2"
+    assert client.post("api/builds/own/back").json() == {"id": "own"}
+    shown = client.get("api/builds/own").json()
+    assert (len(shown["parts"]), shown["revertible"], shown["orderable"]) == (4, False, True)
+    assert "no longer there" in client.post("api/builds/own/back").json()["error"]
 
 
 def test_the_palette_says_when_it_has_only_near_parts(client):

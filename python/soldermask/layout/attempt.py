@@ -10,6 +10,7 @@ from soldermask.layout.currents import HEAVY_AMPS
 from soldermask.layout.flows import Flow, flows
 from soldermask.layout.guards import guard_regions
 from soldermask.layout.keep.lettering import Lettering
+from soldermask.layout.keep.tracks import filled
 from soldermask.layout.placing import Placement
 from soldermask.layout.plan import Plan
 from soldermask.layout.power import power_regions, without_empty_pours
@@ -108,6 +109,15 @@ def attempt(
     return min(checked, key=lambda each: each.faults)
 
 
+def as_it_stands(plan: Plan, placement: Placement) -> Layout:
+    """Pours and checks a kept board, and adds no track or via to it."""
+    before = placed(plan, placement)
+    layout = replace(before, board=filled(before.board), router="kept", status="complete")
+    return _checked(
+        plan, with_silkscreen(plan, placement, layout), flows(plan.netlist, layout.board)
+    )
+
+
 def _is_new_error(finding: Finding, before: Layout) -> bool:
     return finding.severity == "error" and finding not in before.findings
 
@@ -115,7 +125,12 @@ def _is_new_error(finding: Finding, before: Layout) -> bool:
 def _touched(plan: Plan, board: Board, planned: Board) -> Iterator[tuple[Board, list[Flow]]]:
     """With its last touches, then with fewer: any of them can cut a pour."""
     tidy = without_inked_vias(board, planned) or board
-    tidy = with_return_vias(plan.netlist, plan.intent, without_empty_pours(tidy) or tidy)
+    tidy = with_return_vias(
+        plan.netlist,
+        plan.intent,
+        without_empty_pours(tidy) or tidy,
+        planned.vias if plan.kept else (),
+    )
     if tidy is not board:
         yield reinforced(plan.netlist, pour.fill(tidy))
     yield reinforced(plan.netlist, board)

@@ -89,7 +89,7 @@ class Placer:
     ) -> list[Placement]:
         """One for each of `count` seeds, the first from the precedent. `room` scales the gaps.
 
-        Pads keep off the tracks of a kept board, unless they may go `over_copper`.
+        Parts keep off the tracks and lettering of a kept board, unless they may go `over_copper`.
         """
         around = [self._among.block(over_copper=over_copper)] if self._among else []
         problem = {

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Collection, Container, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -88,10 +88,13 @@ def _flooded(board: Board, layers: Container[str]) -> Board:
     return replace(board, zones=tuple(replace(zone, fills=fills(zone)) for zone in board.zones))
 
 
-def with_return_vias(netlist: Netlist, intent: Intent, board: Board) -> Board:
+def with_return_vias(
+    netlist: Netlist, intent: Intent, board: Board, earlier: Collection[Via] = ()
+) -> Board:
     """With a ground via at each decoupling capacitor, and wherever a fast signal leaves the ground.
 
-    The zones must be filled, and need filling again.
+    The zones must be filled, and need filling again. A place that one of the `earlier` vias serves
+    gets no more, or each revision would add to them.
     """
     placed, crossings = Placed(board), []
     for gap, pad in capacitor_gaps(netlist, intent, board, placed):
@@ -109,7 +112,11 @@ def with_return_vias(netlist: Netlist, intent: Intent, board: Board) -> Board:
             crossings += (
                 _Crossing(netlist.grounds[0], at, (), 1, BESIDE_A_PAD) for at in slot.shores
             )
-    return _with(board, crossings)
+
+    def is_served(wish: _Crossing) -> bool:
+        return any(v.net == wish.net and math.dist(v.at, wish.at) <= wish.reach for v in earlier)
+
+    return _with(board, [each for each in crossings if not is_served(each)])
 
 
 def capacitor_gaps(

@@ -1,4 +1,4 @@
-"""An earlier board as the placer sees it: copper to keep off, and old places to stay near."""
+"""An earlier board as the placer sees it: what to keep off, and old places to stay near."""
 
 import math
 from collections.abc import Iterator
@@ -10,6 +10,7 @@ from soldermask.layout.bodies import BACK, FRONT, Body
 from soldermask.layout.keep.kept import Kept, net_names
 from soldermask.layout.keep.tracks import Copper, salvaged, usable_copper, with_copper
 from soldermask.layout.netlist import Land
+from soldermask.layout.silk import inked
 from soldermask.model import geometry
 from soldermask.model.board import Board, Via
 from soldermask.model.footprint import Footprint, Nm, Point, mm
@@ -21,6 +22,7 @@ THROUGH = sum(COPPER.values())
 STAIR = mm(0.5)
 """A slanting track is held as boxes of about this length."""
 MOST_ANCHORS = 4
+BESIDE_A_PART = mm(2)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,13 +38,13 @@ class Anchor:
 class Surroundings:
     firm: tuple[Body, ...]
     """A person's copper and rule areas."""
-    copper: tuple[Body, ...]
-    """The other tracks and vias, which could be routed again."""
+    yielding: tuple[Body, ...]
+    """The other tracks and vias, and the lettering, all of which could be made again."""
     anchors: tuple[Anchor, ...]
 
     def block(self, *, over_copper: bool) -> Block:
         """Returns all that is in the way as one fixed block, whose first body meets nothing."""
-        bodies = (Body((1, 1, 1, 1), 0), *self.firm, *(() if over_copper else self.copper))
+        bodies = (Body((1, 1, 1, 1), 0), *self.firm, *(() if over_copper else self.yielding))
         return Block((), bodies, (0,), at=(0, 0))
 
 
@@ -86,7 +88,7 @@ def surroundings(kept: Kept, bare: Board, origin: Point) -> Surroundings:
     )
     return Surroundings(
         (*barred, *bodies([each for each in drawn if each.net not in own])),
-        tuple(bodies([*left.tracks, *left.vias])),
+        (*bodies([*left.tracks, *left.vias]), *_lettering(kept.board, standing, shift)),
         tuple(anchors),
     )
 
@@ -104,6 +106,18 @@ def with_pads(block: Block, footprints: dict[str, Footprint]) -> Block:
         for pad in geometry.real_pads(footprints[member.ref])
     )
     return replace(block, bodies=(*block.bodies, *(replace(b, overhangs=True) for b in pads)))
+
+
+def _lettering(board: Board, standing: tuple[Footprint, ...], shift: Point) -> Iterator[Body]:
+    """Yields the texts that are beside a standing part. A tight fit may cover their references."""
+    refs = {footprint.reference for footprint in standing}
+    yards = {f.reference: geometry.courtyard(f).placed(f.at, f.angle) for f in board.footprints}
+    for text, box in inked(board):
+        nearest = min((box.gap(yard), ref) for ref, yard in yards.items())[1]
+        owner = text.text if text.text in yards else nearest
+        if owner in refs and box.gap(yards[owner]) < BESIDE_A_PART:
+            level = BACK if text.layer.startswith("B.") else FRONT
+            yield Body(tuple(box.placed(shift)), level, optional=text.text == owner)
 
 
 def _old_places(new: Footprint, old: Footprint, names: dict[str, str]) -> list[tuple[Land, Point]]:

@@ -54,11 +54,29 @@ def with_kept_copper(board: Board, kept: Kept, names: Mapping[str, str]) -> Boar
     usable = usable_copper(board, kept, names)
     copper = still_serving(board, kept.board, usable, names)
     board = with_copper(board, [*copper_of(board), *copper])
-    if kept.drawn:
-        # What a person left unconnected may be meant so, as an antenna or a stub to solder to.
-        idle = kept.drawn - {each.trace for each in copper_of(salvaged(kept.board))}
-        board = _with_legal(board, [each for each in usable if each.trace in idle])
-    return board
+    has = {each.trace for each in copper_of(board)}
+    spare = [
+        each
+        for each in usable
+        if each.trace not in has and (each.trace in kept.drawn or _is_stub(each, board))
+    ]
+    if not spare:
+        return board
+    # What led nowhere before is meant so: a person's antenna, or a pour's short tie to a pad.
+    served = {each.trace for each in copper_of(salvaged(kept.board))}
+    return _with_legal(board, [each for each in spare if each.trace not in served])
+
+
+def _is_stub(copper: Copper, board: Board) -> bool:
+    """Tells a short track from a pad into a pour, or one that lies within another track's end."""
+    if isinstance(copper, Via) or math.dist(copper.start, copper.end) > LONGEST_LINK:
+        return False
+    if math.dist(copper.start, copper.end) < copper.width // 2:
+        ends = {end for track in board.tracks for end in (track.start, track.end)}
+        return not ends.isdisjoint((copper.start, copper.end))
+    pads = (_box(f, pad) for f in board.footprints for pad in f.pads if pad.net == copper.net)
+    is_poured = any(zone.net == copper.net for zone in board.zones)
+    return is_poured and any(box.holds(copper.start) for box in pads)
 
 
 def usable_copper(board: Board, kept: Kept, names: Mapping[str, str]) -> list[Copper]:

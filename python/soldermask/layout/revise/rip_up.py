@@ -1,6 +1,7 @@
 """Routes among kept copper, and rips up as little of it as lets every net through."""
 
 from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
 
 from soldermask.copper.route import route
 from soldermask.copper.settings import CostRegion
@@ -18,6 +19,19 @@ PRICE = 12
 EFFORT = 0.05
 REACHES = (mm(3), mm(10), mm(2000))
 """How far around each error all copper is ripped up, when nothing less has helped."""
+
+
+def with_power_tracks(board: Board) -> Board:
+    """Joins by tracks the nets that have local pours, which may join their pads by a sliver.
+
+    The router would trust those pours, as it does on any board that is partly routed.
+    """
+    local = [zone for zone in board.zones if zone.priority and zone.net and zone.name == zone.net]
+    others = tuple(zone for zone in board.zones if zone not in local)
+    if not (nets := {zone.net for zone in local} - {zone.net for zone in others}):
+        return board
+    bare = replace(board, zones=tuple(zone for zone in others if zone.keepout))
+    return with_copper(board, copper_of(route(bare, effort=EFFORT, nets=tuple(sorted(nets))).board))
 
 
 def narrowly(
@@ -41,7 +55,10 @@ def _tidied(
 ) -> Layout:
     """New tracks push the pours back, and may leave a kept track or via joined to nothing."""
     serving = {each.trace for each in copper_of(salvaged(layout.board))}
-    less = _without(board, rippable, lambda each: each.trace not in serving)
+    idle = {each.trace for each in copper_of(board)} - serving
+    if idle:
+        idle &= {each.trace for each in copper_of(salvaged(filled(board)))}
+    less = _without(board, rippable, lambda each: each.trace in idle)
     if copper_of(less) == copper_of(board):
         return layout
     return min(attempt(less), layout, key=lambda each: each.faults)

@@ -5,8 +5,16 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
 
+from soldermask.copper.outline import outline_box
 from soldermask.copper.settings import Router
-from soldermask.layout.attempt import Layout, attempt, in_heavy_copper, placed, with_silkscreen
+from soldermask.layout.attempt import (
+    Layout,
+    as_it_stands,
+    attempt,
+    in_heavy_copper,
+    placed,
+    with_silkscreen,
+)
 from soldermask.layout.keep.kept import net_names
 from soldermask.layout.keep.tracks import copper_of, rerated_nets
 from soldermask.layout.revise import outline, rip_up
@@ -69,10 +77,16 @@ def _attempts(
         rippable = {each.trace for each in copper_of(board)} - planned - earlier.drawn
 
         def routed(less: Board) -> Layout:
-            return attempt(room.plan, room.placement, seed, LAST_EFFORT, router, less)
+            return attempt(
+                room.plan, room.placement, seed, LAST_EFFORT, router, rip_up.with_power_tracks(less)
+            )
 
         return routed, board, rippable
 
+    if _is_the_same(first.plan.board(first.placement)[0], earlier.board):
+        layout = as_it_stands(first.plan, first.placement)
+        if layout.routed:
+            yield first, layout
     layouts = list(rip_up.narrowly(*start(first)))
     yield from ((first, layout) for layout in layouts)
     moved = first.disturbance.reasons.keys()
@@ -80,6 +94,17 @@ def _attempts(
         if room.disturbance.reasons.keys() <= moved:
             yield from ((room, layout) for layout in rip_up.narrowly(*start(room)))
     yield from ((first, layout) for layout in rip_up.widely(*start(first), layouts[0]))
+
+
+def _is_the_same(board: Board, earlier: Board) -> bool:
+    """Tells whether a change, such as one of a value, leaves all the copper where it was."""
+
+    def shape(board: Board) -> tuple[object, ...]:
+        parts = {(f.name, f.at, f.angle % 360) for f in board.footprints}
+        copper = {each.trace for each in copper_of(board)}
+        return parts, copper, board.layers, outline_box(board), board.rules.net_classes
+
+    return shape(board) == shape(earlier)
 
 
 def _outline_findings(

@@ -1,0 +1,192 @@
+"""`soldermask revise`: the words, the folder, and the way back."""
+
+import json
+import shutil
+import subprocess
+import sys
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from edits import LED, board_in, changed, files_in, places, said
+from scripted_model import Scripted, as_shown
+from sketch import sketch
+from soldermask import InputError, Sources, go_back, read_verdict, realise, revise
+from soldermask.catalogue.table_import import import_table
+from soldermask.workspace import folder as folders
+
+ADD_LED = {
+    "parts": LED["parts"],
+    "nets": [
+        {"name": "+5V", "pins": ["R90.1"]},
+        {"name": "READY", "pins": ["R90.2", "D90.A"]},
+        {"name": "GND", "pins": ["D90.K"]},
+    ],
+    "note": "It draws 1.4 mA.",
+}
+CMOS = {"parts": [{"ref": "U1", "search": "TLC555", "package": "SOIC-8"}]}
+BROKEN = {"parts": [{"ref": "U1", "search": "ZQ98761"}]}
+
+
+def words_in(folder):
+    return [
+        each["words"] for each in json.loads((folder / "revisions.json").read_bytes())["revisions"]
+    ]
+
+
+def test_the_command_asks_by_hand_lists_the_changes_and_goes_back(folder, original, run):
+    command = [sys.executable, "-m", "soldermask", "revise", folder, "add a ready LED"]
+    with subprocess.Popen(
+        [*command, "--backend", "by-hand"], stdout=subprocess.PIPE, text=True
+    ) as process:
+        while not (asked := list(folder.glob(".soldermask/requests/*.request.md"))):
+            assert process.poll() is None
+            time.sleep(0.05)
+        assert "add a ready LED" in asked[0].read_text("utf-8")
+        Path(str(asked[0]).replace(".request.md", ".reply.txt")).write_text(json.dumps(ADD_LED))
+        told = process.communicate()[0]
+    assert process.returncode == 0, told
+    for line in ("It draws 1.4 mA.", "added D90", "changed GND: gains D90.K", "BOM:", "--to 1"):
+        assert line in told
+    assert words_in(folder) == ["add a ready LED"]
+    assert files_in(folder / "revisions/1") == files_in(original)
+
+    shutil.rmtree(folder / ".soldermask/requests")
+    revised = files_in(folder)
+    assert run("soldermask", "revise", folder, "--to", 1).returncode == 0
+    assert files_in(folder) == files_in(original)
+    go_back(folder, 2)
+    assert files_in(folder) == revised
+    assert sorted(path.name for path in (folder / "revisions").iterdir()) == ["1", "2"]
+
+
+def test_a_revision_that_fails_leaves_the_passing_board(folder, original):
+    made = revise(folder, "use a ZQ98761", backend=Scripted(BROKEN), repair=0)
+    assert (made.passed, made.folder, made.earlier) == (False, folder / "revisions/1", folder)
+    assert files_in(folder) == files_in(original)
+    assert read_verdict(made.folder / "verdict.json") == made.verdict
+    go_back(folder, 1)
+    assert not (folder / "fab").exists()
+    assert files_in(folder / "revisions/2") == files_in(original)
+
+
+def test_a_model_that_changes_nothing_leaves_the_folder(folder, original):
+    with pytest.raises(InputError, match="changed nothing: It is red already"):
+        revise(folder, "make it red", backend=Scripted({"note": "It is red already."}))
+    assert files_in(folder) == files_in(original)
+    assert not (folder / "revisions").exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["blinker"], "say in words"),
+        (["blinker", " "], "empty"),
+        (["blinker", "--to", "4"], "no revision 4"),
+        (["blinker", "more", "--to", "1"], "only goes back"),
+        (["blinker/fab", "more"], "no finished build"),
+        (["absent", "more"], "no finished build"),
+    ],
+)
+def test_bad_input_is_explained(folder, run, arguments, cause):
+    done = run("soldermask", "revise", *arguments, cwd=folder.parent)
+    assert (done.returncode, "Traceback" in done.stderr) == (2, False)
+    assert cause in done.stderr
+
+
+def test_a_kill_while_the_files_are_replaced_costs_nothing(folder, original, design, monkeypatch):
+    def killed(*_):
+        raise KeyboardInterrupt
+
+    real = folders._withdraw
+    with monkeypatch.context() as patch:
+        patch.setattr(folders, "_withdraw", lambda *paths: killed(real(*paths)))
+        with pytest.raises(KeyboardInterrupt):
+            revise(folder, design=changed(design, **LED))
+    with pytest.raises(InputError, match="--to 1"):
+        revise(folder, design=changed(design, **LED))
+    go_back(folder, 1)
+    assert files_in(folder) == files_in(original)
+
+
+def test_a_board_saved_while_the_model_thinks_is_the_one_revised(folder):
+    path = folder / "board.kicad_pcb"
+
+    def slow(_):
+        mark = '(gr_text "MINE" (at 54 54) (layer "B.SilkS") (effects (font (size 2 2)))))'
+        path.write_text(path.read_text("utf-8").rstrip()[:-1] + mark, "utf-8")
+        return ADD_LED
+
+    revise(folder, "add a ready LED", backend=Scripted(slow))
+    assert "MINE" in {text.text for text in board_in(folder).texts}
+    assert "D90" in places(board_in(folder))
+
+
+def test_a_design_edited_in_its_folder_is_built_on_its_board(folder, design):
+    before, path = places(board_in(folder)), folder / "design.json"
+    path.write_text(path.read_text("utf-8").replace("47k", "22k"), "utf-8")
+    made = revise(folder)
+    assert [change.subject for change in made.changes.parts] == ["R2"]
+    assert places(board_in(folder)) == before
+
+
+def test_a_part_replaced_on_request_is_not_missed_then_or_later(tmp_path, design):
+    prompt = "An NE555 blinker with a BME280"
+    built = realise(prompt, tmp_path, backend=Scripted(design, as_shown()), precedent=False)
+    assert said(built.verdict, "asked.part").startswith("BME280")
+    model = Scripted(CMOS, ADD_LED, {"parts": [{"ref": "R2", "search": "22k resistor 0603"}]})
+    first = revise(tmp_path, "make the timer a CMOS one", backend=model)
+    assert prompt in model.requests[0].prompt
+    assert [line.split()[0] for line in first.verdict.not_as_asked] == ["BME280"]
+    assert (
+        revise(tmp_path, "forget the BME280; add an LED", backend=model).verdict.not_as_asked == ()
+    )
+    last = revise(tmp_path, "swap the timer for an LMC555", backend=model)
+    assert [line.split()[0] for line in last.verdict.not_as_asked] == ["LMC555"]
+    again = realise(tmp_path / "design.json", tmp_path, route=False)
+    assert again.verdict.not_as_asked == last.verdict.not_as_asked
+    assert len(words_in(tmp_path)) == 3
+
+
+def test_words_given_to_build_are_never_ignored_in_silence(folder, original, design):
+    built = realise(folder / "design.json", folder, prompt="make it 12 V", route=False)
+    assert "soldermask revise" in built.verdict.not_as_asked[0]
+    earlier = files_in(folder)
+    other = sketch("J1=2; R1=1k|0603", "A: J1.1 R1.1; B: J1.2 R1.2")
+    built = realise("make it 12 V", folder, backend=Scripted(other, as_shown()), route=False)
+    assert files_in(built.replaced) == earlier
+
+
+def test_a_released_build_is_revised(tmp_path):
+    folder = shutil.copytree(Path(__file__).parents[1] / "release/samples/1/build", tmp_path / "b")
+    model = Scripted({"parts": [{"ref": "R1", "search": "22k resistor", "package": "0603"}]})
+    made = revise(folder, "halve the output", backend=model)
+    assert made.passed
+    assert "A divider" in model.requests[0].prompt
+    assert "has no board" in said(made.verdict, "revise.afresh")  # The sample leaves it out.
+
+
+@pytest.mark.parametrize("has_table", [True, False])
+def test_only_a_locked_part_that_is_outgrown_is_chosen_again(tmp_path, has_table):
+    rows = [("C1", "10uF", "10V", 9), ("C2", "10uF", "50V", 5), ("C3", "100nF", "50V", 5)]
+    lines = (
+        f"{code},X{code},0805,basic,{stock}000,Ceramic Capacitors,{value} {volts} X5R 0805"
+        for code, value, volts, stock in rows
+    )
+    (tmp_path / "t.csv").write_text(
+        "\n".join(["lcsc,mpn,package,tier,stock,category,description", *lines])
+    )
+    import_table(tmp_path / "t.csv", tmp_path / "t.sqlite", "2027-01-01")
+    design = sketch(
+        "J1=2; C1=10uF|0805; C2=100nF|0805", "V@5: J1.1 C1.1 C2.1; GND@0: J1.2 C1.2 C2.2"
+    )
+    table = Sources(table=tmp_path / "t.sqlite")
+    built = realise(design, tmp_path / "b", sources=table, route=False)
+    assert [part.offer.lcsc for part in built.circuit.parts[1:]] == ["C1", "C3"]
+    higher = replace(design, nets=(replace(design.nets[0], volts=24), design.nets[1]))
+    made = revise(tmp_path / "b", design=higher, sources=table if has_table else Sources())
+    assert made.passed
+    assert [part.offer.lcsc for part in made.build.circuit.parts[1:]] == ["C2" * has_table, "C3"]
+    assert [change.subject for change in made.changes.parts] == ["C1"]
