@@ -109,6 +109,14 @@ def test_with_no_room_the_outline_is_extended_and_no_part_moves(folder, design):
     assert {c.grade for c in made.verdict.review if c.name == "connector_edge"} == {"good"}
 
 
+def test_four_new_holes_get_four_corners(folder, design):
+    holes = [{"ref": f"H{number}", "search": "M3 mounting hole"} for number in range(1, 5)]
+    before, after, _ = revised(folder, design, parts=holes)
+    xs, ys = zip(*(part(after, hole["ref"]).at for hole in holes), strict=True)
+    assert len(set(xs)) == len(set(ys)) == 2
+    assert places(before).items() < places(after).items()
+
+
 def test_a_place_is_measured_from_the_corner_as_it_now_is(folder, design):
     _, _, made = revised(folder, design, **PLUG)
     place = {"x_mm": 9, "y_mm": 8, "angle": 0}

@@ -200,7 +200,8 @@ def _layout(old: Board, new: Board) -> Iterator[Change]:
         told += [f"turned to {second.angle:g}°"] * bool((first.angle - second.angle) % 360)
         told += [f"to the {'back' if second.back else 'front'}"] * (first.back != second.back)
         moves += [Change("moved", second.reference, ", ".join(told))] * bool(told)
-    tracks = {track.trace for track in old.tracks} & {track.trace for track in new.tracks}
+    has = {track.trace for track in new.tracks}
+    tracks = [track for track in old.tracks if track.trace in has]
     places = f"{len(pairs) - len(moves)} of {len(pairs)} places"
     yield Change("kept", f"{places} and {len(tracks)} of {len(old.tracks)} tracks")
     yield from moves

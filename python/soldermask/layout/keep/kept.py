@@ -86,7 +86,8 @@ def kept_findings(earlier: Board, board: Board) -> Iterator[Finding]:
     """Tells how much of a board that was to be kept as it is stands in `board`."""
     refs = {footprint.reference for footprint in board.footprints}
     places = sum(footprint.reference in refs for footprint in earlier.footprints)
-    tracks = {track.trace for track in board.tracks} & {track.trace for track in earlier.tracks}
+    has = {track.trace for track in board.tracks}
+    tracks = [track for track in earlier.tracks if track.trace in has]
     message = (
         f"kept the outline, {places} of {len(refs)} parts' places and {len(tracks)} of"
         f" {len(earlier.tracks)} tracks; footprints, rules and pours were made anew;"

@@ -26,7 +26,7 @@ def copper_of(board: Board) -> list[Copper]:
 
 def with_copper(board: Board, copper: Iterable[Copper]) -> Board:
     """Returns the board with these tracks and vias in place of its own."""
-    once = {each.trace: each for each in copper}.values()
+    once = {each.at if isinstance(each, Via) else each: each for each in copper}.values()
     return replace(
         board,
         tracks=tuple(each for each in once if isinstance(each, Track)),

@@ -8,6 +8,7 @@ from soldermask.layout.placed import Placed
 from soldermask.layout.placing import Placement
 from soldermask.layout.plan import Plan
 from soldermask.layout.review import distances
+from soldermask.layout.revise.outline import IN_A_CORNER
 from soldermask.layout.revise.standing import HELD, Disturbance, is_fixed
 from soldermask.model import geometry
 from soldermask.model.circuit import Kind
@@ -22,6 +23,8 @@ POOR = 30.0
 NEAR = mm(2)
 ADRIFT = 2.0
 """The cost of each millimetre by which a changed part is further than `NEAR` from its old place."""
+OFF_CORNER = 5.0
+"""The cost of a new mounting hole that is in no corner."""
 UNMOVED = mm(0.5)
 SPARED = 4
 """How many of the parts that were moved are each tried in their old place."""
@@ -56,7 +59,23 @@ class Room:
             for check in self._checks
         )
         adrift = sum(max(self._drift(ref) - NEAR, 0) for ref in self._held)
-        return from_pins + ADRIFT * to_mm(adrift)
+        return from_pins + ADRIFT * to_mm(adrift) + OFF_CORNER * self.holes_off_corners
+
+    @property
+    def holes_off_corners(self) -> int:
+        """How many new mounting holes are in no corner, as far as there are corners for them."""
+        holes, box = (
+            self.plan.netlist.of_kind("mounting_hole"),
+            self.plan.site.box(self.placement.size),
+        )
+
+        def is_in_a_corner(ref: str) -> bool:
+            hole = geometry.courtyard(self._placed[ref]).placed(self._placed[ref].at)
+            return sum(box[side] - hole[side] <= IN_A_CORNER for side in range(4)) >= 2
+
+        astray = [hole for hole in holes if not is_in_a_corner(hole.ref)]
+        free = sum(hole.ref not in self.plan.fixed and not hole.request.place for hole in astray)
+        return min(free, max(4 - len(holes) + len(astray), 0))
 
     @property
     def longest_stranded(self) -> Nm:

@@ -60,7 +60,7 @@ def belonging_to(
 ) -> list[Footprint]:
     """Returns the standing parts that must stay at one side, and with `holes` those in its corners.
 
-    They are those that open towards it, or that were asked to stand there.
+    They are those that stand there, and that open towards it or were asked to.
     """
     _, box = outline_of(kept)
 
@@ -68,14 +68,17 @@ def belonging_to(
         part = parts[footprint.reference]
         behind = box[side] - courtyard_of(kept, footprint)[side]
         if part.request.place and part.request.place.edge == SIDE_NAMES[side]:
-            return True
+            return behind <= IN_A_CORNER and _opening(part, footprint) in (side, None)
         if part.kind == "mounting_hole":
             return holes and behind <= IN_A_CORNER
-        mating = mating_of(part.kind, footprint)
-        opens = mating is not None and (mating.side + round(footprint.angle / 90)) % 4 == side
-        return behind <= AT_THE_EDGE and opens
+        return behind <= AT_THE_EDGE and _opening(part, footprint) == side
 
     return list(filter(belongs, standing(kept, parts)))
+
+
+def _opening(part: Part, footprint: Footprint) -> int | None:
+    mating = mating_of(part.kind, footprint)
+    return None if mating is None else (mating.side + round(footprint.angle / 90)) % 4
 
 
 def standing(kept: Kept, parts: Mapping[str, Part]) -> list[Footprint]:

@@ -16,6 +16,7 @@ from soldermask.layout.revise.fit import Room
 from soldermask.layout.revise.standing import Disturbance, is_fixed, movable_sides
 from soldermask.model.circuit import Circuit
 from soldermask.model.footprint import Nm, mm
+from soldermask.model.geometry import opposite
 
 CANDIDATES = 4
 WAYS: tuple[tuple[Fit, bool, float], ...] = (
@@ -34,6 +35,7 @@ MOVED = 20.0
 """The cost of moving a part that the change does not touch."""
 FIRST_STEP = mm(2)
 GROWTH = 1.45
+HOLE_STRIP = mm(6)
 LONGEST_STEP = mm(120)
 PATIENCE = 16
 """How many more disturbances are tried once one has given every part a place."""
@@ -101,7 +103,7 @@ class Search:
         own, best = min(found, key=lambda each: each[0])
         is_roomy = any(own < math.inf and room.placement.fit == "usual" for own, room in found)
         for moves in self._next_moves(step.moves, best, is_roomy=is_roomy):
-            self._extend(moves)
+            self._extend(tuple(sorted(moves)))
         if own > MOVED and (own < math.inf or not step.moves):
             freed = len(step.disturbance.reasons) - len(self._least.reasons)
             self._offer(replace(step, disturbance=best.making_way(max(freed // 2, 1))))
@@ -127,7 +129,7 @@ class Search:
     def _next_moves(self, moves: _Moves, best: Room, *, is_roomy: bool) -> Iterator[_Moves]:
         """Yields a first step out on each side, or the steps that follow from `moves`.
 
-        A second side moves only for a part that is wider than the board.
+        A second side moves only for a part that is wider than the board, or for corner holes.
         """
         sides = movable_sides(self._parts)
         if not moves:
@@ -135,10 +137,13 @@ class Search:
         elif not best.placement.stranded:
             for at, (side, by) in enumerate(moves):
                 yield *moves[:at], (side, _step(by, 1 / GROWTH)), *moves[at + 1 :]
-        elif len(moves) == 1 and moves[0][1] > best.longest_stranded:
+        elif len(moves) == 1 and moves[0][1] > best.longest_stranded and not best.holes_off_corners:
             across = (side for side in sides if side % 2 != moves[0][0] % 2)
             yield from ((*moves, (side, FIRST_STEP)) for side in across)
-        if moves and not is_roomy:
+        for side, by in moves if len(moves) == 1 and best.holes_off_corners else ():
+            if by >= HOLE_STRIP and opposite(side) in sides:
+                yield *moves, (opposite(side), by)
+        if moves and (best.holes_off_corners or not is_roomy):
             yield tuple((side, _step(by, GROWTH)) for side, by in moves)
 
     def _extend(self, moves: _Moves) -> None:

@@ -119,7 +119,7 @@ def _outline_findings(
             f"the outline was extended by {to_mm(box[side] - before[side]):g} mm at the"
             f" {SIDE_NAMES[side]}, to {size}, because the changed parts had no room"
         )
-        holes = any(part.kind == "mounting_hole" for part in circuit.parts)
+        holes = any(p.kind == "mounting_hole" and p.ref in room.plan.fixed for p in circuit.parts)
         yield Finding(
             "revise.extended", "note", message + "; the holes stay where they were" * holes
         )

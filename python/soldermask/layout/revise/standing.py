@@ -95,7 +95,11 @@ def _changed(circuit: Circuit, earlier: Earlier) -> Iterator[tuple[str, float]]:
         nets = set(netlist.nets_of[part.ref]).difference(netlist.grounds)
         if (
             (now != was and is_fixed(part.request))
-            or now.edge not in (None, was.edge)
+            or (
+                now.edge
+                and now.edge != was.edge
+                and not _is_at(now.edge, part, Kept(earlier.board))
+            )
             or (old.back and was.side == "back" and not now.side)
             or (
                 part.kind in _AT_THEIR_PINS
@@ -106,6 +110,13 @@ def _changed(circuit: Circuit, earlier: Earlier) -> Iterator[tuple[str, float]]:
             yield part.ref, 0.0
         elif old.name != part.footprint.name or (now != was and (turned or flipped)):
             yield part.ref, HELD
+
+
+def _is_at(edge: str, part: Part, kept: Kept) -> bool:
+    """Tells whether a part that is now asked for on an edge is there already."""
+    side, (_, box) = SIDE_NAMES.index(edge), outline.outline_of(kept)
+    there = outline.belonging_to(kept, {part.ref: part}, side)
+    return any(box[side] - outline.courtyard_of(kept, each)[side] <= mm(1) for each in there)
 
 
 def _reshaped(
