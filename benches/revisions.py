@@ -21,8 +21,8 @@ from statistics import median
 
 import soldermask
 from soldermask import NetRequest, PartRequest
+from soldermask.analysis import analyse
 from soldermask.kicad.read import read_board
-from soldermask.layout.netlist import Netlist
 from soldermask.model import geometry
 from soldermask.verdict import circuit_shortfalls
 
@@ -56,7 +56,7 @@ def with_pins(design, parts, pins):
 def supply(circuit):
     """The rail with the most pins, of those from 3 to 24 V, and the ground."""
     rails = [net for net in circuit.nets if 3 <= (net.volts or 0) <= 24]
-    return max(rails, key=lambda net: len(net.nodes)), Netlist(circuit).grounds[0]
+    return max(rails, key=lambda net: len(net.nodes)), analyse(circuit).grounds[0]
 
 
 def chip_resistors(circuit):
@@ -99,9 +99,9 @@ def decoupling(circuit):
 
 def connector(circuit):
     rail, ground = supply(circuit)
-    netlist = Netlist(circuit)
+    analysis = analyse(circuit)
     signals = [
-        net for net in netlist.nets if netlist.is_signal(net) and netlist.on(net, "resistor")
+        net for net in analysis.nets if analysis.is_signal(net) and analysis.on(net, "resistor")
     ]
     part = PartRequest("J900", "JST PH 3 pin side entry connector", role="probe")
     pins = {"J900.1": rail.name, "J900.2": signals[0], "J900.3": ground}
@@ -110,15 +110,15 @@ def connector(circuit):
 
 def removal(circuit):
     """Takes off an LED with its resistor, or else the second capacitor on the rail."""
-    netlist, design = Netlist(circuit), circuit.design
+    analysis, design = analyse(circuit), circuit.design
     pairs = (
         {part.ref, pad.ref}
-        for part in netlist.of_kind("led")
-        for net in netlist.nets_of[part.ref]
-        for pad in netlist.on(net, "resistor")
-        if len(netlist.lands[net]) == 2
+        for part in analysis.of("led")
+        for net in analysis.nets_of[part.ref]
+        for pad in analysis.on(net, "resistor")
+        if len(analysis.pads[net]) == 2
     )
-    refs = next(pairs, None) or {netlist.on(supply(circuit)[0].name, "capacitor")[1].ref}
+    refs = next(pairs, None) or {analysis.on(supply(circuit)[0].name, "capacitor")[1].ref}
     pins = {pin: None for net in design.nets for pin in net.pins if pin.split(".")[0] in refs}
     parts = tuple(part for part in design.parts if part.ref not in refs)
     return with_pins(replace(design, parts=parts), (), pins), refs
@@ -126,8 +126,8 @@ def removal(circuit):
 
 def rerating(circuit):
     """Gives the rail at a connector an amp more."""
-    netlist, design = Netlist(circuit), circuit.design
-    fed = [net for net in circuit.nets if net.volts and netlist.on(net.name, "connector")]
+    analysis, design = analyse(circuit), circuit.design
+    fed = [net for net in circuit.nets if net.volts and analysis.on(net.name, "connector")]
     rail = max(fed, key=lambda net: net.volts)
     amps = (rail.amps or 0.5) + 1
     nets = (replace(net, amps=amps) if net.name == rail.name else net for net in design.nets)
@@ -136,13 +136,13 @@ def rerating(circuit):
 
 def rewiring(circuit):
     """Swaps two signals at a connector."""
-    netlist, design = Netlist(circuit), circuit.design
-    for part in netlist.of_kind("connector"):
+    analysis, design = analyse(circuit), circuit.design
+    for part in analysis.of("connector"):
         own = [
             (pin, net.name)
             for net in design.nets
             for pin in net.pins
-            if pin.split(".")[0] == part.ref and netlist.is_signal(net.name)
+            if pin.split(".")[0] == part.ref and analysis.is_signal(net.name)
         ]
         if len(dict(map(reversed, own))) > 1 and "USB" not in part.footprint.name:
             (first, one), (last, other) = own[0], own[-1]
@@ -163,13 +163,13 @@ EDITS = {
 
 
 def untouched(circuit, board, design, refs):
-    netlist, nets = Netlist(circuit), {net.name: net for net in design.nets}
+    analysis, nets = analyse(circuit), {net.name: net for net in design.nets}
     pads = [(f, pad) for f in board.footprints if f.reference in refs for pad in f.pads]
     boxes = [geometry.pad_box(pad).placed(f.at, f.angle) for f, pad in pads]
-    touched = {pad.net for _, pad in pads if pad.net and netlist.is_signal(pad.net)}
+    touched = {pad.net for _, pad in pads if pad.net and analysis.is_signal(pad.net)}
     for net in circuit.design.nets:
         now = nets.get(net.name)
-        if not now or now.amps != net.amps or (now != net and netlist.is_signal(net.name)):
+        if not now or now.amps != net.amps or (now != net and analysis.is_signal(net.name)):
             touched.add(net.name)
     return [
         track

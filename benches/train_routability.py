@@ -22,8 +22,8 @@ from statistics import fmean, pstdev
 
 import orjson
 
+from soldermask.analysis import analyse
 from soldermask.layout import routability
-from soldermask.layout.netlist import Netlist
 from soldermask.layout.plan import Plan
 from soldermask.layout.sequence import FIRST_EFFORT, attempt, placed, risked
 from soldermask.model.circuit import Net, Node
@@ -38,15 +38,15 @@ RIDGE = 1.0
 
 def tangled(circuit, share, rng):
     """With a share of the chips' spare pins wired, and of all their signals dealt out afresh."""
-    netlist = Netlist(circuit)
-    chips = [part.ref for part in netlist.of_kind("chip", "module")]
-    pads = ((ref, pad) for ref in chips for pad in netlist.footprints[ref].pads if pad.number)
+    analysis = analyse(circuit)
+    chips = [part.ref for part in analysis.of("chip", "module")]
+    pads = ((ref, pad) for ref in chips for pad in analysis.footprints[ref].pads if pad.number)
     spare = list(dict.fromkeys(Node(ref, pad.number) for ref, pad in pads if not pad.net))
     spare = rng.sample(spare, round(share * len(spare)))
     added = [
         Net(f"SPARE{n}", pair) for n, pair in enumerate(zip(spare[::2], spare[1::2], strict=False))
     ]
-    signals = [*(net for net in circuit.nets if netlist.is_signal(net.name)), *added]
+    signals = [*(net for net in circuit.nets if analysis.is_signal(net.name)), *added]
     nodes = [node for net in signals for node in net.nodes if node.ref in chips]
     nodes = rng.sample(nodes, round(share * len(nodes)))
     moved = dict(zip(nodes, rng.sample(nodes, len(nodes)), strict=True))
@@ -59,7 +59,7 @@ def tangled(circuit, share, rng):
 
 def loaded(circuit, share, rng):
     """With a share of its signals carrying enough to need wide tracks."""
-    signal, amps = Netlist(circuit).is_signal, rng.uniform(1, 1.9)
+    signal, amps = analyse(circuit).is_signal, rng.uniform(1, 1.9)
     nets = (
         replace(net, amps=net.amps or amps) if signal(net.name) and rng.random() < share else net
         for net in circuit.nets
@@ -87,7 +87,7 @@ def outcomes(path, seed):
             "design": path.stem,
             "group": f"{path.stem} {kind} {seed}",
             "cost": placement.cost,
-            "features": routability.features(plan.netlist, placement),
+            "features": routability.features(plan.analysis, placement),
             "clean": attempt(plan, placement, seed, FIRST_EFFORT).errors
             == placed(plan, placement).errors,
         }

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from sketch import sketch
-from soldermask.layout.netlist import Netlist
+from soldermask.analysis import analyse
 from soldermask.resolve import resolve
 from soldermask.workspace import realise
 
@@ -31,8 +31,8 @@ def switched(parts, nets):
 def amps(design):
     circuit, findings = resolve(design)
     assert [f.message for f in findings if f.severity == "error"] == []
-    netlist = Netlist(circuit)
-    return {net: netlist.amps(net) for net in netlist.nets if netlist.amps(net)}
+    analysis = analyse(circuit)
+    return {net: analysis.amps(net) for net in analysis.nets if analysis.amps(net)}
 
 
 LOOPS = {

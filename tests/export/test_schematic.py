@@ -12,13 +12,13 @@ from xml.etree import ElementTree
 import pytest
 
 import judges
+from soldermask.analysis import analyse
 from soldermask.catalogue.library import embedded
 from soldermask.export import project_files
 from soldermask.export.schematic import drawn
 from soldermask.export.schematic.block import Label, Supply
 from soldermask.export.schematic.plane import DOWN, UP, around
 from soldermask.kicad.read import parse
-from soldermask.layout.netlist import Netlist
 from soldermask.model.circuit import Circuit, Net, Node, Part, Pin
 from soldermask.model.design import Design, NetRequest, PartRequest
 from soldermask.model.design_file import read_design
@@ -50,7 +50,7 @@ def judged(sampler, saved):
     def judged(circuit):
         footprints = tuple(
             replace(footprint, at=(mm(60 * (index % 12)), mm(60 * (index // 12))))
-            for index, footprint in enumerate(Netlist(circuit).footprints.values())
+            for index, footprint in enumerate(analyse(circuit).footprints.values())
         )
         bare = replace(
             sampler, footprints=footprints, graphics=(), texts=(), tracks=(), vias=(), zones=()
@@ -90,7 +90,7 @@ def test_kicad_reads_the_circuit_and_finds_parity(judged, number):
 @pytest.mark.judge("kicad")
 def test_the_parity_judge_sees_a_wrong_net(sampler, saved):
     circuit = draft("002")
-    board = saved(replace(sampler, footprints=tuple(Netlist(circuit).footprints.values())), circuit)
+    board = saved(replace(sampler, footprints=tuple(analyse(circuit).footprints.values())), circuit)
     schematic = board.with_suffix(".kicad_sch")
     schematic.write_text(schematic.read_text("utf-8").replace('"TIMING"', '"OTHER"'), "utf-8")
 

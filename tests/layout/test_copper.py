@@ -134,7 +134,7 @@ def test_the_routability_model_doubts_a_crowded_placement():
         features=replace(usual.features, crossings=200, escape_congestion=100, peak_congestion=0.8),
     )
     assert layout.route_attempts == 1
-    assert p_clean(plan.netlist, crowded) < 0.5 < layout.p_clean <= 1
+    assert p_clean(plan.analysis, crowded) < 0.5 < layout.p_clean <= 1
 
 
 def test_the_references_left_off_the_silkscreen_are_named():

@@ -8,12 +8,12 @@ import judges
 from drafts import DESIGNS, codes, with_board
 from power_stages import STAGES
 from sketch import sketch
+from soldermask.analysis import analyse
+from soldermask.analysis.currents import carriers, terminals, total
 from soldermask.export import project_files
 from soldermask.export.package import fab_files
 from soldermask.kicad.read import read_board
 from soldermask.layout import lay_out
-from soldermask.layout.currents import carriers, terminals, total
-from soldermask.layout.netlist import Netlist
 from soldermask.layout.placed import Placed
 from soldermask.model.design_file import read_design
 from soldermask.resolve import resolve
@@ -25,7 +25,7 @@ def replayed(number):
 
 
 def carrying(circuit, net, amps):
-    return {each.ref for each in carriers(Netlist(circuit), net, amps)}
+    return {each.ref for each in carriers(analyse(circuit), net, amps)}
 
 
 def test_a_shunt_to_ground_carries_the_current_and_its_amplifier_does_not():
@@ -44,9 +44,9 @@ def test_a_gate_on_the_ground_carries_nothing():
 def test_a_current_with_no_one_load_is_shared_among_the_many():
     parts = "J1=2; " + "; ".join(f"D{n}=WS2812B" for n in range(1, 5))
     pins = "; ".join(f"+5V: D{n}.VDD; GND: D{n}.VSS" for n in range(1, 5))
-    netlist = Netlist(resolve(sketch(parts, f"+5V@5~4: J1.1; GND@0~4: J1.2; {pins}"))[0])
+    analysis = analyse(resolve(sketch(parts, f"+5V@5~4: J1.1; GND@0~4: J1.2; {pins}"))[0])
     for net in ("+5V", "GND"):
-        supply, loads = terminals(netlist, net)
+        supply, loads = terminals(analysis, net)
         assert (total(supply), [each.amps for each in loads]) == (4, [1, 1, 1, 1])
 
 
@@ -54,8 +54,8 @@ def test_a_current_is_followed_through_a_fuse_and_back_by_the_ground():
     design = sketch(
         "J1=2; J2=2; F1=5A fuse|1206", "IN: J1.1 F1.1; OUT@12~4: F1.2 J2.1; GND: J1.2 J2.2"
     )
-    netlist = Netlist(resolve(design)[0])
-    assert {net: netlist.amps(net) for net in netlist.nets} == {"IN": 4, "OUT": 4, "GND": 4}
+    analysis = analyse(resolve(design)[0])
+    assert {net: analysis.amps(net) for net in analysis.nets} == {"IN": 4, "OUT": 4, "GND": 4}
 
 
 @functools.cache
@@ -108,5 +108,5 @@ def test_a_bridge_stands_in_columns_behind_its_socket():
 
 @pytest.mark.parametrize("parts", ["J1=2; R1=10|2512", "J1=LM358|SOIC-8; R1=10|2512"])
 def test_no_stated_current_goes_unchecked_for_want_of_a_known_load(parts):
-    netlist = Netlist(resolve(sketch(parts, "OUT~2: J1.1 R1.1; GND: J1.2 R1.2"))[0])
-    assert [total(each) for each in terminals(netlist, "OUT")] == [2, 2]
+    analysis = analyse(resolve(sketch(parts, "OUT~2: J1.1 R1.1; GND: J1.2 R1.2"))[0])
+    assert [total(each) for each in terminals(analysis, "OUT")] == [2, 2]

@@ -9,8 +9,8 @@ from itertools import pairwise
 import pytest
 
 from sketch import sketch
+from soldermask.analysis import analyse
 from soldermask.layout.flows import flows
-from soldermask.layout.netlist import Netlist
 from soldermask.layout.review import review_currents
 from soldermask.layout.rules import bare_board
 from soldermask.layout.vias import reinforced
@@ -25,7 +25,7 @@ FAR = (mm(80), 0)
 
 @functools.cache
 def two_pins(amps):
-    return Netlist(resolve(sketch("J1=1; J2=1", f"P@5~{amps}: J1.1 J2.1"))[0])
+    return analyse(resolve(sketch("J1=1; J2=1", f"P@5~{amps}: J1.1 J2.1"))[0])
 
 
 def between(amps, *copper, far=FAR, **fields):

@@ -29,9 +29,9 @@ def built(design):
 def checks(plan, board):
     box = Box.around(at for graphic in board.graphics for at in graphic.points)
     found = (
-        *review_assembly(plan.netlist, board, box),
-        *review_copper(plan.netlist, plan.intent, board, []),
-        *review_silkscreen(plan.netlist, board),
+        *review_assembly(plan.analysis, board, box),
+        *review_copper(plan.analysis, plan.intent, board, []),
+        *review_silkscreen(plan.analysis, board),
     )
     return {
         check.name: check for check in sorted(found, key=lambda check: GRADES.index(check.grade))
@@ -68,7 +68,7 @@ def test_a_wedge_between_two_tracks_is_counted():
 def test_usb_under_a_crystal_is_poor_and_a_slow_signal_fair():
     plan, layout = built("stm32f103-dev-board")
     at = Placed(layout.board).body("Y1").centre
-    for net, grade in ((plan.intent.usb_pairs[0][0], "poor"), ("SWDIO", "fair")):
+    for net, grade in ((plan.analysis.usb_pairs[0][0], "poor"), ("SWDIO", "fair")):
         found = spoilt("stm32f103-dev-board", tracks=(across(net, at, "B.Cu"),))["crystal_crossed"]
         assert (found.grade, found.subjects[1:]) == (grade, (net,))
 
@@ -120,10 +120,10 @@ def test_lettering_that_is_missing_or_doubled_is_poor():
 def test_a_switchers_loop_grows_as_its_diode_leaves():
     plan, layout = built("buck-5v-3a")
     near = next(check for check in layout.review if check.name == "hot_loop_area")
-    diode = plan.netlist.on(plan.intent.switchers[0].node, "diode")[0].ref
+    diode = plan.analysis.on(plan.analysis.switchers[0].node, "diode")[0].ref
     away = plus(Placed(layout.board)[diode].at, (mm(30), mm(30)))
     board = replace(layout.board, footprints=moved(layout.board, diode, at=away))
-    review = review_placement(plan.netlist, plan.intent, board, plan.site, (mm(99), mm(99)))
+    review = review_placement(plan.analysis, plan.intent, board, plan.site, (mm(99), mm(99)))
     assert next(c for c in review if c.name == "hot_loop_area").measured > max(near.measured, 25)
 
 
@@ -135,7 +135,7 @@ def test_each_decoupling_capacitor_has_a_ground_via():
 @pytest.mark.parametrize(("length", "grade"), [(3, "good"), (16, "poor")])
 def test_a_slot_under_usb_costs_its_length(length, grade):
     plan, layout = built("ch340-usb-uart")
-    middle, net = (mm(100), mm(100)), plan.intent.usb_pairs[0][0]
+    middle, net = (mm(100), mm(100)), plan.analysis.usb_pairs[0][0]
     sheet = Box(mm(120), 0, 0, mm(120)).corners
     slot = Box(mm(0.3), mm(length / 2), mm(0.3), mm(length / 2)).placed(middle).corners
     zones = Zone(("B.Cu",), (sheet,), "GND"), Zone(("B.Cu",), (slot,), keepout=Keepout(pour=True))

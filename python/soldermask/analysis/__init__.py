@@ -1,22 +1,67 @@
 """What a circuit means, worked out once for every later stage."""
 
+import copy
 from collections import deque
 from functools import cached_property
 
-from soldermask.analysis.loops import Loops
+from soldermask.analysis.currents import Currents
+from soldermask.analysis.decoupling import Decoupler, decouplers
 from soldermask.analysis.peaks import Peaks
-from soldermask.analysis.supplies import Supplies
+from soldermask.analysis.signals import Switcher, clocks, switchers, usb_pairs
 from soldermask.model.circuit import Circuit
 
 
-class Analysis(Supplies):
+class Analysis(Currents):
+    """A circuit's graph, supplies and currents, and what is built on them.
+
+    Each fact is worked out when it is first read, and cannot be replaced.
+    """
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name in vars(self) or hasattr(type(self), name):
+            raise AttributeError(f"an analysis is immutable, and has {name} already")
+        super().__setattr__(name, value)
+
     @cached_property
     def peaks(self) -> Peaks:
+        """The greatest voltage on each net, and which nets are mains."""
         return Peaks(self)
 
     @cached_property
-    def loops(self) -> Loops:
-        return Loops(self)
+    def decouplers(self) -> tuple[Decoupler, ...]:
+        return tuple(decouplers(self))
+
+    @cached_property
+    def switchers(self) -> tuple[Switcher, ...]:
+        return tuple(switchers(self))
+
+    @cached_property
+    def usb_pairs(self) -> tuple[tuple[str, str], ...]:
+        return tuple(dict.fromkeys(usb_pairs(self)))
+
+    @cached_property
+    def fast_nets(self) -> tuple[str, ...]:
+        """The USB pairs, and the clocks that run to a chip."""
+        paired = (net for pair in self.usb_pairs for net in pair)
+        return tuple(dict.fromkeys((*paired, *clocks(self))))
+
+    @cached_property
+    def planes(self) -> dict[str, str]:
+        """The net of each inner layer: the main ground, then the rail that gains most from one."""
+        if self.design.board.layers != 4:
+            return {}
+        rails = sorted(self.rails.difference(*self.domains))
+        rails.sort(key=lambda net: -len(self.pads[net]) * (1 + self.amps(net) / 2))
+        layers = (("In1.Cu", self.grounds), ("In2.Cu", rails))
+        return {layer: nets[0] for layer, nets in layers if nets}
+
+    def posed(self, circuit: Circuit) -> "Analysis":
+        """Returns this analysis for the same circuit with parts placed, or turned to the back."""
+        posed = copy.copy(self)
+        vars(posed)["circuit"] = circuit
+        for name in ("footprints", "places", "is_two_sided"):
+            vars(posed).pop(name, None)
+        return posed
 
 
 _recent: deque[Analysis] = deque(maxlen=2)

@@ -1,6 +1,6 @@
 """A circuit as a graph to walk: parts, their pins, and the nets between."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -196,7 +196,7 @@ class Part:
 
     def has(self, *traits_: str) -> bool:
         """Tells whether it has any of these traits of `parts.toml`."""
-        return any(traits.has_trait(self.resolved, trait) for trait in traits_)
+        return traits.has_trait(self.resolved, *traits_)
 
     def figure(self, name: str) -> float | None:
         """Returns one of the figures of `parts.toml`."""
@@ -320,6 +320,15 @@ class Graph:
         return found
 
     @cached_property
+    def is_two_sided(self) -> bool:
+        return len({footprint.back for footprint in self.footprints.values()}) > 1
+
+    @cached_property
+    def roles(self) -> Counter[str]:
+        """How many parts the design gives each role."""
+        return Counter(part.request.role for part in self.circuit.parts)
+
+    @cached_property
     def places(self) -> dict[str, PlaceRequest | None]:
         return {part.ref: part.request.place for part in self.circuit.parts}
 
@@ -346,7 +355,14 @@ class Graph:
         return {(ref, n): pin for ref, p in self.parts.items() for pin in p.pins for n in pin.pads}
 
     def pin(self, pad: PadRef) -> Pin:
-        return self._pins[pad.ref, self.footprints[pad.ref].pads[pad.pad].number]
+        """Returns a pad's pin, which is a nameless one if the symbol has none for it."""
+        own = self.footprints[pad.ref].pads[pad.pad]
+        return self._pins.get((pad.ref, own.number)) or Pin(
+            self.parts[pad.ref],
+            resolved.Pin("", (own.number,)),
+            [own.number],
+            self.nets.get(own.net),
+        )
 
     def at(self, pad: PadRef) -> Point:
         """Returns where a pad is within its footprint."""
@@ -375,7 +391,7 @@ def _kind(part: resolved.Part) -> Kind:
     """Returns a part's kind by behaviour: an ESD array drives nothing, and a pixel is a chip."""
     if part.kind in ("chip", "other") and len(part.pins) <= MOST_CLAMP_PINS:
         passive = all(pin.type not in ("input", "output") for pin in part.pins)
-        if passive and any(traits.has_trait(part, trait) for trait in ("protection", "clamp")):
+        if passive and traits.has_trait(part, "protection", "clamp"):
             return "tvs"
     if part.kind in ("led", "other") and any(pin.type == "power_in" for pin in part.pins):
         return "chip"

@@ -23,9 +23,9 @@ _MAINS = Figure(230, alternates=True)
 
 class Peaks:
     def __init__(self, graph: Supplies) -> None:
-        self._graph, self._volts, self._ways = graph, graph.volts, graph.ways
+        self._graph, self._levels, self._ways = graph, graph.volts, graph.ways
         self._transforms = any(part.has("transformer") for part in graph.of("other"))
-        self.peaks: dict[Net, Fact] = {}
+        self.volts: dict[Net, Fact] = {}
         """Signed, and from ground."""
         self.mains: dict[Net, str] = {}
         self.doubts: list[str] = []
@@ -41,11 +41,12 @@ class Peaks:
         self._inherit()
         for where, text in {"the description": graph.design.description, **texts}.items():
             self._read_words(text, where)
+        self.stresses = _stresses(self.volts)
 
     def _raise(self, nets: Iterable[Net], figure: Figure, evidence: str) -> None:
         for net in nets:
-            if net not in self.peaks or abs(figure.peak) > abs(self.peaks[net].value):
-                self.peaks[net] = Fact(figure.peak, evidence)
+            if net not in self.volts or abs(figure.peak) > abs(self.volts[net].value):
+                self.volts[net] = Fact(figure.peak, evidence)
             if words.is_mains(figure):
                 self.mains.setdefault(net, evidence)
 
@@ -58,14 +59,14 @@ class Peaks:
         return sorted(said, key=lambda figure: (not words.is_mains(figure), -abs(figure.peak)))
 
     def _read_net(self, net: Net) -> None:
-        if level := self._volts.get(net):
+        if level := self._levels.get(net):
             fed = (p for p in net.of("other") if p.part.has("bridge") and not p.name.strip("~"))
             self._raise([net], Figure(level, net.named("ac") or any(fed)), "its volts")
         if named := words.named_volts(net.name):
             self._raise([net], named, "its name")
 
     def _read_part(self, part: Part) -> None:
-        unknown = [n for n in part.nets if n not in self._volts and not is_logic(n)]
+        unknown = [n for n in part.nets if n not in self._levels and not is_logic(n)]
         if part.has("mains"):
             primary = [n for n in unknown if not any(p.type == "power_out" for p in n.pins)]
             self._raise(primary or part.nets, _MAINS, f"{part} is a part for mains")
@@ -80,7 +81,7 @@ class Peaks:
         """Puts the greatest figure on nets. Which has which sign is unknown, so one has each."""
         self._raise(nets, said[0], evidence)
         if len(nets) > 1 and Figure(-said[0].value) in said:
-            self.peaks[nets[-1]] = Fact(-said[0].value, evidence)
+            self.volts[nets[-1]] = Fact(-said[0].value, evidence)
         if not nets:
             self._doubt(said, evidence)
 
@@ -91,7 +92,7 @@ class Peaks:
     def _accounts(self, nets: Iterable[Net], figure: Figure) -> bool:
         if words.is_mains(figure):
             return any(net in self.mains for net in nets)
-        known = (abs(self.peaks[net].value) for net in nets if net in self.peaks)
+        known = (abs(self.volts[net].value) for net in nets if net in self.volts)
         return max(known, default=0) >= SAME_VOLTS * abs(figure.peak)
 
     def _read_conductors(self, texts: list[str]) -> None:
@@ -110,13 +111,13 @@ class Peaks:
         sure += (n for n in lives if n.named("live") and n.of("connector"))
         low = [f for text in texts for f in self._said(text) if f.alternates] if sure else []
         lowest = max(low, default=None)
-        if any(net in self.peaks and net not in self.mains for net in sure):
-            highest = max(abs(self.peaks[net].value) for net in sure if net in self.peaks)
+        if any(net in self.volts and net not in self.mains for net in sure):
+            highest = max(abs(self.volts[net].value) for net in sure if net in self.volts)
             sure = sure if highest >= words.MAINS_VOLTS else []
         elif lowest and not words.is_mains(lowest):
             self._raise(sure, lowest, "the design's words")
             sure = []
-        named = [n for n in named if n not in self.peaks or self.peaks[n].value >= HIGH_VOLTS]
+        named = [n for n in named if n not in self.volts or self.volts[n].value >= HIGH_VOLTS]
         for net in (*named, *sure):
             if net not in self.mains:
                 self._raise([net], _MAINS, "its name")
@@ -142,14 +143,14 @@ class Peaks:
 
     def _is_explained(self, plug: Part) -> bool:
         said = words.figures(plug.resolved.request.role, "V")
-        return bool(said) or plug.has("signal") or any(map(self._volts.get, plug.nets))
+        return bool(said) or plug.has("signal") or any(map(self._levels.get, plug.nets))
 
     def _low(self, supplies: bool) -> dict[Net, bool]:
         """Returns the nets that have a known voltage or are on chips, and those that they hold."""
         seeds = (
             (net, True)
             for net in self._graph.nets.values()
-            if self._volts.get(net) or is_logic(net) or (supplies and net.supply_pins)
+            if self._levels.get(net) or is_logic(net) or (supplies and net.supply_pins)
         )
         holds = [
             (net, way.far)
@@ -160,14 +161,14 @@ class Peaks:
         ]
         small = (r for r in self._graph.of("resistor") if (r.value or 0) <= SIGNAL_OHMS)
         holds += (pair for r in small if r.pair for pair in (r.pair, r.pair[::-1]))
-        low = spread(seeds, links_among(holds, lambda net: net not in self._volts))
-        return low | dict.fromkeys(self._volts, True)
+        low = spread(seeds, links_among(holds, lambda net: net not in self._levels))
+        return low | dict.fromkeys(self._levels, True)
 
     def _inherit(self) -> None:
         """Carries each voltage that could matter on to the nets that have none of their own."""
         pending = [
             (-abs(fact.value), 0.0, net.name, net.name, fact.value)
-            for net, fact in self.peaks.items()
+            for net, fact in self.volts.items()
             if abs(fact.value) > LOW_VOLTS / 2
         ]
         heapq.heapify(pending)
@@ -179,7 +180,7 @@ class Peaks:
             done.add(net)
             self._raise([net], Figure(round(level, 1)), f"from {origin}")
             for far, more in self._onward(net):
-                if far not in self._volts and far not in done:
+                if far not in self._levels and far not in done:
                     reached, behind = self._loaded(far, level, ohms + more)
                     if abs(reached) > LOW_VOLTS / 2:
                         heapq.heappush(pending, (-abs(reached), behind, far.name, origin, reached))
@@ -192,7 +193,7 @@ class Peaks:
         # A gate and a bootstrap capacitor ride on their switch node.
         channels = (pin.part.channel for pin in net.of("nmos", "npn") if pin.part.channel)
         fars += (gate for gate, _, source in channels if source is net)
-        fars += (far for _, far in net.across(*CAPACITORS) if net not in self._volts)
+        fars += (far for _, far in net.across(*CAPACITORS) if net not in self._levels)
         for each in (each for each in self._graph.regulators if each.input is net):
             pins = (*each.part.with_role("switch"), *each.part.with_role("load"))
             fars += (pin.net for pin in pins if pin.net)
@@ -202,7 +203,7 @@ class Peaks:
 
     def _loaded(self, net: Net, level: float, ohms: float) -> tuple[float, float]:
         """Returns what is left on a net of a voltage behind so many ohms, and the ohms then."""
-        shunted = any(r.is_link and self._volts.get(far) == 0 for r, far in net.across("resistor"))
+        shunted = any(r.is_link and self._levels.get(far) == 0 for r, far in net.across("resistor"))
         if shunted or any(pin.part.is_mcu for pin in net.of(*CHIPS)):
             return 0, 0
         if not ohms:
@@ -211,16 +212,16 @@ class Peaks:
         clamps = [far for _, far in net.across("zener", "tvs")]
         clamps += (k for pin in net.pins for a, k in pin.part.junctions if a is net)
         clamps += (emitter for base, _, emitter in bases if base is net)
-        if any(abs(self._volts.get(far, level)) <= LOW_VOLTS / 2 for far in clamps):
+        if any(abs(self._levels.get(far, level)) <= LOW_VOLTS / 2 for far in clamps):
             return 0, 0
         for resistor, far in net.across("resistor"):
-            if resistor.value and abs(self._volts.get(far, level)) < abs(level):
+            if resistor.value and abs(self._levels.get(far, level)) < abs(level):
                 share = resistor.value / (resistor.value + ohms)
-                level, ohms = self._volts[far] + (level - self._volts[far]) * share, ohms * share
+                level, ohms = self._levels[far] + (level - self._levels[far]) * share, ohms * share
         return level, ohms
 
 
-def stresses(peaks: dict[Net, Fact]) -> dict[str, Fact]:
+def _stresses(peaks: dict[Net, Fact]) -> dict[str, Fact]:
     """Returns, for each net that needs a wider gap, the most volts between it and another.
 
     Of two nets, the one further from ground takes their whole difference.

@@ -2,9 +2,9 @@
 
 from functools import cached_property
 
-from soldermask.analysis.conduction import conduction, links_among, spread
+from soldermask.analysis.conduction import conduction, groups, links_among, spread
 from soldermask.analysis.graph import CHIPS, Graph, Net, Part
-from soldermask.analysis.paths import Way, ways_in
+from soldermask.analysis.paths import Way, is_logic, ways_in
 from soldermask.analysis.regulators import regulators_in
 from soldermask.analysis.voltages import infer_volts
 from soldermask.model.circuit import Circuit
@@ -34,6 +34,48 @@ class Supplies(Graph):
             way for part in self.parts.values() if not _limits(part) for way in conduction(part)
         )
         return frozenset(spread(seeds, links_among(ways, steady.__contains__)))
+
+    @cached_property
+    def grounds(self) -> tuple[str, ...]:
+        """The nets at 0 V, the main one first."""
+        grounds = (name for name, net in self.nets.items() if self.volts.get(net) == 0)
+        return tuple(sorted(grounds, key=lambda name: (-len(self.pads[name]), name)))
+
+    @cached_property
+    def rails(self) -> frozenset[str]:
+        """The nets that supply power, whether or not their voltage is known."""
+        ends = {net for each in self.regulators for net in (each.input, each.output)}
+
+        def supplies(net: Net) -> bool:
+            if net in ends or any(pin.type in ("power_in", "power_out") for pin in net.pins):
+                return True
+            if net in self.volts:
+                return not is_switched(net)
+            return net.named("rail") and not (net.named("signal") or is_logic(net))
+
+        links = (part.pair for part in self.of("fuse", "ferrite") if part.pair)
+        pairs = (way for pair in links for way in (pair, pair[::-1]))
+        seeds = ((net, True) for net in self.nets.values() if supplies(net))
+        found = spread(seeds, links_among(pairs, lambda net: self.volts.get(net) != 0))
+        return frozenset(net.name for net in found).difference(self.grounds)
+
+    def is_signal(self, net: str) -> bool:
+        return net not in self.rails and net not in self.grounds
+
+    def level(self, net: str) -> float | None:
+        """Returns a net's DC voltage, if that is known."""
+        return self.volts.get(self.nets[net])
+
+    @cached_property
+    def domains(self) -> tuple[frozenset[str], ...]:
+        """Each set of nets that only isolators join to the main ground."""
+        isolators = [part for part in self.parts.values() if part.has("isolator")]
+        if not (isolators and self.grounds):
+            return ()
+        first = groups(self, lambda part: part not in isolators)
+        sides = dict.fromkeys(first[net] for part in isolators for net in part.nets)
+        sides.pop(first[self.nets[self.grounds[0]]], None)
+        return tuple(frozenset(n.name for n in first if first[n] is side) for side in sides)
 
     @cached_property
     def ways(self) -> dict[Net, list[Way]]:

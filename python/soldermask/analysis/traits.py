@@ -57,9 +57,9 @@ def table(name: str) -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
 
 
-def has_trait(part: Part, trait: str) -> bool:
-    """Tells whether a part's symbol, its footprint or the design's words give it a trait."""
-    return any(_says(where, trait, _TEXTS[where](part)) for where in _sections(trait))
+def has_trait(part: Part, *traits: str) -> bool:
+    """Tells whether a part's symbol, footprint or the design's words give it any of the traits."""
+    return any(_says(where, t, _TEXTS[where](part)) for t in traits for where in _sections(t))
 
 
 def symbol_traits(name: str, description: str, keywords: str = "") -> frozenset[str]:

@@ -1,10 +1,11 @@
 """The DC voltage of each net that has one, from the surest evidence down."""
 
 import re
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterator
 
 from soldermask.analysis import words
+from soldermask.analysis.conduction import groups
 from soldermask.analysis.graph import CHIPS, OUTLETS, Fact, Graph, Net, Part, Pin
 from soldermask.analysis.regulators import Regulator
 
@@ -35,8 +36,8 @@ def infer_volts(graph: Graph, regulators: list[Regulator]) -> dict[Net, Fact]:
     pending: deque[Net] = deque()
     for net in graph.nets.values():
         learn(net, net.stated_volts and _signed(net), "its volts")
-    for net in _grounds(graph):
-        learn(net, 0.0, "a ground")
+    for net, evidence in _grounds(graph):
+        learn(net, 0.0, evidence)
     for regulator in regulators:
         learn(regulator.output, made_volts(regulator, volts), f"made by {regulator.part.ref}")
     for part in graph.of(*OUTLETS):
@@ -115,13 +116,31 @@ def _signed(net: Net) -> float:
     return -abs(stated) if net.name.startswith("-") else stated
 
 
-def _grounds(graph: Graph) -> list[Net]:
-    if named := [net for net in graph.nets.values() if net.named("ground")]:
-        return named
-    if any(net.stated_volts == 0 for net in graph.nets.values()):
-        return []
-    counts = {net: sum(pin.is_ground for pin in net.pins) for net in graph.nets.values()}
-    return [max(counts, key=counts.__getitem__)] if any(counts.values()) else []
+def _grounds(graph: Graph) -> Iterator[tuple[Net, str]]:
+    """Yields the nets named as grounds, and the likeliest one of each isolated side."""
+    yield from ((net, "its name") for net in graph.nets.values() if net.named("ground"))
+    sides = defaultdict(list)
+    for net, first in groups(graph, lambda part: not part.has("isolator")).items():
+        sides[first].append(net)
+    for nets in sides.values():
+        known = [net for net in nets if net.named("ground") or net.stated_volts == 0]
+        free = (net for net in nets if not (net.stated_volts or net.named_volts))
+        votes = {net: _votes(net, known) for net in free}
+        best, second = [*sorted(votes.values(), reverse=True), 0, 0][:2]
+        if best > max(second, 1):
+            yield max(votes, key=votes.__getitem__), "the pins on it"
+
+
+def _votes(net: Net, known: list[Net]) -> int:
+    """Returns how much speaks for a ground. Beside another, it must be on a shunt."""
+    pins = 10 * sum(pin.is_ground for pin in net.pins)
+    if known:
+        shunted = (part.is_link and far in known for part, far in net.across("resistor"))
+        return pins * (net in known or any(shunted))
+    lows = [pin for pin in net.of("polarised_capacitor", *OUTLETS) if pin.may_be("minus")]
+    lows += (pin for pin in net.of("nmos", "npn") if pin.names in (("S",), ("E",)))
+    lows += (pin for pin in net.of("zener", "tvs") if pin.has("anode"))
+    return pins + len(lows) + 2 * (net.named("common") and not net.of("relay", "switch"))
 
 
 def _neighbours(net: Net, level: float) -> Iterator[tuple[Net, float]]:

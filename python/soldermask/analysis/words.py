@@ -157,3 +157,17 @@ def spelling(name: str) -> str:
     if volts is not None and re.fullmatch(r"-?[\d.]+V\d*", bare):
         return f"{volts:g}V"
     return re.sub(r"(?<=[A-Z])[_ ]|[_ ](?=[A-Z])", "", bare)
+
+
+def unnumbered(role: str) -> str:
+    """Returns a role without the number or the letter that tells like parts apart."""
+    return " ".join(re.sub(r"\b\w?\d+\b|\bQ?[A-H]\b", "", role).split())
+
+
+def matrix_cell(nets: list[str]) -> tuple[int, int] | None:
+    """Returns the row and the column of a key, from the names of the nets around it."""
+    row, column = (
+        next((found for net in nets if (found := re.fullmatch(pattern, net.upper()))), None)
+        for pattern in (r"(?:.*ROW|R)_?(\d\d?)", r"(?:.*COL(?:UMN)?|C)_?(\d\d?)")
+    )
+    return (int(row[1]), int(column[1])) if row and column else None

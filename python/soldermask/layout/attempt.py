@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from soldermask.analysis.currents import HEAVY_AMPS
 from soldermask.copper import drc, freerouting, pour
 from soldermask.copper.route import route as route_board
 from soldermask.copper.settings import Router, Status
-from soldermask.layout.currents import HEAVY_AMPS
 from soldermask.layout.flows import Flow, flows
 from soldermask.layout.guards import guard_regions
 from soldermask.layout.keep.lettering import Lettering
@@ -61,10 +61,10 @@ class Layout:
 
 def placed(plan: Plan, placement: Placement) -> Layout:
     board, findings = plan.board(placement)
-    review = tuple(review_placement(plan.netlist, plan.intent, board, plan.site, placement.size))
+    review = tuple(review_placement(plan.analysis, plan.intent, board, plan.site, placement.size))
     findings += [
-        *unrated(plan.netlist, board),
-        *copper_weight(plan.netlist, board),
+        *unrated(plan.analysis, board),
+        *copper_weight(plan.analysis, board),
         *findings_of(review),
     ]
     fits = fitting(board, plan.fab)
@@ -80,23 +80,23 @@ def attempt(
     start: Board | None = None,
 ) -> Layout:
     """Routes and checks one placement. `start` is its board with less of the kept copper."""
-    netlist, before = plan.netlist, placed(plan, placement)
+    analysis, before = plan.analysis, placed(plan, placement)
     planned = start or before.board
     if router == "freerouting":
         copper = freerouting.route_and_pour(planned)
     else:
         cost_regions = (
-            *guard_regions(netlist, plan.intent, planned),
-            *power_regions(netlist, planned),
+            *guard_regions(analysis, planned),
+            *power_regions(analysis, planned),
         )
-        pairs = plan.intent.usb_pairs
+        pairs = plan.analysis.usb_pairs
         copper = route_board(
             planned, seed=seed, effort=effort, pairs=pairs, cost_regions=cost_regions
         )
     layout = with_silkscreen(plan, placement, replace(before, board=copper.board))
     layout = replace(layout, router=copper.router, status=copper.status)
     if copper.open_nets:
-        return _checked(plan, layout, flows(netlist, layout.board, copper.open_nets))
+        return _checked(plan, layout, flows(analysis, layout.board, copper.open_nets))
     checked = []
     for board, found in _touched(plan, layout.board, planned):
         checked.append(_checked(plan, replace(layout, board=board), found))
@@ -114,7 +114,7 @@ def as_it_stands(plan: Plan, placement: Placement) -> Layout:
     before = placed(plan, placement)
     layout = replace(before, board=filled(before.board), router="kept", status="complete")
     return _checked(
-        plan, with_silkscreen(plan, placement, layout), flows(plan.netlist, layout.board)
+        plan, with_silkscreen(plan, placement, layout), flows(plan.analysis, layout.board)
     )
 
 
@@ -126,34 +126,34 @@ def _touched(plan: Plan, board: Board, planned: Board) -> Iterator[tuple[Board, 
     """With its last touches, then with fewer: any of them can cut a pour."""
     tidy = without_inked_vias(board, planned) or board
     tidy = with_return_vias(
-        plan.netlist,
+        plan.analysis,
         plan.intent,
         without_empty_pours(tidy) or tidy,
         planned.vias if plan.kept else (),
     )
     if tidy is not board:
-        yield reinforced(plan.netlist, pour.fill(tidy))
-    yield reinforced(plan.netlist, board)
-    yield board, flows(plan.netlist, board)
+        yield reinforced(plan.analysis, pour.fill(tidy))
+    yield reinforced(plan.analysis, board)
+    yield board, flows(plan.analysis, board)
 
 
 def in_heavy_copper(plan: Plan, layout: Layout) -> Layout:
     """In 2 oz copper, if a heavy current is too much for 1 oz and that helps."""
-    netlist, board = plan.netlist, thickened(layout.board, plan.fab)
+    analysis, board = plan.analysis, thickened(layout.board, plan.fab)
     hot = (f.subjects[0] for f in layout.findings if f.code == "drc.current")
     if (
         not board
         or layout.board.heavy_copper
-        or all(netlist.amps(net) <= HEAVY_AMPS for net in hot)
+        or all(analysis.amps(net) <= HEAVY_AMPS for net in hot)
     ):
         return layout
-    review = tuple(review_currents(board, flows(netlist, board, layout.unrouted)))
+    review = tuple(review_currents(board, flows(analysis, board, layout.unrouted)))
     names = {check.name for check in review}
     kept = (f for f in layout.findings if f.code.partition(".")[2] not in names)
     thick = replace(
         layout,
         board=board,
-        findings=(*copper_weight(netlist, board), *kept, *findings_of(review)),
+        findings=(*copper_weight(analysis, board), *kept, *findings_of(review)),
         review=(*(check for check in layout.review if check.name not in names), *review),
         fabs=fitting(board, plan.fab),
     )
@@ -163,7 +163,7 @@ def in_heavy_copper(plan: Plan, layout: Layout) -> Layout:
 def _checked(plan: Plan, layout: Layout, currents: list[Flow]) -> Layout:
     found = drc.check(layout.board)
     unrouted = tuple(dict.fromkeys(f.subjects[0] for f in found if f.code == "drc.unconnected"))
-    review = tuple(review_copper(plan.netlist, plan.intent, layout.board, currents))
+    review = tuple(review_copper(plan.analysis, plan.intent, layout.board, currents))
     return replace(
         layout,
         findings=(*found, *layout.findings, *findings_of(review)),
@@ -176,7 +176,7 @@ def _checked(plan: Plan, layout: Layout, currents: list[Flow]) -> Layout:
 def with_silkscreen(plan: Plan, placement: Placement, layout: Layout) -> Layout:
     box, sets = plan.site.box(placement.size), plan.placer.sets(placement)
     earlier = Lettering(plan.kept.board, layout.board) if plan.kept else None
-    board, findings = lettered(plan.netlist, layout.board, box, sets, earlier)
-    review = tuple(review_silkscreen(plan.netlist, board))
+    board, findings = lettered(plan.analysis, layout.board, box, sets, earlier)
+    review = tuple(review_silkscreen(plan.analysis, board))
     findings = [*layout.findings, *findings, *findings_of(review)]
     return replace(layout, board=board, findings=tuple(findings), review=layout.review + review)

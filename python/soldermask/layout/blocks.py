@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise, product
 
+from soldermask.analysis import Analysis
 from soldermask.layout import labels
 from soldermask.layout.bodies import BACK, FRONT, Body, bodies_of
 from soldermask.layout.bridges import Stage
 from soldermask.layout.mating import PAD_TO_EDGE, PLUG_TRAVEL, EdgeMating, mating_of
-from soldermask.layout.netlist import Netlist
 from soldermask.layout.rows import Member, is_key
 from soldermask.layout.site import Site
 from soldermask.model import geometry
@@ -65,54 +65,56 @@ class Block:
 
 
 def row_block(
-    netlist: Netlist, rules: Rules, row: list[Member], of: Mapping[str, Footprint]
+    analysis: Analysis, rules: Rules, row: list[Member], of: Mapping[str, Footprint]
 ) -> Block:
     # Captions go above and below, since the neighbours are to each side.
     lane = (0, labels.LINE, 0, labels.LINE)
     bodies = (
         replace(body, caption=(0, 0), lane=lane) if body.family else body
         for member in row
-        for body in bodies_of(netlist, rules, of[member.ref], member)
+        for body in bodies_of(analysis, rules, of[member.ref], member)
     )
     turns = (0,) if is_key(of[row[0].ref]) else (0, 1, 2, 3)
     return Block(tuple(row), tuple(bodies), turns, centring=ROW_CENTRING)
 
 
 def stage_block(
-    netlist: Netlist, rules: Rules, stage: Stage, of: Mapping[str, Footprint], site: Site
+    analysis: Analysis, rules: Rules, stage: Stage, of: Mapping[str, Footprint], site: Site
 ) -> Block:
     """It stands at the edge if its first member is a socket."""
     head, first = Block((), ()), stage.members[0].ref
-    if netlist.parts[first].kind == "connector":
-        head = part_block(netlist, rules, of[first], site, reverse=False)
+    if analysis.parts[first].kind == "connector":
+        head = part_block(analysis, rules, of[first], site, reverse=False)
     rest = stage.members[len(head.members) :]
-    bodies = (body for member in rest for body in bodies_of(netlist, rules, of[member.ref], member))
+    bodies = (
+        body for member in rest for body in bodies_of(analysis, rules, of[member.ref], member)
+    )
     clear = (Body(tuple(box), FRONT) for box in stage.clear)
     return replace(head, members=tuple(stage.members), bodies=(*head.bodies, *bodies, *clear))
 
 
 def part_block(
-    netlist: Netlist, rules: Rules, footprint: Footprint, site: Site, reverse: bool
+    analysis: Analysis, rules: Rules, footprint: Footprint, site: Site, reverse: bool
 ) -> Block:
-    part = netlist.parts[footprint.reference]
-    place = part.request.place
+    part = analysis.parts[footprint.reference]
+    place = analysis.places[part.ref]
     turns, rest = divmod(place.angle % 360, 90) if place and place.angle is not None else (None, 0)
     member = Member(part.ref, angle=rest + 180 * reverse)
-    block = Block((member,), tuple(bodies_of(netlist, rules, footprint, member)))
+    block = Block((member,), tuple(bodies_of(analysis, rules, footprint, member)))
     if turns is not None or is_key(footprint) or _is_read(footprint, block.box, site):
         block = replace(block, turns=(int(turns or 0),))
     edge = SIDE_NAMES.index(place.edge) if place and place.edge else None
     mating = None if rest else mating_of(part.kind, footprint)
     box = block.box
     if mating and (edge is None or any((mating.side + turn) % 4 == edge for turn in block.turns)):
-        bodies = (*_label_strips(netlist, footprint, box, mating.side), *_plug(footprint, mating))
+        bodies = (*_label_strips(analysis, footprint, box, mating.side), *_plug(footprint, mating))
         pads = geometry.pads_box(geometry.real_pads(footprint))
         least = pads[mating.side] + site.setback(pads.size[(mating.side + 1) % 2])
         opening = Mating(mating.side, max(mating.line, least), bodies)
         return replace(block, matings=(opening,), edge=edge, centring=PLUG_CENTRING)
     long = (RIGHT, LEFT) if box.size[1] >= box.size[0] else (TOP, BOTTOM)
     if edge is not None or (
-        _belongs_at_edge(netlist, footprint) and site.is_straight_for(max(box.size))
+        _belongs_at_edge(analysis, footprint) and site.is_straight_for(max(box.size))
     ):
         pads = geometry.pads_box(geometry.real_pads(footprint)).placed((0, 0), rest)
         openings = (
@@ -122,15 +124,15 @@ def part_block(
                     box[side] + max(mm(0.15), site.setback(box.size[(side + 1) % 2])),
                     pads[side] + PAD_TO_EDGE,
                 ),
-                _label_strips(netlist, footprint, box, side),
+                _label_strips(analysis, footprint, box, side),
             )
             for side in (long if len(block.turns) > 1 else range(4))
         )
         return replace(block, matings=tuple(openings), edge=edge, centring=HEADER_CENTRING)
-    return replace(block, bodies=block.bodies + _label_strips(netlist, footprint, box, long[0]))
+    return replace(block, bodies=block.bodies + _label_strips(analysis, footprint, box, long[0]))
 
 
-def fixed_block(netlist: Netlist, block: Block, at: Point, site: Site) -> Block:
+def fixed_block(analysis: Analysis, block: Block, at: Point, site: Site) -> Block:
     """With no angle it stays as drawn, or opens towards the nearest edge.
 
     The other parts keep off its pins' names, and out of its plug's way.
@@ -143,8 +145,8 @@ def fixed_block(netlist: Netlist, block: Block, at: Point, site: Site) -> Block:
         ways, key=lambda way: gaps[(way[0] + way[1].side) % 4], default=(turns[0], Mating(0, 0))
     )
     ref = block.members[0].ref
-    footprint, around = netlist.footprints[ref], list(opening.bodies)
-    mating = mating_of(netlist.parts[ref].kind, footprint)
+    footprint, around = analysis.footprints[ref], list(opening.bodies)
+    mating = mating_of(analysis.parts[ref].kind, footprint)
     if mating and mating.kind == "plug" and len(block.matings) == 1:
         body = geometry.body(footprint)
         way = body.reaching(mating.side, max(mating.line, body[mating.side]) + PLUG_TRAVEL)
@@ -173,17 +175,17 @@ def _plug(footprint: Footprint, mating: EdgeMating) -> tuple[Body, ...]:
     return (Body(tuple(plug), FRONT | BACK, overhangs=True),)
 
 
-def _belongs_at_edge(netlist: Netlist, footprint: Footprint) -> bool:
-    part = netlist.parts[footprint.reference]
+def _belongs_at_edge(analysis: Analysis, footprint: Footprint) -> bool:
+    part = analysis.parts[footprint.reference]
     inland = "Tag-Connect" in footprint.name or "Card" in footprint.name or labels.is_jumper(part)
     return part.kind == "connector" and not inland
 
 
 def _label_strips(
-    netlist: Netlist, footprint: Footprint, box: Box, mating: int
+    analysis: Analysis, footprint: Footprint, box: Box, mating: int
 ) -> tuple[Body, ...]:
     """Room for the pins' names, inland: on the part's own side if they are short enough."""
-    names = labels.pin_labels(netlist, footprint)
+    names = labels.pin_labels(analysis, footprint)
     if not names:
         return ()
     inland, flanks = opposite(mating), ((mating + 1) % 4, (mating + 3) % 4)

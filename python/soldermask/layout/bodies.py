@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass, replace
 from zlib import crc32
 
+from soldermask.analysis import Analysis
 from soldermask.layout import labels
 from soldermask.layout.cover import cover
 from soldermask.layout.mating import EdgeMating, mating_of, solid
-from soldermask.layout.netlist import Netlist
 from soldermask.layout.rows import KEY_PITCH, Member, is_key
 from soldermask.layout.stage import stage_room
 from soldermask.layout.zones import thermal_vias
@@ -60,18 +60,18 @@ class Body:
     family: int = 0
 
 
-def bodies_of(netlist: Netlist, rules: Rules, footprint: Footprint, member: Member) -> list[Body]:
-    kind = netlist.parts[member.ref].kind
+def bodies_of(analysis: Analysis, rules: Rules, footprint: Footprint, member: Member) -> list[Body]:
+    kind = analysis.parts[member.ref].kind
     own, other = (BACK, FRONT) if footprint.back else (FRONT, BACK)
     inland = INLAND_BACK if footprint.back else INLAND_FRONT
     mating = mating_of(kind, footprint)
     gaps = _gap_boxes(rules, footprint)
     box = Box.union([solid(footprint, mating), *gaps]).grown(MARGIN)
-    purpose = "" if kind == "connector" else labels.purpose(netlist, member.ref)
+    purpose = "" if kind == "connector" else labels.purpose(analysis, member.ref)
     caption = max(member.ref, purpose, key=len)
     is_hole = kind == "mounting_hole"
     tall = TALL * (kind in _TALL and not is_key(footprint) and not footprint.back)
-    lane, halo = _room(netlist, footprint, box)
+    lane, halo = _room(analysis, footprint, box)
     pieces = [box] if mating or gaps or is_hole else [p.grown(MARGIN) for p in cover(footprint)]
     turns = round(member.angle / 90)
 
@@ -92,7 +92,7 @@ def bodies_of(netlist: Netlist, rules: Rules, footprint: Footprint, member: Memb
     size = (0, 0) if is_hole else (labels.length(caption), labels.LINE)
     bodies[0] = replace(bodies[0], caption=size, family=_family(footprint))
     extras = [(area, FRONT | BACK, True) for area in _keepouts(footprint, mating, box)]
-    extras += ((area, other, False) for area in _through(netlist, footprint))
+    extras += ((area, other, False) for area in _through(analysis, footprint))
     if mating:  # its nose may be over a curved edge, but not its pads
         extras.append((geometry.pads_box(geometry.real_pads(footprint)), inland, False))
     if is_hole:
@@ -138,24 +138,24 @@ def _keepouts(footprint: Footprint, mating: EdgeMating | None, box: Box) -> list
     return [area.grown(MARGIN) for area in areas if area.shared(box) != area]
 
 
-def _through(netlist: Netlist, footprint: Footprint) -> list[Box]:
+def _through(analysis: Analysis, footprint: Footprint) -> list[Box]:
     """What the part takes of the other side of the board: each hole, if parts may go between."""
     other = "F." if footprint.back else "B."
     pads = [p for p in footprint.pads if p.drill or f"{other}Cu" in p.layers]
     points = geometry.drawn(footprint, f"{other}CrtYd") + [
-        at for _, at in thermal_vias(netlist, footprint)
+        at for _, at in thermal_vias(analysis, footprint)
     ]
     boxes = [*map(geometry.pad_box, pads), *(Box.around([point]) for point in points)]
-    if boxes and not (netlist.is_two_sided and points == [] and len(boxes) <= FEW_HOLES):
+    if boxes and not (analysis.is_two_sided and points == [] and len(boxes) <= FEW_HOLES):
         boxes = [Box.union(boxes).grown(geometry.COURTYARD_MARGIN)]
     return [
         box.grown(geometry.COURTYARD_MARGIN).shared(geometry.courtyard(footprint)) for box in boxes
     ]
 
 
-def _room(netlist: Netlist, footprint: Footprint, box: Box) -> tuple[_Sides, _Sides]:
+def _room(analysis: Analysis, footprint: Footprint, box: Box) -> tuple[_Sides, _Sides]:
     """What is kept free on each side, and what is wanted, by the tracks that leave there."""
-    kind = netlist.parts[footprint.reference].kind
+    kind = analysis.parts[footprint.reference].kind
     wired = [pad for pad in footprint.pads if pad.net and not pad.drill]
     leaving: list[list[str]] = [[], [], [], []]
     for pad in wired if len(wired) > 4 else ():
@@ -164,13 +164,13 @@ def _room(netlist: Netlist, footprint: Footprint, box: Box) -> tuple[_Sides, _Si
 
     def lane(nets: list[str]) -> Nm:
         # A capacitor or an inductor belongs right at its pin, and takes the current from there.
-        wide = (net for net in set(nets) if netlist.amps(net) >= WIDE_AMPS)
-        fanning = sum(not netlist.on(net, "capacitor", "inductor") for net in wide)
+        wide = (net for net in set(nets) if analysis.amps(net) >= WIDE_AMPS)
+        fanning = sum(not analysis.on(net, "capacitor", "inductor") for net in wide)
         return min(ESCAPE_LANE + WIDE_LANE * fanning, WIDEST_LANE) * (len(nets) >= CROWDED_SIDE)
 
     is_fine = kind == "chip" and geometry.pitch(footprint) <= FINE_PITCH
     halo = FINGER_ROOM if kind in ("switch", "potentiometer") else HALO
-    least = stage_room(netlist, footprint, box)
+    least = stage_room(analysis, footprint, box)
     return (
         tuple(max(lane(nets) * is_fine, own) for nets, own in zip(leaving, least, strict=True)),
         tuple(halo + min(len(nets) * ROOM_A_PIN, MOST_PIN_ROOM) for nets in leaving),

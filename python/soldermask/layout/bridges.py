@@ -7,9 +7,9 @@ transistor's source faces the next one's drain.
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from soldermask.layout.currents import HEAVY_AMPS, channel, choppers
+from soldermask.analysis import Analysis
+from soldermask.analysis.currents import HEAVY_AMPS, channel, choppers
 from soldermask.layout.mating import mating_of
-from soldermask.layout.netlist import Netlist
 from soldermask.layout.rows import Member
 from soldermask.layout.stage import stage_room
 from soldermask.model import geometry
@@ -47,25 +47,27 @@ class _Step(NamedTuple):
     sink: str
 
 
-def bridges(netlist: Netlist, footprints: Mapping[str, Footprint]) -> Iterator[Stage]:
+def bridges(analysis: Analysis, footprints: Mapping[str, Footprint]) -> Iterator[Stage]:
     """Of the `footprints` given, which are those that the user left free."""
-    for rail in sorted(net for net in netlist.rails if netlist.amps(net) > HEAVY_AMPS):
-        tops = sorted((pad.ref for pad in choppers(netlist, rail)), key=natural)
-        legs = [leg for ref in tops if len(leg := _leg(netlist, footprints, ref, rail)) > 1]
+    for rail in sorted(net for net in analysis.rails if analysis.amps(net) > HEAVY_AMPS):
+        tops = sorted((pad.ref for pad in choppers(analysis, rail)), key=natural)
+        legs = [leg for ref in tops if len(leg := _leg(analysis, footprints, ref, rail)) > 1]
         size = 2 if len(legs) % 3 else 3
         for first in range(0, len(legs), size):
-            yield _stage(netlist, footprints, legs[first : first + size])
+            yield _stage(analysis, footprints, legs[first : first + size])
 
 
-def _stage(netlist: Netlist, footprints: Mapping[str, Footprint], legs: list[list[_Step]]) -> Stage:
-    outputs = ({pad.ref for pad in netlist.on(leg[0].sink, "connector")} for leg in legs)
+def _stage(
+    analysis: Analysis, footprints: Mapping[str, Footprint], legs: list[list[_Step]]
+) -> Stage:
+    outputs = ({pad.ref for pad in analysis.on(leg[0].sink, "connector")} for leg in legs)
     shared = sorted(set.intersection(*outputs) & footprints.keys()) if len(legs) > 1 else []
     if not (shared and (mating := mating_of("connector", socket := footprints[shared[0]]))):
-        return _side_by_side(netlist, footprints, legs)
+        return _side_by_side(analysis, footprints, legs)
     angle = 90.0 * ((mating.side - BOTTOM) % 4)
     pins = {pad.net: turned(pad.at, -angle) for pad in socket.pads}
     members, clear = _side_by_side(
-        netlist, footprints, sorted(legs, key=lambda leg: pins[leg[0].sink])
+        analysis, footprints, sorted(legs, key=lambda leg: pins[leg[0].sink])
     )
     whole, back = (
         _around(footprints, members),
@@ -74,7 +76,7 @@ def _stage(netlist: Netlist, footprints: Mapping[str, Footprint], legs: list[lis
     middle = Box.around(pins[leg[0].sink] for leg in legs).centre[0]
     # A middle leg's output has to pass its shunt's vias, and so comes down an aisle.
     middle -= len(legs) % 2 * DRIVER_AISLE // 2
-    columns = _around(footprints, [m for m in members if channel(netlist, m.ref)])
+    columns = _around(footprints, [m for m in members if channel(analysis, m.ref)])
     shift = turned((middle - columns.centre[0], -back - FAN_IN - whole.bottom), angle)
     behind = (
         Member(m.ref, plus(turned(m.at, angle), shift), (m.angle + angle) % 360) for m in members
@@ -83,18 +85,18 @@ def _stage(netlist: Netlist, footprints: Mapping[str, Footprint], legs: list[lis
 
 
 def _side_by_side(
-    netlist: Netlist, footprints: Mapping[str, Footprint], legs: list[list[_Step]]
+    analysis: Analysis, footprints: Mapping[str, Footprint], legs: list[list[_Step]]
 ) -> Stage:
     """The current runs downwards. A shunt that the legs share goes under their middle."""
-    members = list(_columns(netlist, footprints, legs))
+    members = list(_columns(analysis, footprints, legs))
     low, *others = {leg[-1].sink for leg in legs}
     if others or len(legs) == 1:
         return Stage(members, [])
-    whole, bus = _around(footprints, members), round(BUS_AN_AMP * netlist.amps(low))
-    shunts = [pad.ref for pad in netlist.on(low, "resistor") if channel(netlist, pad.ref)]
-    if netlist.is_signal(low) and len(shunts) == 1 and shunts[0] in footprints:
+    whole, bus = _around(footprints, members), round(BUS_AN_AMP * analysis.amps(low))
+    shunts = [pad.ref for pad in analysis.on(low, "resistor") if channel(analysis, pad.ref)]
+    if analysis.is_signal(low) and len(shunts) == 1 and shunts[0] in footprints:
         shunt = footprints[shunts[0]]
-        angle = _downwards(shunt, _Step(shunts[0], low, netlist.far_net(shunts[0], low) or low))
+        angle = _downwards(shunt, _Step(shunts[0], low, analysis.far_net(shunts[0], low) or low))
         yard = geometry.courtyard(shunt).placed((0, 0), angle)
         at = whole.centre[0] - yard.centre[0], whole.bottom + bus // 2 + yard.top
         members.append(Member(shunts[0], at, angle))
@@ -105,34 +107,38 @@ def _around(footprints: Mapping[str, Footprint], members: list[Member]) -> Box:
     return Box.union(geometry.courtyard(footprints[m.ref]).placed(m.at, m.angle) for m in members)
 
 
-def _leg(netlist: Netlist, footprints: Mapping[str, Footprint], ref: str, net: str) -> list[_Step]:
+def _leg(
+    analysis: Analysis, footprints: Mapping[str, Footprint], ref: str, net: str
+) -> list[_Step]:
     """Down from a rail, for as long as the current has one surface part to go on by."""
     steps: list[_Step] = []
     while ref in footprints and not any(pad.drill for pad in footprints[ref].pads):
-        if len(far := [end for end in channel(netlist, ref) if end != net]) != 1:
+        if len(far := [end for end in channel(analysis, ref) if end != net]) != 1:
             break
         steps.append(_Step(ref, net, far[0]))
         net = far[0]
-        others = {pad.ref for pad in netlist.lands[net] if net in channel(netlist, pad.ref)} - {ref}
-        if len(others) != 1 or not netlist.is_signal(net) or netlist.amps(net) <= HEAVY_AMPS:
+        others = {pad.ref for pad in analysis.pads[net] if net in channel(analysis, pad.ref)} - {
+            ref
+        }
+        if len(others) != 1 or not analysis.is_signal(net) or analysis.amps(net) <= HEAVY_AMPS:
             break
         (ref,) = others
         # A shunt that leads to the load, or the next leg's transistor, is not on the way down.
-        if len(steps) == 1 and netlist.parts[ref].kind == "resistor":
+        if len(steps) == 1 and analysis.parts[ref].kind == "resistor":
             break
-        if len(steps) == 2 and netlist.parts[ref].kind != "resistor":
+        if len(steps) == 2 and analysis.parts[ref].kind != "resistor":
             break
     return steps
 
 
 def _columns(
-    netlist: Netlist, footprints: Mapping[str, Footprint], legs: list[list[_Step]]
+    analysis: Analysis, footprints: Mapping[str, Footprint], legs: list[list[_Step]]
 ) -> Iterator[Member]:
     left, aisle = 0, DRIVER_AISLE if len(legs) > 2 else GATE_AISLE
     for leg in legs:
         angles = [_downwards(footprints[step.ref], step) for step in leg]
         yards = [
-            _yard(netlist, footprints[step.ref]).placed((0, 0), angle)
+            _yard(analysis, footprints[step.ref]).placed((0, 0), angle)
             for step, angle in zip(leg, angles, strict=True)
         ]
         width, top = max(yard.size[0] for yard in yards), 0
@@ -140,13 +146,13 @@ def _columns(
             yield Member(step.ref, (left + width // 2 - yard.centre[0], top + yard.top), angle)
             if len(legs) > 2:
                 middle = left + width + aisle // 2, top + yard.size[1] // 2
-                yield from _in_aisle(netlist, footprints, legs, step, middle)
+                yield from _in_aisle(analysis, footprints, legs, step, middle)
             top += yard.size[1] + LINK
         left += width + aisle
 
 
 def _in_aisle(
-    netlist: Netlist,
+    analysis: Analysis,
     footprints: Mapping[str, Footprint],
     legs: list[list[_Step]],
     step: _Step,
@@ -157,19 +163,19 @@ def _in_aisle(
     Its pin on that net faces the column.
     """
     others = {each.source for leg in legs for each in leg[1:]} - {step.source}
-    pins = netlist.on(step.source, "chip") if netlist.is_signal(step.source) else []
-    own = [p for p in pins if p.ref in footprints and not others & netlist.nets_of[p.ref].keys()]
+    pins = analysis.on(step.source, "chip") if analysis.is_signal(step.source) else []
+    own = [p for p in pins if p.ref in footprints and not others & analysis.nets_of[p.ref].keys()]
     for pin in own[:1]:
         yard = geometry.courtyard(footprints[pin.ref])
         fitting = (a for a in _ANGLES if yard.placed((0, 0), a).size[0] < DRIVER_AISLE)
-        for angle in sorted(fitting, key=lambda angle: turned(netlist.at(pin), angle)[0])[:1]:
+        for angle in sorted(fitting, key=lambda angle: turned(analysis.at(pin), angle)[0])[:1]:
             if yard.placed((0, 0), angle).size[1] <= LONGEST_CHIP:
                 yield Member(pin.ref, minus(middle, turned(yard.centre, angle)), angle)
 
 
-def _yard(netlist: Netlist, footprint: Footprint) -> Box:
+def _yard(analysis: Analysis, footprint: Footprint) -> Box:
     yard = geometry.courtyard(footprint)
-    room = stage_room(netlist, footprint, yard)
+    room = stage_room(analysis, footprint, yard)
     return Box(*(reach + more // 2 for reach, more in zip(yard, room, strict=True)))
 
 

@@ -4,9 +4,9 @@ import math
 import re
 from dataclasses import replace
 
+from soldermask.analysis import Analysis
 from soldermask.layout.blocks import Block, Mating
 from soldermask.layout.mating import PAD_TO_EDGE
-from soldermask.layout.netlist import Netlist
 from soldermask.layout.rows import is_key
 from soldermask.layout.site import Site
 from soldermask.model import geometry
@@ -26,22 +26,22 @@ SHORTEST_RIM = mm(40)
 _HEADER = re.compile(r"Pin(?:Header|Socket)_\dx(\d+)_P2\.54mm_Vertical$")
 
 
-def arranged(netlist: Netlist, site: Site, blocks: list[Block]) -> list[Block]:
+def arranged(analysis: Analysis, site: Site, blocks: list[Block]) -> list[Block]:
     for habit in (_cornered, _inland, _twinned, _cable_behind, _end_to_end, _centred):
-        blocks = habit(netlist, site, blocks)
+        blocks = habit(analysis, site, blocks)
     return blocks
 
 
-def _cornered(netlist: Netlist, site: Site, blocks: list[Block]) -> list[Block]:
+def _cornered(analysis: Analysis, site: Site, blocks: list[Block]) -> list[Block]:
     """Holes go in the corners, opposite ones first, and where none is free along the edges."""
     holes = [
         index
         for index, block in enumerate(blocks)
-        if (part := netlist.parts[block.members[0].ref]).kind == "mounting_hole"
-        and not part.request.place
+        if (part := analysis.parts[block.members[0].ref]).kind == "mounting_hole"
+        and not analysis.places[part.ref]
     ]
     reach = max((max(blocks[index].box) for index in holes), default=0)
-    pads = (netlist.footprints[blocks[index].members[0].ref].pads for index in holes)
+    pads = (analysis.footprints[blocks[index].members[0].ref].pads for index in holes)
     reach = max([reach, *(max(geometry.pads_box(each)) + PAD_TO_EDGE for each in pads)])
     inset = math.ceil(reach / mm(0.5)) * mm(0.5)
     # On a round board, the corners of the largest rectangle that it holds.
@@ -64,7 +64,7 @@ def _cornered(netlist: Netlist, site: Site, blocks: list[Block]) -> list[Block]:
     return blocks
 
 
-def _inland(_: Netlist, site: Site, blocks: list[Block]) -> list[Block]:
+def _inland(_: Analysis, site: Site, blocks: list[Block]) -> list[Block]:
     """Where the rim is too short for every connector, upright ones leave it, the shortest first."""
     side = math.sqrt(sum(block.box.area for block in blocks) / USUAL_COVER)
     lengths = {index: block.frontage + mm(2) for index, block in enumerate(blocks) if block.matings}
@@ -85,16 +85,16 @@ def is_upright(site: Site) -> bool:
     return height > width
 
 
-def _end_to_end(netlist: Netlist, site: Site, blocks: list[Block]) -> list[Block]:
+def _end_to_end(analysis: Analysis, site: Site, blocks: list[Block]) -> list[Block]:
     """With just two connectors, what comes in at one end goes out at the other."""
     ends = [n for n, block in enumerate(blocks) if block.matings]
-    parts = [netlist.parts[blocks[n].members[0].ref] for n in ends]
-    free = all(part.kind == "connector" and not part.request.place for part in parts)
+    parts = [analysis.parts[blocks[n].members[0].ref] for n in ends]
+    free = all(part.kind == "connector" and not analysis.places[part.ref] for part in parts)
     if len(ends) != 2 or not free or site.rings or any(blocks[n].edge is not None for n in ends):
         return blocks
     width, height = (side or math.inf for side in site.size)
     across = (blocks[n].frontage for n in ends)
-    holes = mm(14) * bool(netlist.of_kind("mounting_hole"))
+    holes = mm(14) * bool(analysis.of("mounting_hole"))
     if max(across) + holes + mm(1) < min(width, height):
         for index, edge in zip(
             ends, (TOP, BOTTOM) if is_upright(site) else (LEFT, RIGHT), strict=True
@@ -103,18 +103,18 @@ def _end_to_end(netlist: Netlist, site: Site, blocks: list[Block]) -> list[Block
     return blocks
 
 
-def _cable_behind(netlist: Netlist, site: Site, blocks: list[Block]) -> list[Block]:
+def _cable_behind(analysis: Analysis, site: Site, blocks: list[Block]) -> list[Block]:
     """A keyboard's cable leaves by the back."""
-    if site.rings or not any(map(is_key, netlist.footprints.values())):
+    if site.rings or not any(map(is_key, analysis.footprints.values())):
         return blocks
     for index, block in enumerate(blocks):
-        part = netlist.parts[block.members[0].ref]
-        if block.matings and "USB" in part.footprint.name and not part.request.place:
+        part = analysis.parts[block.members[0].ref]
+        if block.matings and part.has("usb_socket") and not analysis.places[part.ref]:
             blocks[index] = replace(block, edge=TOP)
     return blocks
 
 
-def _centred(netlist: Netlist, site: Site, blocks: list[Block]) -> list[Block]:
+def _centred(analysis: Analysis, site: Site, blocks: list[Block]) -> list[Block]:
     """On a board of a given size the chips keep to the middle, so that no end is left bare.
 
     So do connectors on a curved side, which comes out to meet them only there.
@@ -123,26 +123,27 @@ def _centred(netlist: Netlist, site: Site, blocks: list[Block]) -> list[Block]:
         if block.matings and not site.is_straight_for(min(block.box.size)):
             blocks[index] = replace(block, centring=CURVE_CENTRING)
         elif not block.matings and not block.centring:
-            pins = len(netlist.nets_of[block.members[0].ref])
+            pins = len(analysis.nets_of[block.members[0].ref])
             blocks[index] = replace(block, centring=CENTRING_A_PIN * pins * (pins > 4))
     return blocks
 
 
-def _headers(netlist: Netlist, blocks: list[Block]) -> dict[int, int]:
+def _headers(analysis: Analysis, blocks: list[Block]) -> dict[int, int]:
     """The pins in a row of each upright 2.54 mm header that is ours to put on an edge."""
-    parts = {n: netlist.parts[b.members[0].ref] for n, b in enumerate(blocks) if b.matings}
+    parts = {n: analysis.parts[b.members[0].ref] for n, b in enumerate(blocks) if b.matings}
     return {
         index: int(found[1])
         for index, part in parts.items()
-        if (found := _HEADER.search(part.footprint.name)) and not part.request.place
+        if (found := _HEADER.search(analysis.footprints[part.ref].name))
+        and not analysis.places[part.ref]
     }
 
 
-def twins_of(netlist: Netlist, site: Site, blocks: list[Block]) -> dict[int, int]:
+def twins_of(analysis: Analysis, site: Site, blocks: list[Block]) -> dict[int, int]:
     """The edges of the two longest headers, if they stand out from the rest and have room there."""
-    headers = _headers(netlist, blocks)
+    headers = _headers(analysis, blocks)
     first, second, third = [*sorted(headers.values(), reverse=True), 0, 0, 0][:3]
-    alone = first == second >= 4 and len(netlist.of_kind("connector")) == 2
+    alone = first == second >= 4 and len(analysis.of("connector")) == 2
     if not (alone or (second >= TWIN_PINS and second > third)):
         return {}
     longest = (index for index, pins in headers.items() if pins >= second)
@@ -151,10 +152,10 @@ def twins_of(netlist: Netlist, site: Site, blocks: list[Block]) -> dict[int, int
     return twins if all(fit) else {}
 
 
-def _twinned(netlist: Netlist, site: Site, blocks: list[Block]) -> list[Block]:
-    for index, edge in twins_of(netlist, site, blocks).items():
+def _twinned(analysis: Analysis, site: Site, blocks: list[Block]) -> list[Block]:
+    for index, edge in twins_of(analysis, site, blocks).items():
         blocks[index] = replace(blocks[index], edge=edge)
-    rows = [index for index, pins in _headers(netlist, blocks).items() if pins >= 4]
+    rows = [index for index, pins in _headers(analysis, blocks).items() if pins >= 4]
     for index in rows if len(rows) > 1 else ():
         blocks[index] = replace(blocks[index], on_grid=True)
     return blocks

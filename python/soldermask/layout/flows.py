@@ -4,9 +4,10 @@ from collections.abc import Container
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from soldermask.analysis import Analysis
+from soldermask.analysis.currents import Terminal, terminals, total
 from soldermask.layout import ipc
-from soldermask.layout.currents import DANGEROUS_RISE, Terminal, area, terminals, total
-from soldermask.layout.netlist import Netlist
+from soldermask.layout.ipc import DANGEROUS_RISE
 from soldermask.model.board import Board, Via
 from soldermask.model.codec import decode, encode
 from soldermask.model.footprint import Point, mm
@@ -35,7 +36,7 @@ class _Answer:
 
 
 def flows(
-    netlist: Netlist, board: Board, unrouted: Container[str] = (), least: float = 0
+    analysis: Analysis, board: Board, unrouted: Container[str] = (), least: float = 0
 ) -> list[Flow]:
     """For currents over `least` that the narrowest track would not carry."""
     index = {footprint.reference: n for n, footprint in enumerate(board.footprints)}
@@ -46,14 +47,14 @@ def flows(
     def described(terminal: Terminal) -> dict[str, object]:
         amps, pads = total(terminal), []
         for share, own in terminal:
-            each = share / amps / sum(area(netlist, pad) for pad in own)
-            pads += [(index[pad.ref], pad.pad, each * area(netlist, pad)) for pad in own]
+            each = share / amps / sum(analysis.area(pad) for pad in own)
+            pads += [(index[pad.ref], pad.pad, each * analysis.area(pad)) for pad in own]
         return {"pads": pads, "amps": amps, "width": ipc.track_width(amps, DANGEROUS_RISE)}
 
     loaded = {
-        net: [each for each in terminals(netlist, net) if matters(total(each))]
-        for net in netlist.nets
-        if matters(netlist.amps(net)) and net not in unrouted
+        net: [each for each in terminals(analysis, net) if matters(total(each))]
+        for net in analysis.nets
+        if matters(analysis.amps(net)) and net not in unrouted
     }
     loaded = {net: ends for net, ends in loaded.items() if len(ends) > 1}
     loads = [{"net": net, "terminals": list(map(described, ends))} for net, ends in loaded.items()]

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
+from soldermask.analysis import Analysis
+from soldermask.analysis.channels import Repeat, repeats
 from soldermask.layout.blocks import Block, fixed_block, part_block, row_block, stage_block
 from soldermask.layout.bodies import INLAND_BACK, INLAND_FRONT, Body
 from soldermask.layout.bridges import Stage, bridges
-from soldermask.layout.channels import Repeat, repeats
 from soldermask.layout.edges import arranged
-from soldermask.layout.intent import Intent
-from soldermask.layout.netlist import Netlist
+from soldermask.layout.intent import BINDING, Intent
 from soldermask.layout.rows import rows
 from soldermask.layout.site import Site
 from soldermask.model.board import Board
@@ -23,18 +23,24 @@ SMALL_PART = 4
 
 class Grouping:
     def __init__(
-        self, netlist: Netlist, intent: Intent, board: Board, site: Site, fixed: Mapping[str, Point]
+        self,
+        analysis: Analysis,
+        intent: Intent,
+        board: Board,
+        site: Site,
+        fixed: Mapping[str, Point],
     ) -> None:
         """`fixed` gives positions on the board."""
-        self._netlist, self._rules, self._site = netlist, board.rules, site
+        self._analysis, self._rules, self._site = analysis, board.rules, site
         self.footprints = {each.reference: each for each in board.footprints}
-        free = {r: f for r, f in self.footprints.items() if not netlist.parts[r].request.place}
-        stages = list(bridges(netlist, free))
+        free = {r: f for r, f in self.footprints.items() if not analysis.places[r]}
+        stages = list(bridges(analysis, free))
         staged = {member.ref for stage in stages for member in stage.members}
         free = {ref: footprint for ref, footprint in free.items() if ref not in staged}
-        lined = {member.ref for row in rows(netlist, free, site) for member in row}
-        channels = list(repeats(netlist, intent, free, lined))
-        blocks = arranged(netlist, site, list(self._blocks(free, fixed, channels, stages)))
+        lined = {member.ref for row in rows(analysis, free, site) for member in row}
+        bound = (near for near in reversed(intent.proximities) if near.reason in BINDING)
+        channels = list(repeats(analysis, {near.pad.ref: near.to for near in bound}, free, lined))
+        blocks = arranged(analysis, site, list(self._blocks(free, fixed, channels, stages)))
         self.members = {m.ref: (n, m) for n, block in enumerate(blocks) for m in block.members}
         """By reference, with its block's index."""
         leaders = self._leaders(intent, blocks)
@@ -61,23 +67,23 @@ class Grouping:
         channels: list[Repeat],
         stages: list[Stage],
     ) -> Iterator[Block]:
-        netlist, rules = self._netlist, self._rules
+        analysis, rules = self._analysis, self._rules
         repeated = {ref for repeat in channels for refs in repeat.sets for ref in refs}
         reverse = {ref for repeat in channels for ref in repeat.reversed}
         single = {ref: footprint for ref, footprint in free.items() if ref not in repeated}
-        grouped = list(rows(netlist, single, self._site))
-        yield from (row_block(netlist, rules, row, free) for row in grouped)
+        grouped = list(rows(analysis, single, self._site))
+        yield from (row_block(analysis, rules, row, free) for row in grouped)
         yield from (
-            stage_block(netlist, rules, stage, self.footprints, self._site) for stage in stages
+            stage_block(analysis, rules, stage, self.footprints, self._site) for stage in stages
         )
         grouped += (stage.members for stage in stages)
         taken = {member.ref for row in grouped for member in row}
         for ref, footprint in self.footprints.items():
             if ref not in taken:
-                block = part_block(netlist, rules, footprint, self._site, ref in reverse)
+                block = part_block(analysis, rules, footprint, self._site, ref in reverse)
                 if ref in fixed:
                     at = minus(fixed[ref], self._site.origin)
-                    block = fixed_block(netlist, block, at, self._site)
+                    block = fixed_block(analysis, block, at, self._site)
                 yield block
 
     def _channel_arrays(self, channels: list[Repeat]) -> Iterator[dict[str, object]]:
@@ -98,15 +104,17 @@ class Grouping:
                 yield {"sets": list(filter(can_line_up, sets))}
 
     def _leaders(self, intent: Intent, blocks: list[Block]) -> dict[int, int]:
-        netlist = self._netlist
+        analysis = self._analysis
         block_of = {ref: block for ref, (block, _) in self.members.items()}
         leaders = {
             block_of[near.pad.ref]: block_of[near.to.ref] for near in reversed(intent.proximities)
         }
-        pads = {ref: sum(map(len, nets.values())) for ref, nets in netlist.nets_of.items()}
-        for ref, nets in netlist.nets_of.items():
-            short = [net for net in nets if netlist.is_signal(net) and len(netlist.lands[net]) <= 6]
-            others = [each.ref for net in short for each in netlist.lands[net]]
+        pads = {ref: sum(map(len, nets.values())) for ref, nets in analysis.nets_of.items()}
+        for ref, nets in analysis.nets_of.items():
+            short = [
+                net for net in nets if analysis.is_signal(net) and len(analysis.pads[net]) <= 6
+            ]
+            others = [each.ref for net in short for each in analysis.pads[net]]
             larger = [other for other in others if pads[other] > pads[ref]]
             if larger and pads[ref] <= SMALL_PART:
                 leaders.setdefault(block_of[ref], block_of[min(larger, key=pads.__getitem__)])

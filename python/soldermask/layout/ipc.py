@@ -4,6 +4,9 @@ import math
 
 from soldermask.model.footprint import Nm, mm
 
+DANGEROUS_RISE = 20
+"""The warming, in °C, that no copper may exceed."""
+
 _MIL = 25_400
 _OUNCE_MILS = 1.378
 

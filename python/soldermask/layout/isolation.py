@@ -1,6 +1,8 @@
 """Isolators, and the parts of a circuit that they cut off from its ground."""
 
-from soldermask.layout.netlist import Netlist
+from collections.abc import Iterable
+
+from soldermask.analysis import Analysis
 from soldermask.layout.placed import Placed
 from soldermask.model import geometry
 from soldermask.model.footprint import Footprint, Nm, Point, mm
@@ -10,10 +12,9 @@ NARROWEST_BARRIER = mm(1)
 _SPARE = mm(0.3)
 
 
-def barrier(netlist: Netlist, footprint: Footprint) -> Box | None:
+def barrier(analysis: Analysis, footprint: Footprint) -> Box | None:
     """The strip between an isolator's two rows of pads."""
-    part = netlist.parts[footprint.reference]
-    if not netlist.isolates(part.ref):
+    if not analysis.parts[footprint.reference].has("isolator"):
         return None
     boxes = [geometry.pad_box(pad) for pad in geometry.real_pads(footprint)]
     whole = Box.union(boxes)
@@ -27,7 +28,7 @@ def barrier(netlist: Netlist, footprint: Footprint) -> Box | None:
 
 
 def domain_outline(
-    netlist: Netlist, placed: Placed, nets: set[str], margin: Nm
+    analysis: Analysis, placed: Placed, nets: Iterable[str], margin: Nm
 ) -> tuple[Point, ...]:
-    boxes = (placed.pad(pad).grown(margin) for net in nets for pad in netlist.lands[net])
+    boxes = (placed.pad(pad).grown(margin) for net in nets for pad in analysis.pads[net])
     return hull([corner for box in boxes for corner in box.corners])

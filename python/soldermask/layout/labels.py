@@ -5,11 +5,12 @@ from dataclasses import replace
 from functools import lru_cache
 from zlib import crc32
 
+from soldermask.analysis import Analysis
+from soldermask.analysis.graph import Part
 from soldermask.kicad.lettering import text_extent
 from soldermask.layout import mating
-from soldermask.layout.netlist import Netlist
 from soldermask.layout.rows import is_key
-from soldermask.model.circuit import Kind, Part
+from soldermask.model.circuit import Kind
 from soldermask.model.footprint import Footprint, Nm, Pad, Point, Text, mm
 
 HEIGHT = mm(1)
@@ -60,21 +61,18 @@ def sealed(words: Text) -> Text:
 
 
 def is_jumper(part: Part) -> bool:
-    """One that takes a shunt. A header for jumper wires is not."""
-    says = re.search(
-        r"jumper(?!s?.(wire|cable|lead))", f"{part.request.role} {part.symbol}".lower()
-    )
-    return part.ref.upper().startswith("JP") or bool(says)
+    """Tells whether a header is one that takes a shunt, and not one for jumper wires."""
+    return part.ref.upper().startswith("JP") or part.has("jumper")
 
 
-def pin_labels(netlist: Netlist, footprint: Footprint) -> list[tuple[Pad, str]]:
+def pin_labels(analysis: Analysis, footprint: Footprint) -> list[tuple[Pad, str]]:
     """A name for each wired pin of a header or terminal. A standard plug needs none."""
-    part = netlist.parts[footprint.reference]
+    part = analysis.parts[footprint.reference]
     if part.kind != "connector" or is_jumper(part) or _STANDARD_PLUG.search(footprint.name):
         return []
     pads = {pad.number: pad for pad in reversed(mating.contacts(footprint)) if pad.net}
     with_volts = len(pads) <= 3
-    return [(pad, _label(netlist, pad.net, with_volts)) for pad in reversed(pads.values())]
+    return [(pad, _label(analysis, pad.net, with_volts)) for pad in reversed(pads.values())]
 
 
 def unwired_pins(footprint: Footprint) -> list[Pad]:
@@ -98,32 +96,32 @@ def short_names(net: str) -> tuple[str, ...]:
     return within(LONGEST_LABEL), within(2 * LONGEST_LABEL)
 
 
-def _label(netlist: Netlist, net: str, with_volts: bool) -> str:
-    (name, longer), volts = short_names(net), netlist.nets[net].volts
-    if name != longer and any(short_names(n)[0] == name for n in netlist.nets if n != net):
+def _label(analysis: Analysis, net: str, with_volts: bool) -> str:
+    (name, longer), volts = short_names(net), analysis.level(net)
+    if name != longer and any(short_names(n)[0] == name for n in analysis.nets if n != net):
         name = longer
     unsaid = with_volts and volts and not re.search(r"\dV|V\d", name.upper())
     return f"{name} {volts:g}V" if unsaid else name
 
 
-def title(netlist: Netlist) -> str:
-    return netlist.design.name[:LONGEST_TITLE]
+def title(analysis: Analysis) -> str:
+    return analysis.design.name[:LONGEST_TITLE]
 
 
-def purpose(netlist: Netlist, ref: str) -> str:
+def purpose(analysis: Analysis, ref: str) -> str:
     """What a button, an LED or a connector is for, if the design says so in a word or two."""
-    part = netlist.parts[ref]
+    part = analysis.parts[ref]
     if part.kind not in PURPOSEFUL:
         return ""
-    if "BarrelJack" in part.footprint.name:
-        volts = max((netlist.nets[net].volts or 0 for net in netlist.nets_of[ref]), default=0)
+    if part.has("barrel_jack"):
+        volts = max((analysis.level(net) or 0 for net in analysis.nets_of[ref]), default=0)
         if volts:
             return f"{volts:g}V DC"
-    if "USB" in part.footprint.name or is_key(part.footprint):
+    if part.has("usb_socket") or is_key(analysis.footprints[ref]):
         return ""
-    if netlist.roles[part.request.role] > MOST_ALIKE:
+    value, role = part.resolved.request.value, part.resolved.request.role
+    if analysis.roles[role] > MOST_ALIKE:
         return ""
-    value, role = part.request.value, part.request.role
     lists_pins = part.kind == "connector" and role.count(",") > 1
     named = value.replace(" ", "").isalpha() and value.isupper() and part.kind != "led"
     for source in (
@@ -132,7 +130,7 @@ def purpose(netlist: Netlist, ref: str) -> str:
     ):
         words = " ".join(_NO_PURPOSE.sub("", source).split()).upper()
         # Beside a connector, a net's name would be taken for a pin's.
-        misleads = part.kind == "connector" and words in netlist.nets
+        misleads = part.kind == "connector" and words in analysis.nets
         if 1 < len(words) <= LONGEST_LABEL and not misleads:
             return words
     return ""

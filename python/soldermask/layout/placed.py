@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from soldermask.layout.netlist import Land
+from soldermask.analysis.graph import PadRef
 from soldermask.model import geometry
 from soldermask.model.board import Board
 from soldermask.model.footprint import Footprint
@@ -15,17 +15,17 @@ class Placed(dict[str, Footprint]):
     def __init__(self, board: Board) -> None:
         super().__init__((each.reference, each) for each in board.footprints)
 
-    def net(self, pad: Land) -> str:
+    def net(self, pad: PadRef) -> str:
         return self[pad.ref].pads[pad.pad].net
 
-    def pad(self, pad: Land) -> Box:
+    def pad(self, pad: PadRef) -> Box:
         footprint = self[pad.ref]
         return geometry.pad_box(footprint.pads[pad.pad]).placed(footprint.at, footprint.angle)
 
-    def pads(self, pads: Iterable[Land]) -> Box:
+    def pads(self, pads: Iterable[PadRef]) -> Box:
         return Box.union(map(self.pad, pads))
 
-    def is_drilled(self, pad: Land) -> bool:
+    def is_drilled(self, pad: PadRef) -> bool:
         return self[pad.ref].pads[pad.pad].drill is not None
 
     def side(self, ref: str) -> str:

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from soldermask.analysis import Analysis
 from soldermask.layout.bodies import FRONT
 from soldermask.layout.grouping import Grouping
 from soldermask.layout.intent import Intent
 from soldermask.layout.keep.surroundings import Surroundings, with_pads
-from soldermask.layout.netlist import Netlist
 from soldermask.layout.rows import Member
 from soldermask.layout.site import Site
 from soldermask.layout.weights import Weights
@@ -48,7 +48,7 @@ class Placement:
 class Placer:
     def __init__(
         self,
-        netlist: Netlist,
+        analysis: Analysis,
         intent: Intent,
         board: Board,
         site: Site,
@@ -56,10 +56,10 @@ class Placer:
         among: Surroundings | None = None,
     ) -> None:
         """`fixed` gives positions on the board."""
-        self._netlist, self._board, self._site = netlist, board, site
-        self._grouping = Grouping(netlist, intent, board, site, fixed)
+        self._analysis, self._board, self._site = analysis, board, site
+        self._grouping = Grouping(analysis, intent, board, site, fixed)
         self._blocks = self._grouping.blocks
-        self._weights = Weights(netlist, intent, board.rules, site, self._grouping)
+        self._weights = Weights(analysis, intent, board.rules, site, self._grouping)
         self._among = among
         if among:
             self._blocks = [with_pads(block, self._grouping.footprints) for block in self._blocks]
@@ -100,7 +100,7 @@ class Placer:
             "repeats": self._grouping.repeats,
             "size": self._site.size,
             "fit": fit,
-            "track_layers": len(self._board.layers) - len(self._netlist.planes),
+            "track_layers": len(self._board.layers) - len(self._analysis.planes),
             "room": room,
             "start": precedent and self._start(precedent),
         }

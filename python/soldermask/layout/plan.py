@@ -1,17 +1,16 @@
 """Everything about a layout that is settled before any part has a place."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
+from soldermask.analysis import Analysis, analyse
 from soldermask.layout.intent import BINDING, read_intent
 from soldermask.layout.keep.artwork import with_kept_artwork
 from soldermask.layout.keep.kept import Kept, net_names
 from soldermask.layout.keep.lettering import kept_texts
 from soldermask.layout.keep.surroundings import surroundings
 from soldermask.layout.keep.tracks import with_kept_copper, with_kept_gap
-from soldermask.layout.netlist import Netlist
 from soldermask.layout.placing import Placement, Placer
 from soldermask.layout.rules import bare_board
 from soldermask.layout.site import Site
@@ -26,16 +25,11 @@ from soldermask.model.geometry import ORIGIN, SIDE_NAMES, Box, body, flipped, on
 LEAST_OVERHANG = mm(0.25)
 USUAL_OVERHANG = mm(1)
 """A socket's lip. More than this breaks a size that was asked for."""
-_STACKS = re.compile(
-    r"\b(HAT|shield|cape|FeatherWing|stacking|mezzanine|mates?|mating)\b"
-    r"|\b(Raspberry Pi|Arduino|Feather|Nucleo|Teensy|XIAO)\b.*\b(GPIO|header|socket)",
-    re.IGNORECASE,
-)
 
 
 class Plan:
     def __init__(self, circuit: Circuit, kept: Kept | None = None) -> None:
-        request = circuit.design.board
+        request, analysis = circuit.design.board, analyse(circuit)
         self.kept = kept
         self.site = kept.site({part.ref for part in circuit.parts}) if kept else Site.asked(request)
         corner = ORIGIN if request.outline_mm else self.site.origin
@@ -50,19 +44,19 @@ class Plan:
             circuit, positions = kept.places(circuit)
             fixed |= positions
         self.fixed = frozenset(fixed)
-        behind = _behind(circuit)
+        behind = _behind(analysis.posed(circuit))
         parts = (
             replace(part, footprint=flipped(part.footprint)) if part.ref in behind else part
             for part in circuit.parts
         )
-        self.netlist = Netlist(replace(circuit, parts=tuple(parts)))
-        self.intent = read_intent(self.netlist)
+        self.analysis = analysis.posed(replace(circuit, parts=tuple(parts)))
+        self.intent = read_intent(self.analysis)
         self.fab = fabs(request.layers)[request.fab or DEFAULT_FAB]
-        bare, self._findings = bare_board(self.netlist, self.fab)
+        bare, self._findings = bare_board(self.analysis, self.fab)
         if kept:
             bare = replace(bare, rules=with_kept_gap(bare.rules, kept.board.rules))
         among = surroundings(kept, bare, self.site.origin) if kept else None
-        self.placer = Placer(self.netlist, self.intent, bare, self.site, fixed, among)
+        self.placer = Placer(self.analysis, self.intent, bare, self.site, fixed, among)
 
     def board(self, placement: Placement) -> tuple[Board, list[Finding]]:
         """Ready for the router."""
@@ -75,7 +69,7 @@ class Plan:
     def _planned(self, placement: Placement) -> Board:
         """Returns the placed board with its zones, and the vias that are planned and not routed."""
         box = self.site.box(placement.size)
-        return with_zones(self.netlist, self.placer.board(placement), box)
+        return with_zones(self.analysis, self.placer.board(placement), box)
 
     def _with_kept(self, placement: Placement) -> Board:
         board = self.planned(placement)
@@ -110,10 +104,8 @@ class Plan:
         """Another board's connectors are where they are, and only the design can say where."""
         refs = tuple(
             part.ref
-            for part in self.netlist.of_kind("connector")
-            if part.ref not in self._stated
-            and re.search("Pin(Header|Socket)", part.footprint.name)
-            and _STACKS.search(part.request.role)
+            for part in self.analysis.of("connector")
+            if part.ref not in self._stated and part.has("pin_header") and part.has("stacks")
         )
         if refs:
             message = (
@@ -124,7 +116,7 @@ class Plan:
 
     def _overhangs(self, board: Board, box: Box) -> Iterator[Finding]:
         """The bodies that reach past the box around the outline."""
-        asked = Site.asked(self.netlist.design.board).size
+        asked = Site.asked(self.analysis.design.board).size
         for footprint in board.footprints:
             ref, own = footprint.reference, body(footprint).placed(footprint.at, footprint.angle)
             for side, name in enumerate(SIDE_NAMES):
@@ -151,17 +143,16 @@ def _off_board(board: Board, box: Box) -> Iterator[Finding]:
             )
 
 
-def _behind(circuit: Circuit) -> set[str]:
+def _behind(analysis: Analysis) -> set[str]:
     """The parts asked for on the back, and the small ones that belong at their pins."""
-    places = {part.ref: part.request.place for part in circuit.parts}
+    places = analysis.places
     behind = {ref for ref, place in places.items() if place and place.side == "back"}
     if not behind:
         return behind
-    netlist = Netlist(circuit)
-    for near in read_intent(netlist).proximities:
+    for near in read_intent(analysis).proximities:
         ref = near.pad.ref
-        is_small = not any(pad.drill for pad in netlist.footprints[ref].pads)
-        is_free = not places[ref] and netlist.parts[ref].kind != "connector"
+        is_small = not any(pad.drill for pad in analysis.footprints[ref].pads)
+        is_free = not places[ref] and analysis.parts[ref].kind != "connector"
         if near.reason in BINDING and near.to.ref in behind and is_small and is_free:
             behind.add(ref)
     return behind

@@ -10,13 +10,15 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from soldermask.analysis import Analysis
+from soldermask.analysis.currents import HEAVY_AMPS, POURED_AMPS, Carrier, carriers
+from soldermask.analysis.graph import PadRef
 from soldermask.copper import pour
 from soldermask.copper.route import route
 from soldermask.copper.settings import CostRegion
 from soldermask.layout import ipc
-from soldermask.layout.currents import DANGEROUS_RISE, HEAVY_AMPS, POURED_AMPS, Carrier, carriers
 from soldermask.layout.flows import flows
-from soldermask.layout.netlist import Land, Netlist
+from soldermask.layout.ipc import DANGEROUS_RISE
 from soldermask.layout.placed import Placed
 from soldermask.layout.rules import DESIGN_RISE
 from soldermask.layout.vias import with_via_arrays
@@ -65,32 +67,32 @@ def spoke(amps: float) -> Nm:
     return mm(min(max(0.4, amps / 5), 1.6))
 
 
-def with_power_pours(netlist: Netlist, board: Board) -> Board:
+def with_power_pours(analysis: Analysis, board: Board) -> Board:
     """With vias too, while there is room, where a heavy current has to change layer."""
     ends = {
-        net: parts + _reservoirs(netlist, net)
-        for net in netlist.nets
-        if net not in netlist.grounds[:1] or _needs_ways(netlist, net)
-        if len(parts := carriers(netlist, net, POURED_AMPS)) > 1
+        net: parts + _reservoirs(analysis, net)
+        for net in analysis.nets
+        if net not in analysis.grounds[:1] or _needs_ways(analysis, net)
+        if len(parts := carriers(analysis, net, POURED_AMPS)) > 1
     }
     if not ends:
         return board
-    placed, layered = Placed(board), {*netlist.grounds[:1], *netlist.planes.values()}
+    placed, layered = Placed(board), {*analysis.grounds[:1], *analysis.planes.values()}
     feeds = [
         (net, amps, placed.pads(pads))
         for net in ends
-        if net in layered and _is_heavy(netlist, net)
+        if net in layered and _is_heavy(analysis, net)
         for amps, pads in ends[net]
         if not any(map(placed.is_drilled, pads))
     ]
     board = with_via_arrays(board, feeds)
-    wired = {net: parts for net, parts in ends.items() if not _is_planar(netlist, board, net)}
-    ways = _ways(_alone(netlist, board, wired))
-    pours = _pours(netlist, board, list(ends), _lines(board, ends, ways, wired))
+    wired = {net: parts for net, parts in ends.items() if not _is_planar(analysis, board, net)}
+    ways = _ways(_alone(analysis, board, wired))
+    pours = _pours(analysis, board, list(ends), _lines(board, ends, ways, wired))
     changes = [
-        (via.net, netlist.amps(via.net), Box.around([via.at]))
+        (via.net, analysis.amps(via.net), Box.around([via.at]))
         for via in ways.vias[len(board.vias) :]
-        if _is_heavy(netlist, via.net)
+        if _is_heavy(analysis, via.net)
     ]
     # Only its own pours tell where there is room for a net's vias: others lie over the layers.
     poured = with_via_arrays(replace(board, zones=(*_keepouts(board), *pours)), changes)
@@ -103,32 +105,34 @@ def _keepouts(board: Board) -> tuple[Zone, ...]:
     return tuple(zone for zone in board.zones if zone.keepout)
 
 
-def foreseen_rise(netlist: Netlist, board: Board) -> float:
+def foreseen_rise(analysis: Analysis, board: Board) -> float:
     """How warm the heavy currents make a board that has its pours, but no track to cut them."""
-    heavy = [net for net in netlist.nets if _is_heavy(netlist, net)]
-    found = flows(netlist, pour.fill(board, stitch=heavy), least=HEAVY_AMPS)
+    heavy = [net for net in analysis.nets if _is_heavy(analysis, net)]
+    found = flows(analysis, pour.fill(board, stitch=heavy), least=HEAVY_AMPS)
     return max((flow.rise for flow in found), default=0)
 
 
-def _needs_ways(netlist: Netlist, ground: str) -> bool:
+def _needs_ways(analysis: Analysis, ground: str) -> bool:
     """Whether what the other nets leave of the outer layers may be too little for the ground."""
-    return netlist.amps(ground) > (HEAVY_AMPS if netlist.planes else GROUND_AMPS)
+    return analysis.amps(ground) > (HEAVY_AMPS if analysis.planes else GROUND_AMPS)
 
 
-def _is_heavy(netlist: Netlist, net: str) -> bool:
-    return netlist.amps(net) > HEAVY_AMPS
+def _is_heavy(analysis: Analysis, net: str) -> bool:
+    return analysis.amps(net) > HEAVY_AMPS
 
 
-def _reservoirs(netlist: Netlist, net: str) -> list[Carrier]:
+def _reservoirs(analysis: Analysis, net: str) -> list[Carrier]:
     """They pass no steady current, but a heavy one's ripple."""
-    if not _is_heavy(netlist, net) or net in (*netlist.grounds, *netlist.planes.values()):
+    if not _is_heavy(analysis, net) or net in (*analysis.grounds, *analysis.planes.values()):
         return []
-    return [Carrier(0, [pad]) for pad in netlist.on(net, "polarised_capacitor")]
+    return [Carrier(0, [pad]) for pad in analysis.on(net, "polarised_capacitor")]
 
 
-def _pours(netlist: Netlist, board: Board, nets: list[str], lines: _Lines) -> Iterator[Zone]:
-    reach = {net: _reach(netlist, board, net) for net in nets}
-    heavy = [net for net in nets if _is_heavy(netlist, net) and not _is_planar(netlist, board, net)]
+def _pours(analysis: Analysis, board: Board, nets: list[str], lines: _Lines) -> Iterator[Zone]:
+    reach = {net: _reach(analysis, board, net) for net in nets}
+    heavy = [
+        net for net in nets if _is_heavy(analysis, net) and not _is_planar(analysis, board, net)
+    ]
     for layer, other in (OUTER, OUTER[::-1]):
         claims = [
             *(_Claim(net, lines[net, other], reach[net], HANDICAP) for net in heavy),
@@ -145,7 +149,7 @@ def _pours(netlist: Netlist, board: Board, nets: list[str], lines: _Lines) -> It
                 priority=rank + (0 if claim.handicap else MAIN_PRIORITY),
                 clearance=POUR_GAP,
                 connection="thru_hole_thermal",
-                spoke_width=spoke(2 * netlist.amps(claim.net)),
+                spoke_width=spoke(2 * analysis.amps(claim.net)),
             )
 
 
@@ -159,32 +163,32 @@ def _is_ours(zone: Zone) -> bool:
     return zone.priority >= DOUBLE_PRIORITY and zone.name == zone.net
 
 
-def power_regions(netlist: Netlist, board: Board) -> Iterator[CostRegion]:
+def power_regions(analysis: Analysis, board: Board) -> Iterator[CostRegion]:
     """For the nets that have no tracks of their full width to fall back on."""
     for zone in sorted(board.zones, key=lambda zone: zone.priority):
-        if _is_ours(zone) and (_is_heavy(netlist, zone.net) or zone.net in netlist.grounds[:1]):
+        if _is_ours(zone) and (_is_heavy(analysis, zone.net) or zone.net in analysis.grounds[:1]):
             price = MAIN_PRICE if zone.priority > MAIN_PRIORITY else DOUBLE_PRICE
             yield CostRegion(zone.layers, zone.rings, price, (zone.net,))
 
 
-def _width(netlist: Netlist, board: Board, net: str) -> Nm:
-    return ipc.track_width(netlist.amps(net), DESIGN_RISE) // (1 + board.heavy_copper)
+def _width(analysis: Analysis, board: Board, net: str) -> Nm:
+    return ipc.track_width(analysis.amps(net), DESIGN_RISE) // (1 + board.heavy_copper)
 
 
-def _reach(netlist: Netlist, board: Board, net: str) -> Nm:
+def _reach(analysis: Analysis, board: Board, net: str) -> Nm:
     """From the edge of a net's ways and pads."""
-    width = _width(netlist, board, net)
-    return APRON if _is_planar(netlist, board, net) else min(LEAST_REACH + width // 3, MOST_REACH)
+    width = _width(analysis, board, net)
+    return APRON if _is_planar(analysis, board, net) else min(LEAST_REACH + width // 3, MOST_REACH)
 
 
-def _is_planar(netlist: Netlist, board: Board, net: str) -> bool:
+def _is_planar(analysis: Analysis, board: Board, net: str) -> bool:
     """Whether its plane is enough. A rail's has no help from the outer layers, as ground's has."""
-    if net not in netlist.planes.values() or not _is_heavy(netlist, net):
-        return net in netlist.planes.values()
+    if net not in analysis.planes.values() or not _is_heavy(analysis, net):
+        return net in analysis.planes.values()
     across = min(Box.around(at for each in board.graphics for at in each.points).size)
     return (
-        net in netlist.grounds
-        and PLANE_WIDTHS * ipc.track_width(netlist.amps(net), DANGEROUS_RISE) < across
+        net in analysis.grounds
+        and PLANE_WIDTHS * ipc.track_width(analysis.amps(net), DANGEROUS_RISE) < across
     )
 
 
@@ -225,14 +229,14 @@ def _ways(alone: Board) -> Board:
     return routed.board
 
 
-def _alone(netlist: Netlist, board: Board, ends: dict[str, list[Carrier]]) -> Board:
+def _alone(analysis: Analysis, board: Board, ends: dict[str, list[Carrier]]) -> Board:
     """Of two layers, with no pour, and with every other pad on no net."""
     wired = {pad for parts in ends.values() for part in parts for pad in part.pads}
     footprints = tuple(
         replace(
             footprint,
             pads=tuple(
-                pad if Land(footprint.reference, index) in wired else replace(pad, net="")
+                pad if PadRef(footprint.reference, index) in wired else replace(pad, net="")
                 for index, pad in enumerate(footprint.pads)
             ),
             graphics=tuple(each for each in footprint.graphics if each.layer == "Edge.Cuts"),
@@ -240,7 +244,7 @@ def _alone(netlist: Netlist, board: Board, ends: dict[str, list[Carrier]]) -> Bo
         for footprint in board.footprints
     )
     usual = board.rules.default_class
-    widths = {net: min(_width(netlist, board, net), WIDEST_WAY) for net in ends}
+    widths = {net: min(_width(analysis, board, net), WIDEST_WAY) for net in ends}
     classes = {net: replace(usual, track_width=width) for net, width in widths.items()}
     return replace(
         board,

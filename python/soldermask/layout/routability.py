@@ -9,24 +9,24 @@ from importlib.resources import files
 
 import orjson
 
+from soldermask.analysis import Analysis
 from soldermask.layout.bodies import FINE_PITCH
-from soldermask.layout.netlist import Netlist
 from soldermask.layout.placing import Placement
 from soldermask.model import geometry
 
 MODEL_FILE = "routability.json"
 
 
-def features(netlist: Netlist, placement: Placement) -> dict[str, float]:
+def features(analysis: Analysis, placement: Placement) -> dict[str, float]:
     found = placement.features
-    fine = (f for f in netlist.footprints.values() if geometry.pitch(f) <= FINE_PITCH)
+    fine = (f for f in analysis.footprints.values() if geometry.pitch(f) <= FINE_PITCH)
     nets = [pad.net for each in fine for pad in each.pads if pad.net]
     return {
         "log_crossings": math.log1p(found.crossings),
         "peak_congestion": found.peak_congestion,
         "log_escape_congestion": math.log1p(found.escape_congestion),
         "log_fine_pads": math.log1p(len(nets)),
-        "log_fine_amps": math.log1p(sum(map(netlist.amps, filter(netlist.is_signal, nets)))),
+        "log_fine_amps": math.log1p(sum(map(analysis.amps, filter(analysis.is_signal, nets)))),
     }
 
 
@@ -35,8 +35,8 @@ def chance(values: dict[str, float], weights: dict[str, float]) -> float:
     return (1 + math.tanh(odds / 2)) / 2
 
 
-def p_clean(netlist: Netlist, placement: Placement) -> float:
-    return chance(features(netlist, placement), _weights())
+def p_clean(analysis: Analysis, placement: Placement) -> float:
+    return chance(features(analysis, placement), _weights())
 
 
 @cache

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from soldermask.layout.netlist import Netlist
+from soldermask.analysis import Analysis, words
 from soldermask.layout.site import Site
 from soldermask.model import geometry
 from soldermask.model.circuit import Kind
@@ -49,23 +49,22 @@ def is_key(footprint: Footprint) -> bool:
 
 
 def rows(
-    netlist: Netlist, footprints: Mapping[str, Footprint], site: Site
+    analysis: Analysis, footprints: Mapping[str, Footprint], site: Site
 ) -> Iterator[list[Member]]:
     """Of the `footprints` given, which are those that the user left free."""
     refs = sorted(footprints, key=natural)
     if len(keys := [ref for ref in refs if is_key(footprints[ref])]) > 1:
-        yield _with_partners(netlist, footprints, _keys(netlist, footprints, keys), "diode")
+        yield _with_partners(analysis, footprints, _keys(analysis, footprints, keys), "diode")
     alike = defaultdict(list)
     for ref in refs:
-        part = netlist.parts[ref]
-        if part.kind == "led" or part.symbol.startswith("LED:"):
-            purpose = re.sub(r"\b\w?\d+\b|\b[A-H]\b|\bQ[A-H]\b", "", part.request.role).split()
-            alike[footprints[ref].name, *purpose].append(ref)
+        part = analysis.parts[ref]
+        if part.kind == "led" or part.has("pixel"):
+            alike[footprints[ref].name, words.unnumbered(part.resolved.request.role)].append(ref)
     left = dict(footprints)
     for leds in alike.values():
-        if len(leds) > 2 and (row := _leds(netlist, leds, site)):
+        if len(leds) > 2 and (row := _leds(analysis, leds, site)):
             if len({led.at[1] for led in row}) == 1 and len(footprints[leds[0]].pads) == 2:
-                row = _with_partners(netlist, left, row, "resistor")
+                row = _with_partners(analysis, left, row, "resistor")
             # A resistor between two rows' LEDs can stand in only one.
             for member in row:
                 del left[member.ref]
@@ -73,27 +72,27 @@ def rows(
 
 
 def _with_partners(
-    netlist: Netlist, footprints: Mapping[str, Footprint], row: list[Member], kind: Kind
+    analysis: Analysis, footprints: Mapping[str, Footprint], row: list[Member], kind: Kind
 ) -> list[Member]:
     """With each one's own series part beside it, above or below, if every one has such a part."""
     partners = []
     for member in row:
         pairs = [
             (own[0], other)
-            for net, own in netlist.nets_of[member.ref].items()
-            for other in netlist.on(net, kind)
-            if len(netlist.lands[net]) == len(own) + 1 and other.ref in footprints
+            for net, own in analysis.nets_of[member.ref].items()
+            for other in analysis.on(net, kind)
+            if len(analysis.pads[net]) == len(own) + 1 and other.ref in footprints
         ]
         if len(pairs) != 1:
             return row
         own, other = pairs[0]
         yard = geometry.courtyard(footprints[member.ref]).placed(member.at, member.angle)
-        at = plus(member.at, turned(netlist.at(own), member.angle))
+        at = plus(member.at, turned(analysis.at(own), member.angle))
         side = BOTTOM if at[1] > yard.centre[1] else TOP
         angles = (0, 180) if kind == "diode" else (90, 270)
         centre = geometry.courtyard(footprints[other.ref]).centre
         angle = min(
-            angles, key=lambda a: towards(turned(minus(netlist.at(other), centre), a), side)
+            angles, key=lambda a: towards(turned(minus(analysis.at(other), centre), a), side)
         )
         box = geometry.courtyard(footprints[other.ref]).placed((0, 0), angle)
         y = OUTWARD[side][1] * (yard[side] + box[opposite(side)] + mm(0.2))
@@ -106,14 +105,14 @@ def _with_partners(
     return row if clash or len({each.ref for each in partners}) < len(row) else members
 
 
-def _leds(netlist: Netlist, refs: list[str], site: Site) -> list[Member]:
+def _leds(analysis: Analysis, refs: list[str], site: Site) -> list[Member]:
     """None, if a given outline holds no grid of them."""
-    first, second = (netlist.footprints[ref] for ref in refs[:2])
+    first, second = (analysis.footprints[ref] for ref in refs[:2])
     chained = [
         minus(b.at, a.at)
         for a in first.pads
         for b in second.pads
-        if a.net and a.net == b.net and netlist.is_signal(a.net)
+        if a.net and a.net == b.net and analysis.is_signal(a.net)
     ]
     smart = len(first.pads) > 2
     # Each one's output should face the next one's input.
@@ -152,8 +151,8 @@ def _across(count: int, steps: Point, size: Point, site: Site) -> int | None:
     return next(filter(fits, (usual, *others)), None if site.rings else usual)
 
 
-def _keys(netlist: Netlist, footprints: Mapping[str, Footprint], refs: list[str]) -> list[Member]:
-    cells = [_matrix_cell(netlist, ref) for ref in refs]
+def _keys(analysis: Analysis, footprints: Mapping[str, Footprint], refs: list[str]) -> list[Member]:
+    cells = [_matrix_cell(analysis, ref) for ref in refs]
     known = [cell for cell in cells if cell]
     if len(set(known)) < len(refs):
         across = math.ceil(math.sqrt(len(refs)))
@@ -166,13 +165,11 @@ def _keys(netlist: Netlist, footprints: Mapping[str, Footprint], refs: list[str]
     ]
 
 
-def _matrix_cell(netlist: Netlist, ref: str) -> tuple[int, int] | None:
+def _matrix_cell(analysis: Analysis, ref: str) -> tuple[int, int] | None:
     """From the names of the row and column nets, on the key or beyond its diode."""
-    nets = list(netlist.nets_of[ref])
-    private = [net for net in nets if len(netlist.lands[net]) == 2]
-    nets += [netlist.far_net(d.ref, net) or "" for net in private for d in netlist.on(net, "diode")]
-    row, column = (
-        next((found for net in nets if (found := re.fullmatch(pattern, net.upper()))), None)
-        for pattern in (r"(?:.*ROW|R)_?(\d\d?)", r"(?:.*COL(?:UMN)?|C)_?(\d\d?)")
-    )
-    return (int(row[1]), int(column[1])) if row and column else None
+    nets = list(analysis.nets_of[ref])
+    private = [net for net in nets if len(analysis.pads[net]) == 2]
+    nets += [
+        analysis.far_net(d.ref, net) or "" for net in private for d in analysis.on(net, "diode")
+    ]
+    return words.matrix_cell(nets)

@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
+from soldermask.analysis import Analysis
+from soldermask.analysis.currents import HEAVY_AMPS
 from soldermask.analysis.peaks import HIGH_VOLTS
 from soldermask.catalogue.mend import Pinch, mended_board, pinches
 from soldermask.layout import ipc
 from soldermask.layout.balls import with_escapes
-from soldermask.layout.currents import HEAVY_AMPS
-from soldermask.layout.netlist import Netlist
 from soldermask.model import geometry
 from soldermask.model.board import Board, NetClass, Rules
 from soldermask.model.fabs import Fab, fabs, fitting, thickened
@@ -51,9 +51,9 @@ _USUAL = Rules(
 )
 
 
-def bare_board(netlist: Netlist, fab: Fab) -> tuple[Board, list[Finding]]:
+def bare_board(analysis: Analysis, fab: Fab) -> tuple[Board, list[Finding]]:
     """The layers, the rules and the mended footprints, all at the origin."""
-    inner = ("In1.Cu", "In2.Cu") if netlist.design.board.layers == 4 else ()
+    inner = ("In1.Cu", "In2.Cu") if analysis.design.board.layers == 4 else ()
     footprints = tuple(
         replace(
             footprint,
@@ -62,14 +62,14 @@ def bare_board(netlist: Netlist, fab: Fab) -> tuple[Board, list[Finding]]:
         )
         if _own_clearance(footprint) < ROOMY
         else footprint
-        for footprint in netlist.footprints.values()
+        for footprint in analysis.footprints.values()
     )
-    wanted = {name: wanted_gap(netlist, name) for name in netlist.nets}
+    wanted = {name: wanted_gap(analysis, name) for name in analysis.nets}
     probe = replace(_USUAL.default_class, clearance=FINE_PITCH_GAP)
     wide = {net: replace(probe, clearance=gap) for net, gap in wanted.items() if gap > ROOMY}
     probing = replace(_USUAL, default_class=probe, net_classes=wide)
     board = Board(("F.Cu", *inner, "B.Cu"), probing, footprints)
-    amps = max(map(netlist.amps, netlist.nets), default=0)
+    amps = max(map(analysis.amps, analysis.nets), default=0)
     board, findings = mended_board(board, fab, _wanted_ring(board, fab, amps))
     tight = pinches(board)
     rules, walled_in = with_escapes(_limits(board, tight, fab), board.footprints, fab)
@@ -79,7 +79,7 @@ def bare_board(netlist: Netlist, fab: Fab) -> tuple[Board, list[Finding]]:
             if net := board.footprints[pinch.footprint].pads[pad].net:
                 wanted[net] = min(wanted[net], _rounded_down(pinch.gap))
     classes = {
-        net: _net_class(netlist, net, gap, rules.default_class) for net, gap in wanted.items()
+        net: _net_class(analysis, net, gap, rules.default_class) for net, gap in wanted.items()
     }
     special = {net: each for net, each in classes.items() if each != rules.default_class}
     footprints = _with_own_gaps(board.footprints, tight, rules)
@@ -101,20 +101,20 @@ def _own_clearance(footprint: Footprint) -> float:
     return min((gap for gap in own if gap is not None), default=math.inf)
 
 
-def wanted_gap(netlist: Netlist, net: str) -> Nm:
-    if net not in netlist.stresses:
-        return RELAY_GAP if switches_a_load(netlist, net) else 0
-    volts = netlist.stresses[net].value
+def wanted_gap(analysis: Analysis, net: str) -> Nm:
+    if net not in analysis.peaks.stresses:
+        return RELAY_GAP if switches_a_load(analysis, net) else 0
+    volts = analysis.peaks.stresses[net].value
     return max(ipc.bare_gap(volts), HIGH_VOLTAGE_GAP if volts >= HIGH_VOLTS else 0)
 
 
-def switches_a_load(netlist: Netlist, net: str) -> bool:
+def switches_a_load(analysis: Analysis, net: str) -> bool:
     """Tells whether a net is a relay's contact of unknown voltage that goes only to the outside."""
-    if any(wire.name == net for wire in netlist.peaks.peaks):
+    if analysis.nets[net] in analysis.peaks.volts:
         return False
-    contacts = netlist.on(net, "relay")
-    outside = netlist.on(net, "relay", "connector", "fuse")
-    return bool(contacts) and net not in netlist.grounds and outside == netlist.lands[net]
+    contacts = analysis.on(net, "relay")
+    outside = analysis.on(net, "relay", "connector", "fuse")
+    return bool(contacts) and net not in analysis.grounds and outside == analysis.pads[net]
 
 
 def _rounded_down(length: Nm) -> Nm:
@@ -168,12 +168,12 @@ def _cut_out_gaps(footprint: Footprint) -> Iterator[Nm]:
         )
 
 
-def _net_class(netlist: Netlist, net: str, gap: Nm, default: NetClass) -> NetClass:
-    amps = netlist.amps(net)
+def _net_class(analysis: Analysis, net: str, gap: Nm, default: NetClass) -> NetClass:
+    amps = analysis.amps(net)
     width = math.ceil(ipc.track_width(amps, DESIGN_RISE) / mm(0.1)) * mm(0.1)
-    width = max(width, default.track_width if netlist.is_signal(net) else RAIL_WIDTH)
+    width = max(width, default.track_width if analysis.is_signal(net) else RAIL_WIDTH)
     widest = TAP_WIDTH if amps > HEAVY_AMPS else WIDEST_TRACK
-    width = min(width, WIDEST_GROUND_TRACK if [net] == netlist.grounds[:1] else widest)
+    width = min(width, WIDEST_GROUND_TRACK if net in analysis.grounds[:1] else widest)
     gap = max(gap, default.clearance)
     if (width, gap) == (default.track_width, default.clearance):
         return default

@@ -4,9 +4,10 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
+from soldermask.analysis.currents import HEAVY_AMPS
 from soldermask.copper.settings import Router
 from soldermask.layout.attempt import Layout, attempt, in_heavy_copper, placed, with_silkscreen
-from soldermask.layout.currents import DANGEROUS_RISE, HEAVY_AMPS
+from soldermask.layout.ipc import DANGEROUS_RISE
 from soldermask.layout.keep.kept import Kept, kept_findings
 from soldermask.layout.placing import Placement
 from soldermask.layout.plan import Plan
@@ -79,7 +80,7 @@ def _laid_out(
         best,
         findings=(*best.findings, *_fixed_clashes(plan, best)),
         route_attempts=len(tried),
-        p_clean=round(p_clean(plan.netlist, ranked[0]), 3),
+        p_clean=round(p_clean(plan.analysis, ranked[0]), 3),
     )
 
 
@@ -104,11 +105,11 @@ def candidates(plan: Plan, seed: int, precedent: Precedent | None = None) -> lis
 
 def _coolest_first(plan: Plan, ranked: list[Placement]) -> list[Placement]:
     """No routing cures a power stage whose own pours get in each other's way."""
-    if all(plan.netlist.amps(net) <= HEAVY_AMPS for net in plan.netlist.nets):
+    if all(plan.analysis.amps(net) <= HEAVY_AMPS for net in plan.analysis.nets):
         return ranked
     ranks: list[tuple[bool, bool, float]] = []
     for each in ranked:
-        rise = math.inf if each.stranded else foreseen_rise(plan.netlist, plan.board(each)[0])
+        rise = math.inf if each.stranded else foreseen_rise(plan.analysis, plan.board(each)[0])
         ranks.append((rise > DANGEROUS_RISE, _is_poor(plan, each), max(rise, COOL)))
         if ranks[-1] == (False, False, COOL):
             break
@@ -118,12 +119,12 @@ def _coolest_first(plan: Plan, ranked: list[Placement]) -> list[Placement]:
 
 def _is_poor(plan: Plan, placement: Placement) -> bool:
     board = plan.placer.board(placement)
-    return any(check.grade == "poor" for check in distances(plan.netlist, plan.intent, board))
+    return any(check.grade == "poor" for check in distances(plan.analysis, plan.intent, board))
 
 
 def _ranked(plan: Plan, placements: list[Placement]) -> list[Placement]:
     return sorted(
-        placements, key=lambda p: (len(p.stranded), risked(p.cost, p_clean(plan.netlist, p)))
+        placements, key=lambda p: (len(p.stranded), risked(p.cost, p_clean(plan.analysis, p)))
     )
 
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from itertools import pairwise, zip_longest
 from typing import Literal
 
+from soldermask.analysis import Analysis
 from soldermask.kicad.lettering import text_extent
 from soldermask.layout import labels
 from soldermask.layout.keep.lettering import Lettering
 from soldermask.layout.mating import mating_of, solid
-from soldermask.layout.netlist import Netlist
 from soldermask.model import geometry
 from soldermask.model.board import Board
 from soldermask.model.codec import decode, encode
@@ -48,16 +48,16 @@ class _Wish:
 
 
 def lettered(
-    netlist: Netlist,
+    analysis: Analysis,
     board: Board,
     box: Box,
     sets: Iterable[Collection[str]],
     earlier: Lettering | None = None,
 ) -> tuple[Board, list[Finding]]:
     """The parts of each of the `sets` stand in a line, and are lettered alike."""
-    bodies = {each.reference: _hidden(netlist, each) for each in board.footprints}
+    bodies = {each.reference: _hidden(analysis, each) for each in board.footprints}
     board = replace(board, footprints=tuple(_unlettered(each, box) for each in board.footprints))
-    wishes = list(_wishes(netlist, board, bodies, box, sets, earlier))
+    wishes = list(_wishes(analysis, board, bodies, box, sets, earlier))
     hidden = [(_rect(bodies[f.reference]), geometry.face(f, "SilkS")) for f in board.footprints]
 
     def written(board: Board, asked: list[dict[str, object]]) -> tuple[tuple[Text, ...], ...]:
@@ -160,17 +160,17 @@ def _referenced(footprint: Footprint, placed: tuple[Text, ...]) -> Footprint:
     return replace(footprint, texts=(*local, drawn, *footprint.texts))
 
 
-def _hidden(netlist: Netlist, footprint: Footprint) -> Box:
+def _hidden(analysis: Analysis, footprint: Footprint) -> Box:
     """What the part covers once it is fitted."""
-    yard = solid(footprint, mating_of(netlist.parts[footprint.reference].kind, footprint))
+    yard = solid(footprint, mating_of(analysis.parts[footprint.reference].kind, footprint))
     part = Box.union([geometry.body(footprint), geometry.pads_box(geometry.real_pads(footprint))])
-    if netlist.parts[footprint.reference].kind == "mounting_hole":
+    if analysis.parts[footprint.reference].kind == "mounting_hole":
         part = yard
     return yard.shared(part).placed(footprint.at, footprint.angle)
 
 
 def _wishes(
-    netlist: Netlist,
+    analysis: Analysis,
     board: Board,
     bodies: dict[str, Box],
     box: Box,
@@ -186,28 +186,30 @@ def _wishes(
         if words == ref:
             alike = (other for other in near[ref] if natural(other)[0] == natural(ref)[0])
         else:
-            alike = (other for other in near[ref] if netlist.parts[other].kind in labels.PURPOSEFUL)
+            alike = (
+                other for other in near[ref] if analysis.parts[other].kind in labels.PURPOSEFUL
+            )
         rivals = [_rect(bodies[other]) for other in alike]
         number = 2 * numbers.get(ref, 0)
         number += bool(number) and words != ref
         return {"text": text, "beside": _rect(own), "reach": reach, "rivals": rivals, "set": number}
 
     for each in board.footprints:
-        if choices := list(_pin_choices(netlist, each, bodies[each.reference], box)):
+        if choices := list(_pin_choices(analysis, each, bodies[each.reference], box)):
             held = earlier.pins(choices) if earlier else None
             yield _Wish("pins", each.reference, {"choices": choices}, held)
     for each in board.footprints:
-        if words := labels.purpose(netlist, each.reference):
+        if words := labels.purpose(analysis, each.reference):
             held = earlier.caption(words, bodies[each.reference], 2 * REACH) if earlier else None
             yield _Wish("purpose", each.reference, caption(words, each, REACH), held)
     # Sets and small parts have the fewest places to choose from.
     turn = {ref: (ref not in numbers, body.area, body.centre) for ref, body in bodies.items()}
     for each in sorted(board.footprints, key=lambda each: turn[each.reference]):
-        if netlist.parts[each.reference].kind != "mounting_hole":
+        if analysis.parts[each.reference].kind != "mounting_hole":
             reach = _reach(bodies[each.reference])
             held = earlier.reference(each) if earlier else None
             yield _Wish("reference", each.reference, caption(each.reference, each, reach), held)
-    title = labels.title(netlist)
+    title = labels.title(analysis)
     held = earlier.caption(title, box, 0) if earlier else None
     yield _Wish("title", "", {"choices": list(_title_choices(title, box))}, held)
 
@@ -245,12 +247,12 @@ def _title_choices(name: str, box: Box) -> Iterator[list[Text]]:
 
 
 def _pin_choices(
-    netlist: Netlist, footprint: Footprint, body: Box, box: Box
+    analysis: Analysis, footprint: Footprint, body: Box, box: Box
 ) -> Iterator[list[Text]]:
     """Beside the pins on the part's own side, inwards first; then on the other side."""
     pins = [
         (geometry.on_board(footprint, pad.at), name)
-        for pad, name in labels.pin_labels(netlist, footprint)
+        for pad, name in labels.pin_labels(analysis, footprint)
     ]
     if not pins:
         return

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from soldermask.layout.currents import HEAVY_AMPS, area, carriers, channel, is_gate
-from soldermask.layout.netlist import CHIPS, Land, Netlist
+from soldermask.analysis import Analysis
+from soldermask.analysis.currents import HEAVY_AMPS, carriers, channel, is_gate
+from soldermask.analysis.graph import CHIPS, PadRef
 from soldermask.model import geometry
 from soldermask.model.footprint import Footprint, Nm, mm
 from soldermask.model.geometry import Box
@@ -20,34 +21,38 @@ GATE_WEIGHT = 3.5
 SENSE_WEIGHT = 3.5
 
 
-def stage_weights(netlist: Netlist) -> Iterator[tuple[list[Land], float]]:
+def stage_weights(analysis: Analysis) -> Iterator[tuple[list[PadRef], float]]:
     """Pads that belong together, with the cost of a millimetre, where a signal's is 1."""
     switches: dict[str, None] = {}
-    for net in (net for net in netlist.nets if netlist.amps(net) > HEAVY_AMPS):
-        ends = [_middle(netlist, each.pads) for each in carriers(netlist, net, HEAVY_AMPS)]
-        passing = [pad for pad in ends if channel(netlist, pad.ref)]
+    for net in (net for net in analysis.nets if analysis.amps(net) > HEAVY_AMPS):
+        ends = [_middle(analysis, each.pads) for each in carriers(analysis, net, HEAVY_AMPS)]
+        passing = [pad for pad in ends if channel(analysis, pad.ref)]
         switches |= dict.fromkeys(pad.ref for pad in passing)
         weight = (
-            PLANE_WEIGHT if net in (*netlist.grounds[:1], *netlist.planes.values()) else WAY_WEIGHT
+            PLANE_WEIGHT
+            if net in (*analysis.grounds[:1], *analysis.planes.values())
+            else WAY_WEIGHT
         )
         if len(ends) > 1:
             yield ends, weight
         if 1 < len(passing) < len(ends):
             yield passing, weight / 2
-        shunts = [pad for pad in passing if netlist.parts[pad.ref].kind == "resistor"]
-        if passing and net not in netlist.grounds and (shunts or net not in netlist.rails):
-            for pin in netlist.on(net, *CHIPS):
+        shunts = [pad for pad in passing if analysis.parts[pad.ref].kind == "resistor"]
+        if passing and net not in analysis.grounds and (shunts or net not in analysis.rails):
+            for pin in analysis.on(net, *CHIPS):
                 yield [pin, (shunts or passing)[0]], SENSE_WEIGHT
     for ref in switches:
-        yield from _gate_weights(netlist, ref)
+        yield from _gate_weights(analysis, ref)
 
 
-def stage_room(netlist: Netlist, footprint: Footprint, box: Box) -> tuple[Nm, ...]:
+def stage_room(analysis: Analysis, footprint: Footprint, box: Box) -> tuple[Nm, ...]:
     """Before the leads of a transistor or a shunt, side by side, for its pours and vias."""
-    nets = [net for net in channel(netlist, footprint.reference) if netlist.amps(net) > HEAVY_AMPS]
+    nets = [
+        net for net in channel(analysis, footprint.reference) if analysis.amps(net) > HEAVY_AMPS
+    ]
     if len(nets) < 2:
         return 0, 0, 0, 0
-    room = min(round(ROOM_AN_AMP * min(map(netlist.amps, nets))), MOST_ROOM)
+    room = min(round(ROOM_AN_AMP * min(map(analysis.amps, nets))), MOST_ROOM)
     leads = (
         geometry.pad_box(pad) for pad in footprint.pads if pad.net in nets and min(pad.size) < TAB
     )
@@ -55,15 +60,15 @@ def stage_room(netlist: Netlist, footprint: Footprint, box: Box) -> tuple[Nm, ..
     return tuple(room * (side in sides) for side in range(4))
 
 
-def _middle(netlist: Netlist, pads: list[Land]) -> Land:
-    return max(pads[len(pads) // 2], *pads, key=lambda pad: area(netlist, pad))
+def _middle(analysis: Analysis, pads: list[PadRef]) -> PadRef:
+    return max(pads[len(pads) // 2], *pads, key=lambda pad: analysis.area(pad))
 
 
-def _gate_weights(netlist: Netlist, ref: str) -> Iterator[tuple[list[Land], float]]:
+def _gate_weights(analysis: Analysis, ref: str) -> Iterator[tuple[list[PadRef], float]]:
     """From a transistor's gate, through its resistor, to its driver."""
-    for net, (pad, *_) in netlist.nets_of[ref].items():
-        if is_gate(netlist, pad) and netlist.is_signal(net):
-            beyond = (netlist.far_net(each.ref, net) for each in netlist.on(net, "resistor"))
-            for way in (net, *(far for far in beyond if far and netlist.is_signal(far))):
-                if way == net or netlist.on(way, *CHIPS):
-                    yield netlist.lands[way], GATE_WEIGHT
+    for net, (pad, *_) in analysis.nets_of[ref].items():
+        if is_gate(analysis, pad) and analysis.is_signal(net):
+            beyond = (analysis.far_net(each.ref, net) for each in analysis.on(net, "resistor"))
+            for way in (net, *(far for far in beyond if far and analysis.is_signal(far))):
+                if way == net or analysis.on(way, *CHIPS):
+                    yield analysis.pads[way], GATE_WEIGHT

@@ -6,12 +6,13 @@ from collections.abc import Collection, Container, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
+from soldermask.analysis import Analysis
+from soldermask.analysis.currents import HEAVY_AMPS, carriers
+from soldermask.analysis.graph import PadRef
 from soldermask.copper import pour
-from soldermask.layout.currents import HEAVY_AMPS, carriers
 from soldermask.layout.flows import Flow, flows
-from soldermask.layout.guards import fast_nets, slots
+from soldermask.layout.guards import slots
 from soldermask.layout.intent import Intent
-from soldermask.layout.netlist import Land, Netlist
 from soldermask.layout.placed import Placed
 from soldermask.layout.rules import DESIGN_RISE
 from soldermask.model.board import Board, Track, Via
@@ -63,11 +64,11 @@ def with_via_arrays(board: Board, places: list[tuple[str, float, Box]]) -> Board
     return replace(board, vias=_with(_flooded(board, board.layers), crossings).vias)
 
 
-def with_pad_vias(netlist: Netlist, board: Board) -> Board:
+def with_pad_vias(analysis: Analysis, board: Board) -> Board:
     """With vias to its plane at each pad that passes too much for one, while there is room."""
     placed, crossings = Placed(board), []
-    for net in netlist.planes.values():
-        for amps, pads in carriers(netlist, net, HOT_VIA_AMPS):
+    for net in analysis.planes.values():
+        for amps, pads in carriers(analysis, net, HOT_VIA_AMPS):
             count = math.ceil(amps / len(pads) / HOT_VIA_AMPS)
             if count > 1 and amps <= HEAVY_AMPS and not any(map(placed.is_drilled, pads)):
                 for pad in pads:
@@ -76,7 +77,7 @@ def with_pad_vias(netlist: Netlist, board: Board) -> Board:
                     crossings.append(
                         _Crossing(net, box.centre, (placed.side(pad.ref),), count, reach)
                     )
-    return replace(_with(_flooded(board, netlist.planes), crossings), zones=board.zones)
+    return replace(_with(_flooded(board, analysis.planes), crossings), zones=board.zones)
 
 
 def _flooded(board: Board, layers: Container[str]) -> Board:
@@ -89,7 +90,7 @@ def _flooded(board: Board, layers: Container[str]) -> Board:
 
 
 def with_return_vias(
-    netlist: Netlist, intent: Intent, board: Board, earlier: Collection[Via] = ()
+    analysis: Analysis, intent: Intent, board: Board, earlier: Collection[Via] = ()
 ) -> Board:
     """With a ground via at each decoupling capacitor, and wherever a fast signal leaves the ground.
 
@@ -97,20 +98,20 @@ def with_return_vias(
     gets no more, or each revision would add to them.
     """
     placed, crossings = Placed(board), []
-    for gap, pad in capacitor_gaps(netlist, intent, board, placed):
+    for gap, pad in capacitor_gaps(analysis, intent, board, placed):
         if gap > BESIDE_A_CAPACITOR:
             box = placed.pad(pad)
             reach = max(box.size) // 2 + min(round(gap), 2 * BESIDE_A_CAPACITOR)
             crossings.append(
                 _Crossing(placed.net(pad), box.centre, (placed.side(pad.ref),), 1, reach)
             )
-    for gap, via in return_gaps(netlist, intent, board):
+    for gap, via in return_gaps(analysis, board):
         if gap > BESIDE_A_VIA:
-            crossings.append(_Crossing(netlist.grounds[0], via.at, (), 1, BESIDE_A_VIA))
-    for slot in slots(netlist, intent, board):
+            crossings.append(_Crossing(analysis.grounds[0], via.at, (), 1, BESIDE_A_VIA))
+    for slot in slots(analysis, board):
         if slot.detour > SHORT_DETOUR:
             crossings += (
-                _Crossing(netlist.grounds[0], at, (), 1, BESIDE_A_PAD) for at in slot.shores
+                _Crossing(analysis.grounds[0], at, (), 1, BESIDE_A_PAD) for at in slot.shores
             )
 
     def is_served(wish: _Crossing) -> bool:
@@ -120,46 +121,46 @@ def with_return_vias(
 
 
 def capacitor_gaps(
-    netlist: Netlist, intent: Intent, board: Board, placed: Placed
-) -> Iterator[tuple[float, Land]]:
+    analysis: Analysis, intent: Intent, board: Board, placed: Placed
+) -> Iterator[tuple[float, PadRef]]:
     """From each decoupling capacitor's ground pad to the rim of the nearest hole in the ground."""
-    holes = _ground_holes(netlist, board)
+    holes = _ground_holes(analysis, board)
     refs = (
         near.pad.ref for near in intent.proximities if near.reason in ("decoupling", "hot_loop")
     )
     for ref in dict.fromkeys(refs) if holes else ():
-        for pad in netlist.nets_of[ref].get(netlist.grounds[0], ()):
+        for pad in analysis.nets_of[ref].get(analysis.grounds[0], ()):
             box = placed.pad(pad)
             nearest = Box.around([min(holes, key=partial(math.dist, box.centre))])
             yield max(box.gap(nearest) - board.rules.default_class.via_diameter / 2, 0), pad
 
 
-def return_gaps(netlist: Netlist, intent: Intent, board: Board) -> Iterator[tuple[float, Via]]:
+def return_gaps(analysis: Analysis, board: Board) -> Iterator[tuple[float, Via]]:
     """From each via of a fast signal to the nearest hole in the ground."""
-    holes, fast = _ground_holes(netlist, board), set(fast_nets(netlist, intent))
+    holes, fast = _ground_holes(analysis, board), set(analysis.fast_nets)
     for via in board.vias if holes else ():
         if via.net in fast:
             yield min(map(partial(math.dist, via.at), holes)), via
 
 
-def _ground_holes(netlist: Netlist, board: Board) -> list[Point]:
-    placed, ground = Placed(board), netlist.grounds[:1]
-    pads = (pad for net in ground for pad in netlist.lands[net] if placed.is_drilled(pad))
+def _ground_holes(analysis: Analysis, board: Board) -> list[Point]:
+    placed, ground = Placed(board), analysis.grounds[:1]
+    pads = (pad for net in ground for pad in analysis.pads[net] if placed.is_drilled(pad))
     return [via.at for via in board.vias if via.net in ground] + [
         placed.pad(p).centre for p in pads
     ]
 
 
-def reinforced(netlist: Netlist, board: Board) -> tuple[Board, list[Flow]]:
+def reinforced(analysis: Analysis, board: Board) -> tuple[Board, list[Flow]]:
     """With more vias beside each that is overworked, as far as there is room; and its flows."""
-    found = flows(netlist, board)
+    found = flows(analysis, board)
     for _ in range(ROUNDS):
         stronger = _with(board, list(_wanted(board, found)))
         if len(stronger.vias) == len(board.vias):
             break
         stronger = pour.fill(stronger)
         # Each via is also a hole in the other nets' planes.
-        if _overwork(after := flows(netlist, stronger)) >= _overwork(found):
+        if _overwork(after := flows(analysis, stronger)) >= _overwork(found):
             break
         board, found = stronger, after
     return board, found

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from soldermask.analysis import Analysis
+from soldermask.analysis.graph import PadRef
 from soldermask.layout import separations
 from soldermask.layout.edges import is_upright, twins_of
 from soldermask.layout.grouping import Grouping
 from soldermask.layout.intent import WEIGHTS, Intent
-from soldermask.layout.netlist import Land, Netlist
 from soldermask.layout.separations import Separation
 from soldermask.layout.site import Site
 from soldermask.layout.stage import stage_weights
@@ -29,14 +30,16 @@ class Weights:
     """The pins, nets and proximity constraints, field for field as the `place` crate has them."""
 
     def __init__(
-        self, netlist: Netlist, intent: Intent, rules: Rules, site: Site, grouping: Grouping
+        self, analysis: Analysis, intent: Intent, rules: Rules, site: Site, grouping: Grouping
     ) -> None:
-        self._netlist, self._rules, self._site, self._grouping = netlist, rules, site, grouping
+        self._analysis, self._rules, self._site, self._grouping = analysis, rules, site, grouping
         self._pins: dict[tuple[int, Point], int] = {}
         proximities = (near for near in intent.proximities if near.reason in ("crystal", "feed"))
-        delicate = {netlist.footprints[near.pad.ref].pads[near.pad.pad].net for near in proximities}
-        delicate.update(*intent.usb_pairs)
-        self.nets = [self._net(net, intent, delicate) for net in netlist.nets]
+        delicate = {
+            analysis.footprints[near.pad.ref].pads[near.pad.pad].net for near in proximities
+        }
+        delicate.update(*analysis.usb_pairs)
+        self.nets = [self._net(net, delicate) for net in analysis.nets]
         self.nets += self._power_paths()
         self.proximities = [
             _proximity([self._pin(near.pad), self._pin(near.to)], [WEIGHTS[near.reason]] * 2)
@@ -47,37 +50,37 @@ class Weights:
     def pins(self) -> list[dict[str, object]]:
         return [{"block": block, "at": at} for block, at in self._pins]
 
-    def anchor(self, pad: Land, block: int, at: Point, weight: float) -> None:
+    def anchor(self, pad: PadRef, block: int, at: Point, weight: float) -> None:
         """Draws a pad to a point of a fixed block."""
         ends = [self._pin(pad), self._pins.setdefault((block, at), len(self._pins))]
         self.proximities.append(_proximity(ends, [weight] * 2))
 
-    def _pin(self, pad: Land) -> int:
+    def _pin(self, pad: PadRef) -> int:
         block, member = self._grouping.members[pad.ref]
         at = plus(
             member.at, turned(self._grouping.footprints[pad.ref].pads[pad.pad].at, member.angle)
         )
         return self._pins.setdefault((block, at), len(self._pins))
 
-    def _net(self, net: str, intent: Intent, delicate: set[str]) -> dict[str, object]:
-        netlist, rules = self._netlist, self._rules
+    def _net(self, net: str, delicate: set[str]) -> dict[str, object]:
+        analysis, rules = self._analysis, self._rules
         own = rules.net_classes.get(net, rules.default_class)
-        poured = net in (*netlist.grounds[:1], *netlist.planes.values())
+        poured = net in (*analysis.grounds[:1], *analysis.planes.values())
         if poured:
-            weight = GROUND_WEIGHT * (1 + netlist.amps(net) / 2)
-        elif any(net in pair for pair in intent.usb_pairs):
+            weight = GROUND_WEIGHT * (1 + analysis.amps(net) / 2)
+        elif any(net in pair for pair in analysis.usb_pairs):
             weight = USB_WEIGHT
         else:
-            weight = (RAIL_WEIGHT if net in netlist.rails else 1.0) + 0.6 * netlist.amps(net)
+            weight = (RAIL_WEIGHT if net in analysis.rails else 1.0) + 0.6 * analysis.amps(net)
         return {
-            "pins": list(dict.fromkeys(map(self._pin, netlist.lands[net]))),
+            "pins": list(dict.fromkeys(map(self._pin, analysis.pads[net]))),
             "weight": min(weight, HEAVIEST),
             "pitch": 0 if poured else own.track_width + own.clearance,
             "crossing_weight": CROSSING_WEIGHT * (net in delicate),
         }
 
     def _power_paths(self) -> Iterator[dict[str, object]]:
-        for pads, weight in stage_weights(self._netlist):
+        for pads, weight in stage_weights(self._analysis):
             yield {"pins": list(dict.fromkeys(map(self._pin, pads))), "weight": weight, "pitch": 0}
 
     def _push(self, separation: Separation) -> dict[str, object]:
@@ -92,7 +95,7 @@ class Weights:
         return self._pins.setdefault((block, middle), len(self._pins))
 
     def _twin_proximities(self) -> Iterator[dict[str, object]]:
-        if twins := twins_of(self._netlist, self._site, self._grouping.blocks):
+        if twins := twins_of(self._analysis, self._site, self._grouping.blocks):
             refs = (self._grouping.blocks[block].members[0].ref for block in twins)
             weight = [0.0, TWIN_WEIGHT] if is_upright(self._site) else [TWIN_WEIGHT, 0.0]
             yield _proximity(list(map(self._middle, refs)), weight)

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from soldermask.layout.currents import HEAVY_AMPS, POURED_AMPS, SWITCHES
+from soldermask.analysis import Analysis
+from soldermask.analysis.currents import HEAVY_AMPS, POURED_AMPS
+from soldermask.analysis.graph import CHIPS, TRANSISTORS
 from soldermask.layout.isolation import barrier, domain_outline
-from soldermask.layout.netlist import CHIPS, Netlist
 from soldermask.layout.placed import Placed
 from soldermask.layout.power import OUTER, POUR_GAP, spoke, with_power_pours
 from soldermask.layout.site import disc
@@ -28,61 +29,70 @@ MOST_VIAS_A_SIDE = 4
 _NO_COPPER = Keepout(tracks=True, vias=True, pour=True)
 
 
-def with_zones(netlist: Netlist, board: Board, box: Box) -> Board:
+def with_zones(analysis: Analysis, board: Board, box: Box) -> Board:
     usual = board.rules.default_class
     vias = tuple(
         Via(net, geometry.on_board(footprint, at), usual.via_diameter, usual.via_drill)
         for footprint in board.footprints
-        for net, at in thermal_vias(netlist, footprint)
+        for net, at in thermal_vias(analysis, footprint)
     )
-    zones = (*_whole_layers(netlist, box), *_keepouts(netlist, board), *_isolated(netlist, board))
-    return with_power_pours(netlist, with_pad_vias(netlist, replace(board, zones=zones, vias=vias)))
+    zones = (
+        *_whole_layers(analysis, box),
+        *_keepouts(analysis, board),
+        *_isolated(analysis, board),
+    )
+    return with_power_pours(
+        analysis, with_pad_vias(analysis, replace(board, zones=zones, vias=vias))
+    )
 
 
-def _whole_layers(netlist: Netlist, box: Box) -> Iterator[Zone]:
-    outer = [(OUTER, net, net) for net in netlist.grounds[:1]]
-    inner = [((layer,), net, f"{net} plane") for layer, net in netlist.planes.items()]
+def _whole_layers(analysis: Analysis, box: Box) -> Iterator[Zone]:
+    outer = [(OUTER, net, net) for net in analysis.grounds[:1]]
+    inner = [((layer,), net, f"{net} plane") for layer, net in analysis.planes.items()]
     for layers, net, name in (*outer, *inner):
-        width = spoke(netlist.amps(net))
+        width = spoke(analysis.amps(net))
         yield Zone(layers, (box.corners,), net, name, clearance=POUR_GAP, spoke_width=width)
 
 
-def _keepouts(netlist: Netlist, board: Board) -> Iterator[Zone]:
+def _keepouts(analysis: Analysis, board: Board) -> Iterator[Zone]:
     for footprint in board.footprints:
         ref = footprint.reference
-        if netlist.parts[ref].kind == "mounting_hole" and not any(
+        if analysis.parts[ref].kind == "mounting_hole" and not any(
             map(geometry.has_copper, footprint.pads)
         ):
             head = disc(
                 footprint.at, min(geometry.courtyard(footprint)) - geometry.COURTYARD_MARGIN
             )
             yield Zone(OUTER, (head,), name=f"{ref} screw head", keepout=_NO_COPPER)
-        elif strip := barrier(netlist, footprint):
+        elif strip := barrier(analysis, footprint):
             ring = tuple(geometry.on_board(footprint, corner) for corner in strip.corners)
             yield Zone(("*.Cu",), (ring,), name=f"{ref} isolation", keepout=_NO_COPPER)
 
 
-def _isolated(netlist: Netlist, board: Board) -> Iterator[Zone]:
+def _isolated(analysis: Analysis, board: Board) -> Iterator[Zone]:
     """A moat around each isolated side, with that side's own ground inside it."""
     placed = Placed(board)
-    for nets in netlist.isolated_domains():
-        name, shore = f"{min(nets)} isolation", domain_outline(netlist, placed, nets, ISOLATION_GAP)
-        island = domain_outline(netlist, placed, nets, ISLAND_MARGIN)
-        grounds = [net for net in netlist.grounds if net in nets][:1]
-        is_poured = grounds or any(netlist.amps(net) >= POURED_AMPS for net in nets)
+    for nets in analysis.domains:
+        name, shore = (
+            f"{min(nets)} isolation",
+            domain_outline(analysis, placed, nets, ISOLATION_GAP),
+        )
+        island = domain_outline(analysis, placed, nets, ISLAND_MARGIN)
+        grounds = [net for net in analysis.grounds if net in nets][:1]
+        is_poured = grounds or any(analysis.amps(net) >= POURED_AMPS for net in nets)
         # The main ground would flow in from a pad of its own.
-        inside = (placed.pad(pad).corners for pad in netlist.lands[netlist.grounds[0]])
+        inside = (placed.pad(pad).corners for pad in analysis.pads[analysis.grounds[0]])
         if is_poured and not any(encloses(island, at) for corners in inside for at in corners):
-            shore = domain_outline(netlist, placed, nets, ISLAND_MARGIN + ISOLATION_GAP)
+            shore = domain_outline(analysis, placed, nets, ISLAND_MARGIN + ISOLATION_GAP)
             yield Zone(("*.Cu",), (shore, island), name=name, keepout=Keepout(pour=True))
             yield from (Zone(OUTER, (island,), net, name, priority=1) for net in grounds)
         else:
             yield Zone(("*.Cu",), (shore,), name=name, keepout=Keepout(pour=True))
 
 
-def exposed_pads(netlist: Netlist, footprint: Footprint) -> list[Pad]:
+def exposed_pads(analysis: Analysis, footprint: Footprint) -> list[Pad]:
     """The large pads under a chip's middle."""
-    if netlist.parts[footprint.reference].kind not in CHIPS or len(footprint.pads) < 6:
+    if analysis.parts[footprint.reference].kind not in CHIPS or len(footprint.pads) < 6:
         return []
     inside = Box.around(pad.at for pad in geometry.real_pads(footprint)).grown(-mm(0.3))
     return [
@@ -95,12 +105,12 @@ def exposed_pads(netlist: Netlist, footprint: Footprint) -> list[Pad]:
     ]
 
 
-def thermal_vias(netlist: Netlist, footprint: Footprint) -> list[tuple[str, Point]]:
+def thermal_vias(analysis: Analysis, footprint: Footprint) -> list[tuple[str, Point]]:
     """Within the footprint, for grounded exposed pads and power tabs with no holes."""
     holed = {pad.number for pad in footprint.pads if pad.drill}
     vias = []
-    grounded = [pad for pad in exposed_pads(netlist, footprint) if pad.net in netlist.grounds[:1]]
-    for pad in (*grounded, *_power_tabs(netlist, footprint)):
+    grounded = [pad for pad in exposed_pads(analysis, footprint) if pad.net in analysis.grounds[:1]]
+    for pad in (*grounded, *_power_tabs(analysis, footprint)):
         if pad.number not in holed:
             size = Box.around([(0, 0), pad.size]).placed((0, 0), pad.angle).size
             xs, ys = (_spread(pad.at[axis], size[axis]) for axis in (0, 1))
@@ -109,12 +119,12 @@ def thermal_vias(netlist: Netlist, footprint: Footprint) -> list[tuple[str, Poin
     return [(net, at) for net, at in vias if not any(hole.holds(at) for hole in holes)]
 
 
-def _power_tabs(netlist: Netlist, footprint: Footprint) -> list[Pad]:
+def _power_tabs(analysis: Analysis, footprint: Footprint) -> list[Pad]:
     """A transistor's largest pad, if its current needs more than one layer."""
-    if netlist.parts[footprint.reference].kind not in SWITCHES:
+    if analysis.parts[footprint.reference].kind not in TRANSISTORS:
         return []
     tab = max(filter(geometry.has_copper, footprint.pads), key=lambda pad: min(pad.size))
-    is_heavy = tab.net and netlist.amps(tab.net) > HEAVY_AMPS
+    is_heavy = tab.net and analysis.amps(tab.net) > HEAVY_AMPS
     return [tab] if is_heavy and tab.kind == "smd" and min(tab.size) >= EXPOSED_PAD else []
 
 

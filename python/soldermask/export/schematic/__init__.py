@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
+from soldermask.analysis import analyse
 from soldermask.export.schematic.block import Block, Supply
 from soldermask.export.schematic.drafting import CrowdedError, drafted
 from soldermask.export.schematic.groups import Group, grouped
@@ -15,7 +16,6 @@ from soldermask.export.schematic.picture import picture
 from soldermask.export.schematic.supplies import Supplies
 from soldermask.export.schematic.symbols import Element, elements
 from soldermask.kicad.write_footprint import SymbolLink
-from soldermask.layout.netlist import Netlist
 from soldermask.model.board import Board
 from soldermask.model.circuit import Circuit
 
@@ -47,17 +47,17 @@ def schematic(circuit: Circuit, board: Board, page: Page) -> Schematic:
 
 
 def drawn(circuit: Circuit) -> Page:
-    netlist = Netlist(circuit)
-    supplies = Supplies(netlist)
+    analysis = analyse(circuit)
+    supplies = Supplies(analysis)
     nets: dict[str, dict[str, str]] = defaultdict(dict)
     for net in circuit.nets:
         for node in net.nodes:
             nets[node.ref][node.pad] = net.name
-    missing = [part.ref for part in circuit.design.parts if part.ref not in netlist.parts]
+    missing = [part.ref for part in circuit.design.parts if part.ref not in analysis.parts]
     boxed: set[str] = set()
     while True:
         units = [e for p in circuit.parts for e in elements(p, nets[p.ref], boxed=p.ref in boxed)]
-        groups = grouped(units, netlist, supplies)
+        groups = grouped(units, analysis, supplies)
         try:
             drawings = _all_drafted(groups, supplies, units)
         except CrowdedError as crowded:

@@ -4,11 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from soldermask.export.schematic.poses import FEEDING, TRANSISTORS
+from soldermask.analysis import Analysis
+from soldermask.analysis.graph import CAPACITORS, CHIPS, TRANSISTORS
+from soldermask.analysis.traits import has_trait
+from soldermask.export.schematic.poses import FEEDING
 from soldermask.export.schematic.supplies import Supplies
 from soldermask.export.schematic.symbols import Element
-from soldermask.layout.decoupling import decouplers
-from soldermask.layout.netlist import CAPACITORS, CHIPS, Netlist
 
 _MANY_SIGNALS = 8
 """Beyond this a chip is ringed with labels, and has room only for a few passive parts."""
@@ -52,7 +53,7 @@ class Group:
         return [self.leader, *self.companions]
 
 
-def grouped(elements: Sequence[Element], netlist: Netlist, supplies: Supplies) -> list[Group]:
+def grouped(elements: Sequence[Element], analysis: Analysis, supplies: Supplies) -> list[Group]:
     hosts = {element: Group(element) for element in elements if _leads(element, supplies)}
     hosts_on: dict[str, list[Element]] = defaultdict(list)
     for host in hosts:
@@ -74,7 +75,7 @@ def grouped(elements: Sequence[Element], netlist: Netlist, supplies: Supplies) -
             on_rails.append(cluster)
         else:
             groups.append(led_by_the_best(cluster))
-    _hang_on_rails(on_rails, groups, netlist, supplies)
+    _hang_on_rails(on_rails, groups, analysis, supplies)
     return groups
 
 
@@ -154,7 +155,7 @@ def _host(
     suits_connector = not (shows_a_chip or kinds & set(TRANSISTORS))
 
     def has_room(host: Element) -> bool:
-        if host.part.symbol.startswith("Power_Protection") and len(near) > 1:
+        if has_trait(host.part, "protection") and len(near) > 1:
             return False
         if host.part.kind == "connector" and not suits_connector:
             return False
@@ -170,18 +171,14 @@ def _host(
 
 
 def _is_busy(host: Element, supplies: Supplies) -> bool:
-    return len(_signals([host], supplies)) > _MANY_SIGNALS and not _is_regulator(host)
-
-
-def _is_regulator(element: Element) -> bool:
-    return element.part.symbol.startswith(("Regulator", "Battery_Management", "Converter"))
+    return len(_signals([host], supplies)) > _MANY_SIGNALS and not has_trait(host.part, "powers")
 
 
 def _hang_on_rails(
-    clusters: list[list[Element]], groups: list[Group], netlist: Netlist, supplies: Supplies
+    clusters: list[list[Element]], groups: list[Group], analysis: Analysis, supplies: Supplies
 ) -> None:
     """A capacitor goes to the pin that it serves on the board; the rest go to a rail's source."""
-    served = {found.capacitor.ref: found.pin for found in decouplers(netlist)}
+    served = {found.capacitor.ref: found.pin for found in analysis.decouplers}
     with_pad = {
         (member.part.ref, leg.number): group
         for group in groups
@@ -209,13 +206,13 @@ def _hang_on_rails(
         ways = [(*way, e, n) for e, n in ends if (way := best.get((n, e.part.kind in _GUARDS)))]
         if ways:
             claim, group, element, rail = max(ways, key=lambda way: way[0])
-            pad = ""
-            smooths = claim == _BY_A_FEED and "out" in element.part.request.role.lower()
-            if not smooths and (land := served.get(element.part.ref)):
-                pad = netlist.footprints[land.ref].pads[land.pad].number
-                group = with_pad.get((land.ref, pad), group)
+            number = ""
+            smooths = claim == _BY_A_FEED and has_trait(element.part, "smooths_output")
+            if not smooths and (pad := served.get(element.part.ref)):
+                number = analysis.footprints[pad.ref].pads[pad.pad].number
+                group = with_pad.get((pad.ref, number), group)
             group.companions += cluster
-            group.rails[element] = rail, pad
+            group.rails[element] = rail, number
         else:
             groups.append(group := led_by_the_best(cluster))
         for element, rail in ends:
@@ -230,5 +227,5 @@ def _claim(rail: str, owner: Element, *, guards: bool) -> int:
     if kind in ("connector", "battery"):
         return 6 if guards else 2
     if kind in CHIPS:
-        return 5 if "power_out" in types else 3 if _is_regulator(owner) else 1
+        return 5 if "power_out" in types else 3 if has_trait(owner.part, "powers") else 1
     return _BY_A_FEED if kind in FEEDING else 0

@@ -7,6 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from soldermask.analysis.graph import CHIPS
+from soldermask.analysis.traits import has_trait
 from soldermask.export.schematic.block import FLAG, TITLE_SIZE, Block, Frame, Supply, merged
 from soldermask.export.schematic.groups import Group
 from soldermask.export.schematic.packing import extent, packed, tidiest
@@ -21,7 +23,6 @@ from soldermask.export.schematic.plane import (
     steps,
     text_width,
 )
-from soldermask.layout.netlist import CHIPS
 
 PAPERS = {"A4": (297, 210), "A3": (420, 297), "A2": (594, 420), "A1": (841, 594), "A0": (1189, 841)}
 _BORDER = 12 * GRID
@@ -43,8 +44,6 @@ _SHARED_TITLES = {
 }
 _FLAGS = "Power flags"
 _SERIAL = re.compile(r"(?<= )\d{1,3}(?=$| [a-z]{3})")
-_INLET = re.compile(r"\b(in|input|inlet|supply|power|battery|cell|usb)\b(?!.*\bout)", re.IGNORECASE)
-_POWER_LIBRARIES = ("Regulator", "Battery_Management", "Converter", "Power_")
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,9 +113,9 @@ def _precedence(group: Group) -> tuple[int, int]:
         return _precedence(group.host)
     part, kind = group.leader.part, group.leader.part.kind
     if kind in ("connector", "battery"):
-        return (0, 0) if _INLET.search(part.request.role) or "USB" in part.symbol else (4, 0)
+        return (0, 0) if has_trait(part, "powers_the_board", "usb_port") else (4, 0)
     if kind in CHIPS:
-        return (1, 0) if part.symbol.startswith(_POWER_LIBRARIES) else (2, -len(part.pins))
+        return (1, 0) if has_trait(part, "powers", "distributes_power") else (2, -len(part.pins))
     return (5, list(_SHARED_TITLES).index(kind)) if kind in _SHARED_TITLES else (3, 0)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from soldermask.analysis.graph import TRANSISTORS
 from soldermask.export.schematic.glyph import Leg
 from soldermask.export.schematic.plane import (
     DOWN,
@@ -23,7 +24,6 @@ from soldermask.export.schematic.plane import (
 from soldermask.export.schematic.supplies import Supplies
 from soldermask.export.schematic.symbols import Element, Terminal
 
-TRANSISTORS = ("npn", "pnp", "nmos", "pmos")
 FEEDING = ("inductor", "ferrite", "fuse", "diode")
 """The kinds that carry power from one rail to the next."""
 

@@ -1,17 +1,18 @@
 """Which nets are drawn as supply symbols rather than as wires and labels."""
 
+from soldermask.analysis import Analysis
+from soldermask.analysis.graph import CAPACITORS, CHIPS
 from soldermask.analysis.traits import is_named
-from soldermask.layout.netlist import CAPACITORS, CHIPS, Netlist
 
 _MANY_PARTS = 5
 
 
 class Supplies:
-    def __init__(self, netlist: Netlist) -> None:
-        self._heights = dict.fromkeys(netlist.grounds, -1)
-        for net in netlist.nets:
-            if net in netlist.rails and _is_shared(netlist, net):
-                self._heights[net] = _height(netlist, net)
+    def __init__(self, analysis: Analysis) -> None:
+        self._heights = dict.fromkeys(analysis.grounds, -1)
+        for net in analysis.nets:
+            if net in analysis.rails and _is_shared(analysis, net):
+                self._heights[net] = _height(analysis, net)
 
     def __contains__(self, net: str) -> bool:
         return net in self._heights
@@ -24,26 +25,26 @@ class Supplies:
         return self.height(net) == -1
 
 
-def _height(netlist: Netlist, net: str) -> int:
-    volts = netlist.nets[net].volts or 0
-    if volts < 0 or net.startswith("-"):
+def _height(analysis: Analysis, net: str) -> int:
+    volts = analysis.level(net) or 0
+    if volts < 0 or analysis.nets[net].named("minus"):
         return -2
     on_ground_pin = any(
-        is_named("return", netlist.pin(land).name) for land in netlist.on(net, *CHIPS)
+        is_named("return", analysis.pin(pad).name) for pad in analysis.on(net, *CHIPS)
     )
     return -1 if not volts and (on_ground_pin or is_named("return", net)) else 1
 
 
-def _is_shared(netlist: Netlist, net: str) -> bool:
+def _is_shared(analysis: Analysis, net: str) -> bool:
     """A switch node or the stretch between a fuse and a diode is a rail too, but a local one."""
-    if any(netlist.pin(land).type == "power_in" for land in netlist.lands[net]):
+    if any(analysis.pin(pad).type == "power_in" for pad in analysis.pads[net]):
         return True
-    parts = {land.ref for land in netlist.lands[net]}
-    smoothed = (netlist.far_net(land.ref, net) for land in netlist.on(net, *CAPACITORS))
-    if netlist.on(net, "inductor") and not set(smoothed) & set(netlist.grounds):
+    parts = {pad.ref for pad in analysis.pads[net]}
+    smoothed = (analysis.far_net(pad.ref, net) for pad in analysis.on(net, *CAPACITORS))
+    if analysis.on(net, "inductor") and not set(smoothed) & set(analysis.grounds):
         return False
-    users = {land.ref for land in netlist.on(net, *CHIPS, "connector", "battery")}
-    brought_in = netlist.on(net, "connector") and len(parts) > 2
+    users = {pad.ref for pad in analysis.on(net, *CHIPS, "connector", "battery")}
+    brought_in = analysis.on(net, "connector") and len(parts) > 2
     return (
         net[0] in "+-"
         or 1 < len(users) < len(parts)

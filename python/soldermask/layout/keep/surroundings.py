@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from soldermask.analysis.graph import PadRef
 from soldermask.layout.blocks import Block
 from soldermask.layout.bodies import BACK, FRONT, Body
 from soldermask.layout.keep.kept import Kept, net_names
 from soldermask.layout.keep.tracks import Copper, salvaged, usable_copper, with_copper
-from soldermask.layout.netlist import Land
 from soldermask.layout.silk import inked
 from soldermask.model import geometry
 from soldermask.model.board import Board, Via
@@ -29,7 +29,7 @@ BESIDE_A_PART = mm(2)
 class Anchor:
     """Draws a pad to a point, which is measured from the outline's corner."""
 
-    pad: Land
+    pad: PadRef
     at: Point
     weight: float
 
@@ -120,18 +120,20 @@ def _lettering(board: Board, standing: tuple[Footprint, ...], shift: Point) -> I
             yield Body(tuple(box.placed(shift)), level, optional=text.text == owner)
 
 
-def _old_places(new: Footprint, old: Footprint, names: dict[str, str]) -> list[tuple[Land, Point]]:
+def _old_places(
+    new: Footprint, old: Footprint, names: dict[str, str]
+) -> list[tuple[PadRef, Point]]:
     """Pairs a few of a part's pads with where their nets were, or else with where the part was."""
     was = {(pad.number, names[pad.net]): pad for pad in old.pads}
     nets = [names[pad.net] for pad in old.pads]
     lone = {net: pad for net, pad in zip(nets, old.pads, strict=True) if nets.count(net) == 1}
     pairs = [
-        (Land(new.reference, index), geometry.on_board(old, twin.at))
+        (PadRef(new.reference, index), geometry.on_board(old, twin.at))
         for index, pad in enumerate(new.pads)
         if pad.net and (twin := was.get((pad.number, pad.net)) or lone.get(pad.net))
     ]
     centre = geometry.body(old).placed(old.at, old.angle).centre
-    pairs = pairs or [(Land(new.reference, index), centre) for index in range(len(new.pads))]
+    pairs = pairs or [(PadRef(new.reference, index), centre) for index in range(len(new.pads))]
     return pairs[:: math.ceil(len(pairs) / MOST_ANCHORS) or 1]
 
 

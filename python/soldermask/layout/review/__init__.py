@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from soldermask.analysis import Analysis
 from soldermask.layout.flows import Flow
 from soldermask.layout.intent import Intent
-from soldermask.layout.netlist import Netlist
 from soldermask.layout.review.assembly import review_assembly
 from soldermask.layout.review.grades import findings_of
 from soldermask.layout.review.ground import review_ground
@@ -35,17 +35,17 @@ __all__ = [
 
 
 def review_placement(
-    netlist: Netlist, intent: Intent, board: Board, site: Site, size: Point
+    analysis: Analysis, intent: Intent, board: Board, site: Site, size: Point
 ) -> Iterator[Check]:
     """What can be judged before there is any track."""
-    yield from review_places(netlist, intent, board, site, size)
-    yield from review_assembly(netlist, board, site.box(size))
-    yield from review_voltages(netlist, board)
+    yield from review_places(analysis, intent, board, site, size)
+    yield from review_assembly(analysis, board, site.box(size))
+    yield from review_voltages(analysis, board)
 
 
 def review_copper(
-    netlist: Netlist, intent: Intent, board: Board, flows: list[Flow]
+    analysis: Analysis, intent: Intent, board: Board, flows: list[Flow]
 ) -> Iterator[Check]:
     yield from review_currents(board, flows)
-    yield from review_tracks(netlist, intent, board)
-    yield from review_ground(netlist, intent, board)
+    yield from review_tracks(analysis, board)
+    yield from review_ground(analysis, intent, board)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
 
+from soldermask.analysis import Analysis
 from soldermask.layout.mating import mating_of
-from soldermask.layout.netlist import Netlist
 from soldermask.layout.placed import Placed
 from soldermask.layout.review.grades import Gauge
 from soldermask.layout.rows import is_key
@@ -32,12 +32,12 @@ _PASTE = Gauge("paste", "exposed pad covered by paste", "%", 80, math.inf)
 _HOLES = Gauge("mounting", "mounting holes on a board over 30 mm", "holes", 2, 0, least=True)
 
 
-def review_assembly(netlist: Netlist, board: Board, box: Box) -> Iterator[Check]:
+def review_assembly(analysis: Analysis, board: Board, box: Box) -> Iterator[Check]:
     placed = Placed(board)
-    bodies = {r: placed.body(r) for r in placed if netlist.parts[r].kind != "mounting_hole"}
+    bodies = {r: placed.body(r) for r in placed if analysis.parts[r].kind != "mounting_hole"}
     surface = [ref for ref in bodies if _is_surface(placed[ref])]
-    inland = (ref for ref in surface if not mating_of(netlist.parts[ref].kind, placed[ref]))
-    yield from _gaps(netlist, placed, bodies)
+    inland = (ref for ref in surface if not mating_of(analysis.parts[ref].kind, placed[ref]))
+    yield from _gaps(analysis, placed, bodies)
     yield from _BODY_EDGE.worst(
         (to_mm(min(box[side] - bodies[ref][side] for side in range(4))), (ref,)) for ref in inland
     )
@@ -47,28 +47,28 @@ def review_assembly(netlist: Netlist, board: Board, box: Box) -> Iterator[Check]
         ([ref for ref in surface if placed[ref].back == b] for b in (True, False)), key=len
     )
     # A second pass through the oven is not worth one part, unless that is a cell or a socket.
-    is_lone = len(strays) == 1 and netlist.parts[strays[0]].kind not in ("battery", "connector")
+    is_lone = len(strays) == 1 and analysis.parts[strays[0]].kind not in ("battery", "connector")
     yield (replace(_SIDES, fair=0) if is_lone else _SIDES)(len(strays), *strays)
-    yield from _header_grid(netlist, placed)
+    yield from _header_grid(analysis, placed)
     yield from _PASTE.worst(
         (_pasted(footprint, pad), (ref,))
         for ref, footprint in placed.items()
-        for pad in exposed_pads(netlist, footprint)
+        for pad in exposed_pads(analysis, footprint)
     )
     if min(box.size) > MOUNTED_FROM:
-        yield _HOLES(len(netlist.of_kind("mounting_hole")))
+        yield _HOLES(len(analysis.of("mounting_hole")))
 
 
 def _is_surface(footprint: Footprint) -> bool:
     return any(layer.endswith("Paste") for pad in footprint.pads for layer in pad.layers)
 
 
-def _gaps(netlist: Netlist, placed: Placed, bodies: dict[str, Box]) -> Iterator[Check]:
+def _gaps(analysis: Analysis, placed: Placed, bodies: dict[str, Box]) -> Iterator[Check]:
     refs, boxes = list(bodies), list(bodies.values())
     near = ((refs[a], refs[b]) for a, b in neighbours(boxes, mm(1)))
     pairs = (pair for pair in near if placed[pair[0]].back == placed[pair[1]].back)
     yield from _BODY_GAP.worst((bodies[a].gap(bodies[b]) / 1e6, (a, b)) for a, b in pairs)
-    controls = (part.ref for part in netlist.of_kind("switch", "potentiometer"))
+    controls = (part.ref for part in analysis.of("switch", "potentiometer"))
     yield from _CONTROL.worst(
         (bodies[ref].gap(bodies[other]) / 1e6, (ref, other))
         for ref in controls
@@ -78,11 +78,11 @@ def _gaps(netlist: Netlist, placed: Placed, bodies: dict[str, Box]) -> Iterator[
     )
 
 
-def _header_grid(netlist: Netlist, placed: Placed) -> Iterator[Check]:
+def _header_grid(analysis: Analysis, placed: Placed) -> Iterator[Check]:
     """Two like rows that face each other are there to be plugged into one board."""
     rows = {
         part.ref: Box.around(geometry.on_board(footprint, pad.at) for pad in footprint.pads)
-        for part in netlist.of_kind("connector")
+        for part in analysis.of("connector")
         if geometry.pitch(footprint := placed[part.ref]) == GRID
         and footprint.name.startswith("Connector_Pin")
         and len(footprint.pads) >= LEAST_HEADER

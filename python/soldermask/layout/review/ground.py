@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterator
 
-from soldermask.layout.guards import fast_nets, slots
+from soldermask.analysis import Analysis
+from soldermask.layout.guards import slots
 from soldermask.layout.intent import Intent
-from soldermask.layout.netlist import Netlist
 from soldermask.layout.placed import Placed
 from soldermask.layout.review.grades import Gauge
 from soldermask.layout.vias import (
@@ -40,30 +40,30 @@ _SLIVER = Gauge("ground_pad", "resistance from a pad into the ground, worst", "m
 """The limits are 4 and 10 mm of a sliver 0.2 mm wide."""
 
 
-def review_ground(netlist: Netlist, intent: Intent, board: Board) -> Iterator[Check]:
-    yield from _thermal_vias(netlist, board)
-    if not netlist.grounds:
+def review_ground(analysis: Analysis, intent: Intent, board: Board) -> Iterator[Check]:
+    yield from _thermal_vias(analysis, board)
+    if not analysis.grounds:
         return
-    capacitors = capacitor_gaps(netlist, intent, board, Placed(board))
+    capacitors = capacitor_gaps(analysis, intent, board, Placed(board))
     yield from _CAPACITOR.worst((gap / 1e6, (pad.ref,)) for gap, pad in capacitors)
-    returns = return_gaps(netlist, intent, board)
+    returns = return_gaps(analysis, board)
     yield from _RETURN.worst((gap / 1e6, (via.net,)) for gap, via in returns)
-    detours = dict.fromkeys(fast_nets(netlist, intent), 0)
-    for slot in slots(netlist, intent, board):
+    detours = dict.fromkeys(analysis.fast_nets, 0)
+    for slot in slots(analysis, board):
         detours[slot.net] = max(detours[slot.net], slot.detour)
-    usb = {net for pair in intent.usb_pairs for net in pair}
+    usb = {net for pair in analysis.usb_pairs for net in pair}
     for gauge, nets in ((_SLOT, usb), (_CLOCK_SLOT, detours.keys() - usb)):
         yield from gauge.worst((to_mm(detours[net]), (net,)) for net in nets)
-    answer = copper_review.resistances(encode(board), netlist.grounds[0])
+    answer = copper_review.resistances(encode(board), analysis.grounds[0])
     yield from _SLIVER.worst(
         (round(milliohms, 1), (board.footprints[part].reference,))
         for part, milliohms in decode(tuple[tuple[int, float], ...], answer)
     )
 
 
-def _thermal_vias(netlist: Netlist, board: Board) -> Iterator[Check]:
+def _thermal_vias(analysis: Analysis, board: Board) -> Iterator[Check]:
     for footprint in board.footprints:
-        pads = [pad for pad in exposed_pads(netlist, footprint) if pad.net in netlist.grounds]
+        pads = [pad for pad in exposed_pads(analysis, footprint) if pad.net in analysis.grounds]
         if pads:
             box = geometry.pads_box(pads).placed(footprint.at, footprint.angle)
             holes = [geometry.on_board(footprint, pad.at) for pad in footprint.pads if pad.drill]

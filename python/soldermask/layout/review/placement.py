@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from statistics import median
 
-from soldermask.layout.intent import Intent, Proximity, Reason, Switcher
+from soldermask.analysis import Analysis
+from soldermask.analysis.graph import CAPACITORS, PadRef
+from soldermask.analysis.signals import Switcher
+from soldermask.layout.intent import Intent, Proximity, Reason
 from soldermask.layout.mating import PLUG_TRAVEL, mating_of, solid
-from soldermask.layout.netlist import CAPACITORS, Land, Netlist
 from soldermask.layout.placed import Placed
 from soldermask.layout.review.grades import Gauge
 from soldermask.layout.separations import APART_MM, Harm
@@ -52,39 +54,39 @@ _BLOCKED = Gauge("connector_blocked", "parts in a plug's way", "parts", 0, 0, "d
 
 
 def review_places(
-    netlist: Netlist, intent: Intent, board: Board, site: Site, size: Point
+    analysis: Analysis, intent: Intent, board: Board, site: Site, size: Point
 ) -> Iterator[Check]:
     box, placed = site.box(size), Placed(board)
-    yards = {each.reference: _yard(netlist, each) for each in board.footprints}
-    yield from distances(netlist, intent, board)
+    yards = {each.reference: _yard(analysis, each) for each in board.footprints}
+    yield from distances(analysis, intent, board)
     for harm, gauge in _SEPARATIONS.items():
         pairs = ((each.victim, each.source) for each in intent.separations if each.harm == harm)
         yield from gauge.worst(
             (math.dist(*(placed.body(ref).centre for ref in pair)) / 1e6, pair) for pair in pairs
         )
-    for switcher in intent.switchers:
-        loops = _loops(netlist, placed, switcher, intent.proximities)
+    for switcher in analysis.switchers:
+        loops = _loops(analysis, placed, switcher, intent.proximities)
         if areas := [ring_area(hull([placed.pad(p).centre for p in loop])) for loop in loops]:
             yield _LOOP_AREA(min(areas) / mm(1) ** 2, switcher.chip)
     for footprint in board.footprints:
-        yield from _opening(netlist, board, footprint, yards, box)
+        yield from _opening(analysis, board, footprint, yards, box)
     sides = ([yards[f.reference] for f in board.footprints if f.back == back] for back in (0, 1))
     covered = max(sum(yard.shared(box).area for yard in side) for side in sides) / box.area
     yield (replace(_COVERAGE, fair=0) if any(site.size) else _COVERAGE)(100 * covered)
 
 
-def _yard(netlist: Netlist, footprint: Footprint) -> Box:
-    mating = mating_of(netlist.parts[footprint.reference].kind, footprint)
+def _yard(analysis: Analysis, footprint: Footprint) -> Box:
+    mating = mating_of(analysis.parts[footprint.reference].kind, footprint)
     return solid(footprint, mating).placed(footprint.at, footprint.angle)
 
 
-def distances(netlist: Netlist, intent: Intent, board: Board) -> Iterator[Check]:
+def distances(analysis: Analysis, intent: Intent, board: Board) -> Iterator[Check]:
     placed, found = Placed(board), defaultdict(list)
     for near in intent.proximities:
         if near.reason in _DISTANCES:
             a, b = placed.pad(near.pad), placed.pad(near.to)
             length = a.gap(b) if near.reason in _BETWEEN_EDGES else math.dist(a.centre, b.centre)
-            found[near.reason].append((length / 1e6, (near.pad.ref, netlist.name(near.to))))
+            found[near.reason].append((length / 1e6, (near.pad.ref, str(analysis.pin(near.to)))))
     for reason, lengths in found.items():
         if reason == "decoupling":
             yield _MEDIAN(median(length for length, _ in lengths))
@@ -92,36 +94,36 @@ def distances(netlist: Netlist, intent: Intent, board: Board) -> Iterator[Check]
 
 
 def _loops(
-    netlist: Netlist, placed: Placed, switcher: Switcher, proximities: tuple[Proximity, ...]
-) -> Iterator[list[Land]]:
+    analysis: Analysis, placed: Placed, switcher: Switcher, proximities: tuple[Proximity, ...]
+) -> Iterator[list[PadRef]]:
     """For each capacitor that closes it, the pads of the loop whose current is chopped."""
-    diodes = {pad.ref for pad in netlist.on(switcher.node, "diode")}
+    diodes = {pad.ref for pad in analysis.on(switcher.node, "diode")}
     hot = [
         near
         for near in proximities
         if near.reason == "hot_loop" and near.to.ref in {switcher.chip, *diodes}
     ]
-    diode = [pad for t in hot if t.pad.ref in diodes for pad in (t.to, *_ends(netlist, t.pad.ref))]
-    for near in (near for near in hot if netlist.parts[near.pad.ref].kind in CAPACITORS):
-        loop = [near.to, *_ends(netlist, near.pad.ref), *diode]
-        ground = netlist.far_net(near.pad.ref, placed.net(near.pad)) or ""
-        pins = netlist.nets_of[switcher.chip].get(ground, [])
+    diode = [pad for t in hot if t.pad.ref in diodes for pad in (t.to, *_ends(analysis, t.pad.ref))]
+    for near in (near for near in hot if analysis.parts[near.pad.ref].kind in CAPACITORS):
+        loop = [near.to, *_ends(analysis, near.pad.ref), *diode]
+        ground = analysis.far_net(near.pad.ref, placed.net(near.pad)) or ""
+        pins = analysis.nets_of[switcher.chip].get(ground, [])
         if pins and not any(placed.net(pad) == ground for pad in diode):
-            back = placed.pad(netlist.nets_of[near.pad.ref][ground][0])
+            back = placed.pad(analysis.nets_of[near.pad.ref][ground][0])
             loop.append(min(pins, key=lambda pin: placed.pad(pin).gap(back)))
         yield loop
 
 
-def _ends(netlist: Netlist, ref: str) -> list[Land]:
-    return [pads[0] for pads in netlist.nets_of[ref].values()]
+def _ends(analysis: Analysis, ref: str) -> list[PadRef]:
+    return [pads[0] for pads in analysis.nets_of[ref].values()]
 
 
 def _opening(
-    netlist: Netlist, board: Board, footprint: Footprint, yards: dict[str, Box], box: Box
+    analysis: Analysis, board: Board, footprint: Footprint, yards: dict[str, Box], box: Box
 ) -> Iterator[Check]:
     """Yields how far a mating face or an antenna is from its edge, and what is in its way."""
     ref = footprint.reference
-    mating = mating_of(netlist.parts[ref].kind, footprint)
+    mating = mating_of(analysis.parts[ref].kind, footprint)
     if not mating or footprint.angle % 90:
         return
     side = (mating.side + round(footprint.angle / 90)) % 4
@@ -132,7 +134,7 @@ def _opening(
     front = face.reaching(opposite(side), -face[side])
     if mating.kind == "antenna":
         yield _ANTENNA(behind, ref)
-        metal = netlist.of_kind("connector", "battery", "mounting_hole")
+        metal = analysis.of("connector", "battery", "mounting_hole")
         yield from _METAL.worst((front.gap(yards[m.ref]) / 1e6, (ref, m.ref)) for m in metal)
         return
     yield (_USB_MATING if "USB" in footprint.name else _MATING)(behind, ref)

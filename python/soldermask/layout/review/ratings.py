@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
+from soldermask.analysis import Analysis
 from soldermask.analysis.peaks import HIGH_VOLTS
 from soldermask.layout import ipc
-from soldermask.layout.currents import DANGEROUS_RISE
 from soldermask.layout.flows import Flow
+from soldermask.layout.ipc import DANGEROUS_RISE
 from soldermask.layout.isolation import barrier
-from soldermask.layout.netlist import Netlist
 from soldermask.layout.review.grades import Gauge
 from soldermask.layout.rules import DESIGN_RISE, switches_a_load
 from soldermask.layout.vias import HOT_VIA_AMPS, VIA_AMPS
@@ -36,43 +36,43 @@ def review_currents(board: Board, flows: list[Flow]) -> Iterator[Check]:
             yield gauge(round(amps, 1), flow.net)
 
 
-def review_voltages(netlist: Netlist, board: Board) -> Iterator[Check]:
+def review_voltages(analysis: Analysis, board: Board) -> Iterator[Check]:
     """The rule check holds the copper to each class's gap, so it is the class that is judged."""
-    for net, (volts, evidence) in netlist.stresses.items():
+    for net, (volts, evidence) in analysis.peaks.stresses.items():
         gap = board.rules.net_classes.get(net, board.rules.default_class).clearance
         bare, coated = to_mm(ipc.bare_gap(volts)), to_mm(ipc.coated_gap(volts))
         what = f"gap around {volts:g} V ({evidence})"
         yield Gauge("voltage_gap", what, "mm", bare, coated, "dangerous", True)(to_mm(gap), net)
 
 
-def copper_weight(netlist: Netlist, board: Board) -> Iterator[Finding]:
+def copper_weight(analysis: Analysis, board: Board) -> Iterator[Finding]:
     """No Gerber file states it, so whoever orders has to."""
     if board.heavy_copper:
-        net = max(netlist.nets, key=netlist.amps)
-        message = f"order this board with 2 oz outer copper: {net} carries {netlist.amps(net):g} A"
+        net = max(analysis.nets, key=analysis.amps)
+        message = f"order this board with 2 oz outer copper: {net} carries {analysis.amps(net):g} A"
         yield Finding("layout.heavy_copper", "warning", message, (net,))
 
 
-def unrated(netlist: Netlist, board: Board) -> Iterator[Finding]:
+def unrated(analysis: Analysis, board: Board) -> Iterator[Finding]:
     """Yields what the copper is not made or checked for: high voltage, and unknown currents."""
-    high = {net: fact for net, fact in netlist.stresses.items() if fact.value >= HIGH_VOLTS}
-    why = [f"{wire.name} is mains ({how})" for wire, how in netlist.peaks.mains.items()]
+    high = {net: fact for net, fact in analysis.peaks.stresses.items() if fact.value >= HIGH_VOLTS}
+    why = [f"{net.name} is mains ({how})" for net, how in analysis.peaks.mains.items()]
     why += (f"{net} has {volts:g} V ({how})" for net, (volts, how) in high.items())
     if why:
         message = f"mains and high voltage are unsupported, and {why[0]}: have an engineer lay out"
         yield Finding("drc.high_voltage", "error", f"{message} {', '.join(high)}", tuple(high))
-    for where in () if why else netlist.peaks.doubts[:1]:
+    for where in () if why else analysis.peaks.doubts[:1]:
         message = f"{where} speaks of mains or a high voltage, and no net here is spaced for it"
         yield Finding("review.high_voltage", "warning", message)
-    if nets := tuple(wire.name for wire in netlist.loops.unknown):
+    if nets := tuple(net.name for net in analysis.loops.unknown):
         message = f"Track width, until these power nets state amps: {', '.join(nets)}."
         yield Finding("review.current", "not_checked", message, nets)
-    if nets := tuple(net for net in netlist.nets if switches_a_load(netlist, net)):
+    if nets := tuple(net for net in analysis.nets if switches_a_load(analysis, net)):
         message = (
             "relay contacts have no stated voltage and are spaced for low voltage, not for mains"
         )
         yield Finding("review.relay_contacts", "warning", message, nets)
-    if refs := tuple(f.reference for f in board.footprints if barrier(netlist, f)):
+    if refs := tuple(f.reference for f in board.footprints if barrier(analysis, f)):
         message = (
             f"there is no copper under {', '.join(refs)}, but the two sides' tracks may run at"
             " signal clearance: safety isolation is unsupported"

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterator
 
+from soldermask.analysis import Analysis
 from soldermask.layout import labels
-from soldermask.layout.netlist import Netlist
 from soldermask.layout.review.grades import Gauge
 from soldermask.layout.silk import inked
 from soldermask.model import geometry
@@ -22,7 +22,7 @@ _UNNAMED = Gauge("pin_labels", "header and terminal pins with no name", "pins", 
 _UNNAMED_POWER = Gauge("power_label", "power connector's pins with no name", "pins", 0, 0)
 
 
-def review_silkscreen(netlist: Netlist, board: Board) -> Iterator[Check]:
+def review_silkscreen(analysis: Analysis, board: Board) -> Iterator[Check]:
     texts = inked(board)
     pairs = neighbours([box for _, box in texts], 0)
     clashes = [texts[a][0].text for a, b in pairs if texts[a][0].layer == texts[b][0].layer]
@@ -30,19 +30,19 @@ def review_silkscreen(netlist: Netlist, board: Board) -> Iterator[Check]:
     missing = {
         footprint.reference: _unnamed(footprint, names, texts)
         for footprint in board.footprints
-        if (names := _names(netlist, footprint))
+        if (names := _names(analysis, footprint))
     }
-    power = {ref: count for ref, count in missing.items() if _is_for_power(netlist, ref)}
+    power = {ref: count for ref, count in missing.items() if _is_for_power(analysis, ref)}
     for gauge, counts in ((_UNNAMED, missing), (_UNNAMED_POWER, power)):
         if counts:
             yield gauge(sum(counts.values()), *filter(counts.get, counts))
 
 
-def _names(netlist: Netlist, footprint: Footprint) -> list[str]:
+def _names(analysis: Analysis, footprint: Footprint) -> list[str]:
     """A barrel jack has its voltage in place of its pins' names."""
-    if "BarrelJack" in footprint.name:
-        return labels.purpose(netlist, footprint.reference).split()[:1]
-    return [name for _, name in labels.pin_labels(netlist, footprint)]
+    if analysis.parts[footprint.reference].has("barrel_jack"):
+        return labels.purpose(analysis, footprint.reference).split()[:1]
+    return [name for _, name in labels.pin_labels(analysis, footprint)]
 
 
 def _unnamed(footprint: Footprint, names: list[str], texts: list[tuple[Text, Box]]) -> int:
@@ -52,6 +52,6 @@ def _unnamed(footprint: Footprint, names: list[str], texts: list[tuple[Text, Box
     return sum(not any(f" {name} " in words for words in near) for name in printed)
 
 
-def _is_for_power(netlist: Netlist, ref: str) -> bool:
-    nets = netlist.nets_of[ref]
-    return len(nets) <= MOST_POWER_PINS and not any(map(netlist.is_signal, nets))
+def _is_for_power(analysis: Analysis, ref: str) -> bool:
+    nets = analysis.nets_of[ref]
+    return len(nets) <= MOST_POWER_PINS and not any(map(analysis.is_signal, nets))

@@ -6,9 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import combinations
 
-from soldermask.layout.guards import exposed_layers, fast_nets
-from soldermask.layout.intent import Intent
-from soldermask.layout.netlist import Netlist
+from soldermask.analysis import Analysis
+from soldermask.layout.guards import exposed_layers
 from soldermask.layout.placed import Placed
 from soldermask.layout.review.grades import Gauge
 from soldermask.model.board import Board, Track
@@ -35,35 +34,35 @@ _DETOUR = Gauge("detour", "net's tracks over its shortest tree, worst", "times",
 _ACUTE = Gauge("acute_angles", "tracks that meet at under 90°", "places", 0, math.inf)
 
 
-def review_tracks(netlist: Netlist, intent: Intent, board: Board) -> Iterator[Check]:
+def review_tracks(analysis: Analysis, board: Board) -> Iterator[Check]:
     placed, vias = Placed(board), Counter(via.net for via in board.vias)
     tracks: dict[str, list[Track]] = defaultdict(list)
     for track in board.tracks:
         tracks[track.net].append(track)
-    for pair in intent.usb_pairs:
+    for pair in analysis.usb_pairs:
         first, second = (tracks[net] for net in pair)
         yield _SKEW(abs(_length(first) - _length(second)) / 1e6, *pair)
         yield _APART(_apart(first, second), *pair)
         yield _USB_VIAS(max(vias[net] for net in pair), *pair)
-    for crystal in netlist.of_kind("crystal"):
-        own = filter(netlist.is_signal, netlist.nets_of[crystal.ref])
+    for crystal in analysis.of("crystal"):
+        own = filter(analysis.is_signal, analysis.nets_of[crystal.ref])
         yield _CRYSTAL_VIAS(sum(vias[net] for net in own), crystal.ref)
-        yield _crossed(netlist, intent, board, placed, crystal.ref)
-    for each in intent.switchers:
+        yield _crossed(analysis, board, placed, crystal.ref)
+    for each in analysis.switchers:
         box, layer = placed.body(each.inductor), placed.side(each.inductor)
         points = _along(t for t in tracks[each.feedback or ""] if t.layer == layer)
         yield from _FEEDBACK.worst((box.gap(Box.around([p])) / 1e6, (each.chip,)) for p in points)
     poured = {zone.net for zone in board.zones}
     yield from _DETOUR.worst(
         (_length(tracks[net]) / _tree([placed.pad(pad).centre for pad in pads]), (net,))
-        for net, pads in netlist.lands.items()
+        for net, pads in analysis.pads.items()
         if tracks[net] and net not in poured
     )
     acute = [
-        net for net in sorted(tracks.keys() - poured) for _ in _acute(netlist, placed, tracks[net])
+        net for net in sorted(tracks.keys() - poured) for _ in _acute(analysis, placed, tracks[net])
     ]
     yield _ACUTE(len(acute), *dict.fromkeys(acute))
-    yield from _screws(netlist, board, placed)
+    yield from _screws(analysis, board, placed)
 
 
 def _length(tracks: list[Track]) -> float:
@@ -100,15 +99,15 @@ def _apart(first: list[Track], second: list[Track]) -> float:
     return to_mm(alone * STEP)
 
 
-def _crossed(netlist: Netlist, intent: Intent, board: Board, placed: Placed, ref: str) -> Check:
+def _crossed(analysis: Analysis, board: Board, placed: Placed, ref: str) -> Check:
     box, layers = placed.body(ref), exposed_layers(board, placed, ref)
     under = {
         track.net
         for track in _near(board.tracks, box)
-        if track.layer in layers and netlist.is_signal(track.net)
-        if track.net not in netlist.nets_of[ref] and any(map(box.holds, _along([track])))
+        if track.layer in layers and analysis.is_signal(track.net)
+        if track.net not in analysis.nets_of[ref] and any(map(box.holds, _along([track])))
     }
-    noisy = {*fast_nets(netlist, intent), *(switcher.node for switcher in intent.switchers)}
+    noisy = {*analysis.fast_nets, *(switcher.node for switcher in analysis.switchers)}
     return (replace(_CROSSED, fair=0) if under & noisy else _CROSSED)(
         len(under), ref, *sorted(under)
     )
@@ -124,7 +123,7 @@ def _tree(points: list[Point]) -> float:
     return max(total, SHORTEST_TREE)
 
 
-def _acute(netlist: Netlist, placed: Placed, tracks: list[Track]) -> Iterator[Point]:
+def _acute(analysis: Analysis, placed: Placed, tracks: list[Track]) -> Iterator[Point]:
     """Where two of a net's tracks leave a wedge between them, outside its pads."""
     ways = defaultdict(list)
     for track in tracks:
@@ -133,14 +132,14 @@ def _acute(netlist: Netlist, placed: Placed, tracks: list[Track]) -> Iterator[Po
                 ways[track.layer, at].append(math.atan2(*minus(far, at)))
     for (_, at), angles in ways.items():
         turns = (abs(math.remainder(a - b, math.tau)) for a, b in combinations(angles, 2))
-        pads = map(placed.pad, netlist.lands[tracks[0].net])
+        pads = map(placed.pad, analysis.pads[tracks[0].net])
         if any(turn < math.radians(89) for turn in turns) and not any(p.holds(at) for p in pads):
             yield at
 
 
-def _screws(netlist: Netlist, board: Board, placed: Placed) -> Iterator[Check]:
+def _screws(analysis: Analysis, board: Board, placed: Placed) -> Iterator[Check]:
     """From each hole's centre to the nearest part, or outer track that is not on its net."""
-    holes = [part.ref for part in netlist.of_kind("mounting_hole")]
+    holes = [part.ref for part in analysis.of("mounting_hole")]
     bodies = {ref: placed.body(ref) for ref in placed if holes and ref not in holes}
     for ref in holes:
         at = placed[ref].at
@@ -152,7 +151,7 @@ def _screws(netlist: Netlist, board: Board, placed: Placed) -> Iterator[Check]:
         gaps += [
             (_distance(track, at) - track.width / 2, track.net)
             for track in _near(board.tracks, spot.grown(2 * drill))
-            if track.layer in ("F.Cu", "B.Cu") and track.net not in netlist.nets_of[ref]
+            if track.layer in ("F.Cu", "B.Cu") and track.net not in analysis.nets_of[ref]
         ]
         limits = to_mm(drill), to_mm(drill) * SCREW_HEAD / 2
         gauge = Gauge("screw_room", "screw's centre to a part or track", "mm", *limits, least=True)

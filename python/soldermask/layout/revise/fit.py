@@ -46,7 +46,7 @@ class Room:
         self._near = tuple(
             t for t in plan.intent.proximities if not {t.pad.ref, t.to.ref} <= plan.fixed
         )
-        checks = distances(plan.netlist, replace(plan.intent, proximities=self._near), board)
+        checks = distances(plan.analysis, replace(plan.intent, proximities=self._near), board)
         self._checks = [check for check in checks if check.subjects]
 
     @property
@@ -86,8 +86,8 @@ class Room:
 
     def making_way(self, count: int) -> Disturbance:
         """Frees the small parts that are nearest to where the worst-placed part should be."""
-        netlist, placed = self.plan.netlist, self._placed
-        stated = {part.ref for part in netlist.design.parts if is_fixed(part)}
+        analysis, placed = self.plan.analysis, self._placed
+        stated = {part.ref for part in analysis.design.parts if is_fixed(part)}
         loose = self.plan.fixed - stated - self.disturbance.kept.shifted.keys()
         if refs := self.plan.placer.stranded(self.placement):
             wanted = [self._was[ref] if ref in self._held else placed.body(ref) for ref in refs]
@@ -96,7 +96,7 @@ class Room:
         elif self._checks:
             worst = max(self._checks, key=lambda check: check.measured / check.limit).subjects
             near = next(
-                near for near in self._near if (near.pad.ref, netlist.name(near.to)) == worst
+                near for near in self._near if (near.pad.ref, str(analysis.pin(near.to))) == worst
             )
             if near.pad.ref in loose:
                 return self.disturbance.freeing([near.pad.ref], f"to stay at {worst[1]}")
@@ -125,4 +125,4 @@ class Room:
     def _remoteness(self, ref: str, wanted: list[Box]) -> tuple[bool, float, str]:
         body = self._placed.body(ref)
         gap = min(body.gap(box) for box in wanted) + math.sqrt(body.area)
-        return self.plan.netlist.parts[ref].kind in _MECHANICAL, gap, ref
+        return self.plan.analysis.parts[ref].kind in _MECHANICAL, gap, ref

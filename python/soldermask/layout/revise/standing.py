@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
+from soldermask.analysis import analyse
 from soldermask.layout.cover import cover
 from soldermask.layout.keep.kept import Kept, net_names
 from soldermask.layout.mating import mating_of, solid
-from soldermask.layout.netlist import Netlist
 from soldermask.layout.plan import Plan
 from soldermask.layout.revise import outline
 from soldermask.layout.site import Site
@@ -84,15 +84,15 @@ def movable_sides(parts: Mapping[str, Part]) -> tuple[int, ...]:
 
 def _changed(circuit: Circuit, earlier: Earlier) -> Iterator[tuple[str, float]]:
     """Yields each part to place again, with how strongly it is drawn to where it stood."""
-    netlist = Netlist(circuit)
-    names = net_names(earlier.board, netlist.footprints.values())
+    analysis = analyse(circuit)
+    names = net_names(earlier.board, analysis.footprints.values())
     asked = {part.ref: part.place or PlaceRequest() for part in earlier.design.parts}
-    for old in (each for each in earlier.board.footprints if each.reference in netlist.parts):
-        part = netlist.parts[old.reference]
+    for old in (each for each in earlier.board.footprints if each.reference in analysis.parts):
+        part = analysis.parts[old.reference].resolved
         was, now = asked.get(part.ref, PlaceRequest()), part.request.place or PlaceRequest()
         turned = now.angle is not None and (now.angle - old.angle) % 360 != 0
         flipped = now.side == ("front" if old.back else "back")
-        nets = set(netlist.nets_of[part.ref]).difference(netlist.grounds)
+        nets = set(analysis.nets_of[part.ref]).difference(analysis.grounds)
         if (
             (now != was and is_fixed(part.request))
             or (
