@@ -65,7 +65,7 @@ class Room:
     def holes_off_corners(self) -> int:
         """How many new mounting holes are in no corner, as far as there are corners for them."""
         holes, box = (
-            self.plan.netlist.of_kind("mounting_hole"),
+            self.plan.analysis.of("mounting_hole"),
             self.plan.site.box(self.placement.size),
         )
 
@@ -74,7 +74,10 @@ class Room:
             return sum(box[side] - hole[side] <= IN_A_CORNER for side in range(4)) >= 2
 
         astray = [hole for hole in holes if not is_in_a_corner(hole.ref)]
-        free = sum(hole.ref not in self.plan.fixed and not hole.request.place for hole in astray)
+        free = sum(
+            hole.ref not in self.plan.fixed and not self.plan.analysis.places[hole.ref]
+            for hole in astray
+        )
         return min(free, max(4 - len(holes) + len(astray), 0))
 
     @property
