@@ -93,6 +93,32 @@ def test_a_rerated_net_alone_is_routed_again(folder, design):
     assert "LED" in said(made.verdict, "revise.rerated")
 
 
+def test_a_higher_voltage_gets_its_gap_between_parts_too(tmp_path):
+    parts = "J1=2; " + "; ".join(f"R{n}=1M|0402" for n in range(1, 7))
+    design = sketch(parts, "V@5: J1.1 R1.1 R2.1 R3.1; GND@0: J1.2 R4.2 R5.2 R6.2; A: R1.2 R4.1")
+    design = changed(design, connect={"R2.2": "B", "R5.1": "B", "R3.2": "C", "R6.1": "C"})
+    built = realise(design, tmp_path, precedent=False, route=False)
+    # Two resistors are put as close as their courtyards allow, and turned end for end.
+    r1 = part(built.board, "R1")
+    beside = geometry.on_board(r1, (0, mm(0.96)))
+    r2 = replace(part(built.board, "R2"), at=beside, angle=r1.angle + 180)
+    rest = (f for f in built.board.footprints if math.dist(f.at, beside) > mm(1.9) or f is r1)
+    footprints = (*(f for f in rest if f.reference != "R2"), r2)
+    (tmp_path / "board.kicad_pcb").write_text(
+        board_text(replace(built.board, footprints=footprints))
+    )
+    assert revise(tmp_path, route=True).passed
+    _, after, made = revised(tmp_path, design, nets=[{"name": "V", "volts": 48}])
+    assert after.rules.net_classes["V"].clearance > after.rules.default_class.clearance
+    assert "for the wider gap around" in said(made.verdict, "revise.moved")
+
+
+def test_a_board_that_had_no_room_is_laid_out_anew(tmp_path, design):
+    small = changed(design, board={"outline_mm": [[0, 0], [14, 0], [14, 14], [0, 14]]})
+    assert not realise(small, tmp_path, precedent=False).passed
+    assert said(revised(tmp_path, design)[2].verdict, "revise.afresh")
+
+
 def test_a_renamed_net_keeps_its_tracks(folder, design):
     nets = tuple(replace(net, name="TIME/A") if net.name == "THR" else net for net in design.nets)
     before, after, made = revised(folder, replace(design, nets=nets))

@@ -165,7 +165,7 @@ def test_a_released_build_is_revised(tmp_path):
     made = revise(folder, "halve the output", backend=model)
     assert made.passed
     assert "A divider" in model.requests[0].prompt
-    assert "has no board" in said(made.verdict, "revise.afresh")  # The sample leaves it out.
+    assert "laid out anew" in said(made.verdict, "revise.afresh")  # The sample has no board.
 
 
 @pytest.mark.parametrize("has_table", [True, False])

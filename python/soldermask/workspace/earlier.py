@@ -7,6 +7,7 @@ from pathlib import Path
 from soldermask.kicad.handwork import Handwork, handwork_in
 from soldermask.kicad.read import board_texts, read_board
 from soldermask.layout.keep.artwork import added_zones
+from soldermask.layout.keep.kept import Kept
 from soldermask.layout.keep.lettering import own_texts
 from soldermask.layout.revise import Earlier
 from soldermask.model.board import Board
@@ -63,12 +64,18 @@ class EarlierBuild:
         return self.design != self.circuit.design or was_edited(self.folder, BOARD)
 
     def layout_for(self, design: Design) -> Earlier | None:
-        """Returns the layout to keep, unless there is none or `design` is of another board."""
+        """Returns the layout to keep, unless none was found or `design` is of another board."""
+        if self.verdict.errors("layout.no_room") and not was_edited(self.folder, BOARD):
+            return None
         built = {part.ref for part in self.circuit.parts}
         there = built & {each.reference for each in self.board.footprints} if self.board else set()
         shared = there & {part.ref for part in design.parts}
         if not (self.board and shared) or len(shared) < LEAST_SHARED * len(there):
             return None
+        try:
+            Kept(self.board).site(())
+        except InputError as error:
+            raise InputError(f"{self.folder / BOARD}: {error}; mend it, or pass --fresh") from None
         return Earlier(self.board, self.circuit.design, self.handwork.drawn.union(self.log.drawn))
 
     def edits_lost(self, circuit: Circuit, board: Board | None, *, kept: bool) -> Iterator[Finding]:

@@ -119,8 +119,8 @@ def revise(
                 "asked.not_applied", "warning", "the words changed nothing in the design."
             )
         if options.start is None and not fresh:
-            why = "has too few of these parts" if earlier.board else "has no board"
-            yield Finding("revise.afresh", "warning", f"laid out anew: the earlier build {why}")
+            message = "laid out anew, since the earlier build has no whole placement of these parts"
+            yield Finding("revise.afresh", "warning", message)
 
     build = make(design, sources, options, remarks, history, progress)
     changes = changes_between(

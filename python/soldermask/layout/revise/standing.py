@@ -65,7 +65,7 @@ def least_disturbance(circuit: Circuit, earlier: Earlier) -> Disturbance:
     kept = Kept(earlier.board, lifted=dict(_changed(circuit, earlier)), drawn=earlier.drawn)
     parts = {part.ref: part for part in circuit.parts}
     least = _reshaped(Disturbance(kept), parts, earlier.design.board, circuit.design.board)
-    return _uncovered(least, circuit)
+    return _without_clashes(least, circuit)
 
 
 def is_fixed(request: PartRequest) -> bool:
@@ -169,8 +169,8 @@ def _inside(start: Disturbance, parts: Mapping[str, Part]) -> Disturbance:
     return start.freeing([f.reference for f in loose if is_outside(f)], "to be inside the outline")
 
 
-def _uncovered(start: Disturbance, circuit: Circuit) -> Disturbance:
-    """Frees the parts under one that was fixed there, or that went there with an edge."""
+def _without_clashes(start: Disturbance, circuit: Circuit) -> Disturbance:
+    """Frees the parts under one that was fixed or moved there, or too near a net's higher volts."""
     parts, kept = {part.ref: part for part in circuit.parts}, start.kept
     stood = {footprint.reference for footprint in outline.standing(kept, parts)}
     arrivals = [
@@ -178,20 +178,48 @@ def _uncovered(start: Disturbance, circuit: Circuit) -> Disturbance:
         for ref, part in parts.items()
         if ref in kept.shifted or (is_fixed(part.request) and ref not in stood)
     ]
-    if not arrivals:
-        return start
     placer = Plan(circuit, kept).placer
     board = placer.board(placer.candidates(0, 1, "tight", over_copper=True)[0])
+    loose = {ref for ref in stood if ref not in arrivals and not is_fixed(parts[ref].request)}
     taken = {f.reference: list(_taken(parts[f.reference], f)) for f in board.footprints}
     for arrival in arrivals:
         covered = [
             ref
             for ref in parts
-            if ref in stood and ref not in arrivals and not is_fixed(parts[ref].request)
+            if ref in loose
             if any(a.shared(b).area for s, a in taken[arrival] for t, b in taken[ref] if s == t)
         ]
         start = start.freeing(covered, f"because {arrival} now stands there")
+    for net, pair in _too_near(board, kept.board):
+        refs = [each.reference for each in sorted(pair, key=lambda f: geometry.body(f).area)]
+        if stood.issuperset(refs) and start.kept.lifted.keys().isdisjoint(refs):
+            smaller = [ref for ref in refs if ref in loose][:1]
+            start = start.freeing(smaller, f"for the wider gap around {net}")
     return start
+
+
+def _too_near(board: Board, earlier: Board) -> Iterator[tuple[str, tuple[Footprint, Footprint]]]:
+    """Yields each net whose gap has grown, with two parts whose pads are within that gap."""
+    was = {new: old for old, new in net_names(earlier, board.footprints).items()}
+    gaps = {
+        net: own.clearance
+        for net, own in board.rules.net_classes.items()
+        for old in [earlier.rules.net_classes.get(was.get(net, ""), earlier.rules.default_class)]
+        if own.clearance > max(old.clearance, board.rules.default_class.clearance)
+    }
+    pads = [(f, pad) for f in board.footprints for pad in geometry.real_pads(f)] if gaps else []
+    boxes = [geometry.pad_box(pad).placed(f.at, f.angle) for f, pad in pads]
+    for first, second in geometry.neighbours(boxes, max(gaps.values(), default=0)):
+        (one, its), (other, theirs) = pads[first], pads[second]
+        meet = its.drill or theirs.drill or one.back == other.back
+        gap, net = max((gaps.get(pad.net, 0), pad.net) for pad in (its, theirs))
+        if (
+            one is not other
+            and its.net != theirs.net
+            and meet
+            and boxes[first].gap(boxes[second]) < gap
+        ):
+            yield net, (one, other)
 
 
 def _taken(part: Part, footprint: Footprint) -> Iterator[tuple[bool, Box]]:
