@@ -24,8 +24,10 @@ import orjson
 
 from soldermask.analysis import analyse
 from soldermask.layout import routability
+from soldermask.layout.attempt import FIRST_EFFORT, Routing, attempt
+from soldermask.layout.checked import placed
 from soldermask.layout.plan import Plan
-from soldermask.layout.sequence import FIRST_EFFORT, attempt, placed, risked
+from soldermask.layout.ranking import risked
 from soldermask.model.circuit import Net, Node
 from soldermask.model.design_file import read_design
 from soldermask.resolve import resolve
@@ -88,7 +90,7 @@ def outcomes(path, seed):
             "group": f"{path.stem} {kind} {seed}",
             "cost": placement.cost,
             "features": routability.features(plan.analysis, placement),
-            "clean": attempt(plan, placement, seed, FIRST_EFFORT).errors
+            "clean": attempt(plan, placement, Routing(seed), FIRST_EFFORT).errors
             == placed(plan, placement).errors,
         }
         for kind, plan, placements in groups(circuit, seed * GROUP)

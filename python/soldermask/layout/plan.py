@@ -52,7 +52,7 @@ class Plan:
         self.analysis = analysis.posed(replace(circuit, parts=tuple(parts)))
         self.intent = read_intent(self.analysis)
         self.fab = fabs(request.layers)[request.fab or DEFAULT_FAB]
-        bare, self._findings = bare_board(self.analysis, self.fab)
+        bare, self.footprint_findings = bare_board(self.analysis, self.fab)
         if kept:
             bare = replace(bare, rules=with_kept_gap(bare.rules, kept.board.rules))
         among = surroundings(kept, bare, self.site.origin) if kept else None
@@ -62,7 +62,7 @@ class Plan:
         """Ready for the router."""
         box = self.site.box(placement.size)
         board = self._ready(placement)
-        findings = [*self._findings, *self._outline_findings(placement)]
+        findings = [*self.footprint_findings, *self._outline_findings(placement)]
         findings += [*_off_board(board, box), *self._overhangs(board, box), *self._loose_sockets()]
         return board, findings
 

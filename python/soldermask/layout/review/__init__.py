@@ -1,16 +1,18 @@
 """The layout review: what an engineer would look at before ordering, measured."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from soldermask.analysis import Analysis
 from soldermask.layout.flows import Flow
 from soldermask.layout.intent import Intent
+from soldermask.layout.review import ground, tracks
 from soldermask.layout.review.assembly import review_assembly
 from soldermask.layout.review.grades import findings_of
 from soldermask.layout.review.ground import review_ground
 from soldermask.layout.review.placement import distances, review_places
 from soldermask.layout.review.ratings import (
     copper_weight,
+    overheats,
     review_currents,
     review_voltages,
     unrated,
@@ -26,10 +28,13 @@ __all__ = [
     "copper_weight",
     "distances",
     "findings_of",
+    "has_poor_routing",
+    "overheats",
     "review_copper",
     "review_currents",
     "review_placement",
     "review_silkscreen",
+    "review_voltages",
     "unrated",
 ]
 
@@ -40,7 +45,6 @@ def review_placement(
     """What can be judged before there is any track."""
     yield from review_places(analysis, intent, board, site, size)
     yield from review_assembly(analysis, board, site.box(size))
-    yield from review_voltages(analysis, board)
 
 
 def review_copper(
@@ -49,3 +53,9 @@ def review_copper(
     yield from review_currents(board, flows)
     yield from review_tracks(analysis, board)
     yield from review_ground(analysis, intent, board)
+
+
+def has_poor_routing(checks: Iterable[Check]) -> bool:
+    """Tells whether a check is poor that hangs on how the tracks happened to be routed."""
+    names = {gauge.name for gauge in (*tracks.OF_THE_ROUTING, *ground.OF_THE_ROUTING)}
+    return any(check.grade == "poor" and check.name in names for check in checks)

@@ -38,6 +38,8 @@ _SLOT = Gauge("ground_slot", "USB return's way round a slot", "mm", to_mm(SHORT_
 _CLOCK_SLOT = Gauge("clock_slot", "clock return's way round a slot", "mm", _SLOT.good, math.inf)
 _SLIVER = Gauge("ground_pad", "resistance from a pad into the ground, worst", "mΩ", 10, 25)
 """The limits are 4 and 10 mm of a sliver 0.2 mm wide."""
+OF_THE_ROUTING = (_SLOT, _SLIVER)
+"""The gauges on which another placement may do better."""
 
 
 def review_ground(analysis: Analysis, intent: Intent, board: Board) -> Iterator[Check]:

@@ -36,6 +36,10 @@ def review_currents(board: Board, flows: list[Flow]) -> Iterator[Check]:
             yield gauge(round(amps, 1), flow.net)
 
 
+def overheats(flow: Flow) -> bool:
+    return _RISE(round(flow.rise, 1)).grade == "dangerous"
+
+
 def review_voltages(analysis: Analysis, board: Board) -> Iterator[Check]:
     """The rule check holds the copper to each class's gap, so it is the class that is judged."""
     for net, (volts, evidence) in analysis.peaks.stresses.items():

@@ -32,6 +32,8 @@ _FEEDBACK = Gauge(
 )
 _DETOUR = Gauge("detour", "net's tracks over its shortest tree, worst", "times", 1.5, 3)
 _ACUTE = Gauge("acute_angles", "tracks that meet at under 90°", "places", 0, math.inf)
+OF_THE_ROUTING = (_CROSSED, _FEEDBACK, _DETOUR)
+"""The gauges on which another placement may do better."""
 
 
 def review_tracks(analysis: Analysis, board: Board) -> Iterator[Check]:

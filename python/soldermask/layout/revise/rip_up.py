@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from soldermask.copper.route import route
 from soldermask.copper.settings import CostRegion
-from soldermask.layout.attempt import Layout
+from soldermask.layout.checked import Layout
 from soldermask.layout.keep.tracks import Copper, copper_of, filled, salvaged, with_copper
 from soldermask.layout.site import disc
 from soldermask.model.board import Board, Trace, Via

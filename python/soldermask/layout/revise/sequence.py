@@ -1,38 +1,32 @@
 """The order of a revision's layout: what stands, room for the rest, then the copper."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import islice
 
 from soldermask.copper.outline import outline_box
 from soldermask.copper.settings import Router
-from soldermask.layout.attempt import (
+from soldermask.layout.attempt import LAST_EFFORT, Routing, attempt
+from soldermask.layout.checked import (
     Layout,
-    as_it_stands,
-    attempt,
     in_heavy_copper,
     placed,
+    with_copper_checked,
     with_silkscreen,
 )
-from soldermask.layout.keep.kept import net_names
-from soldermask.layout.keep.tracks import copper_of, rerated_nets
-from soldermask.layout.revise import outline, rip_up
+from soldermask.layout.flows import flows
+from soldermask.layout.keep.tracks import copper_of, filled
+from soldermask.layout.ranking import SEEDS
+from soldermask.layout.revise import rip_up
+from soldermask.layout.revise.findings import gave_way
 from soldermask.layout.revise.fit import Room
 from soldermask.layout.revise.room import Search
 from soldermask.layout.revise.standing import Earlier, least_disturbance
-from soldermask.layout.sequence import LAST_EFFORT, SEEDS
-from soldermask.layout.site import Site
+from soldermask.layout.watch import Watch
 from soldermask.model.board import Board, Trace
 from soldermask.model.circuit import Circuit
-from soldermask.model.finding import Finding
-from soldermask.model.footprint import mm, to_mm
-from soldermask.model.geometry import SIDE_NAMES, Box
-from soldermask_base.text import first_few, natural
 
 SHOWN = 3
 """The most placements that the router sees before copper is ripped up widely."""
-NAMES_SHOWN = 12
 
 
 def lay_out_on(
@@ -42,34 +36,35 @@ def lay_out_on(
     route: bool = True,
     seed: int = 0,
     router: Router = "soldermask",
+    watch: Watch | None = None,
 ) -> Layout:
     """Lays a circuit out on an earlier board. Each `revise.` finding tells what had to give way."""
+    how = Routing(seed, router, watch or Watch())
     least = least_disturbance(circuit, earlier)
-    found = Search(circuit, least, seed * SEEDS).rooms()
-    room = next(found)
-    if not route or room.placement.stranded:
-        layout = with_silkscreen(room.plan, room.placement, placed(room.plan, room.placement))
-    else:
-        tried = []
-        for each in _attempts(room, found, earlier, seed, router):
-            tried.append(each)
-            if not each[1].errors or each[1].status == "time_limit":
-                break
-        tried = [(own, in_heavy_copper(own.plan, layout)) for own, layout in tried]
-        room, layout = min(tried, key=lambda each: each[1].faults[:2])
-        layout = replace(layout, route_attempts=len(tried))
-    findings = (
-        *_outline_findings(circuit, earlier, outline.outline_of(least.kept)[0], room),
-        *_moved_findings(room, layout.board),
-        *_copper_findings(room, earlier, layout.board),
-    )
+    rooms = Search(circuit, least, seed * SEEDS).rooms()
+    first, routed = next(rooms), None
+    if route and not first.placement.stranded:
+        routed = how.watch.run("route", lambda: _best(_attempts(first, rooms, earlier, how)))
+    room, layout = routed or (first, _lettered(first, placed(first.plan, first.placement)))
+    findings = gave_way(earlier, least, room, layout.board)
     return replace(layout, findings=(*findings, *layout.findings))
 
 
+def _best(attempts: Iterator[tuple[Room, Layout]]) -> tuple[Room, Layout]:
+    """Returns the first attempt with no error that another might cure, or else the least faulty."""
+    tried = []
+    for room, layout in attempts:
+        tried.append((room, in_heavy_copper(room.plan, layout)))
+        if layout.errors == layout.lasting or layout.status == "time_limit":
+            break
+    room, layout = min(tried, key=lambda each: each[1].faults[:2])
+    return room, replace(layout, route_attempts=len(tried))
+
+
 def _attempts(
-    first: Room, others: Iterator[Room], earlier: Earlier, seed: int, router: Router
+    first: Room, others: Iterator[Room], earlier: Earlier, how: Routing
 ) -> Iterator[tuple[Room, Layout]]:
-    """Another placement is tried only if it moves no more parts than the first."""
+    """Yields ever more disturbed boards. No other placement may move more parts."""
 
     def start(room: Room) -> tuple[Callable[[Board], Layout], Board, set[Trace]]:
         board, _ = room.plan.board(room.placement)
@@ -77,23 +72,39 @@ def _attempts(
         rippable = {each.trace for each in copper_of(board)} - planned - earlier.drawn
 
         def routed(less: Board) -> Layout:
-            return attempt(
-                room.plan, room.placement, seed, LAST_EFFORT, router, rip_up.with_power_tracks(less)
-            )
+            how.watch.enter("route")
+            less = rip_up.with_power_tracks(less)
+            return attempt(room.plan, room.placement, how, LAST_EFFORT, less)
 
         return routed, board, rippable
 
-    if _is_the_same(first.plan.board(first.placement)[0], earlier.board):
-        layout = as_it_stands(first.plan, first.placement)
-        if layout.routed:
-            yield first, layout
-    layouts = list(rip_up.narrowly(*start(first)))
-    yield from ((first, layout) for layout in layouts)
-    moved = first.disturbance.reasons.keys()
-    for room in islice(others, SHOWN - 1):
-        if room.disturbance.reasons.keys() <= moved:
+    is_same = _is_the_same(first.plan.board(first.placement)[0], earlier.board)
+    if is_same and (layout := _as_it_stands(first, how.watch)).routed:
+        yield first, layout
+    layouts = []
+    for layout in rip_up.narrowly(*start(first)):
+        layouts.append(layout)
+        yield first, layout
+    for _ in range(SHOWN - 1):
+        how.watch.enter("place")
+        room = next(others, None)
+        if room and room.disturbance.reasons.keys() <= first.disturbance.reasons.keys():
             yield from ((room, layout) for layout in rip_up.narrowly(*start(room)))
     yield from ((first, layout) for layout in rip_up.widely(*start(first), layouts[0]))
+
+
+def _as_it_stands(room: Room, watch: Watch) -> Layout:
+    """Pours and checks the kept board, and adds no track or via to it."""
+    layout = placed(room.plan, room.placement)
+    layout = _lettered(
+        room, replace(layout, board=filled(layout.board), router="kept", status="complete")
+    )
+    watch.enter("drc")
+    return with_copper_checked(room.plan, layout, flows(room.plan.analysis, layout.board))
+
+
+def _lettered(room: Room, layout: Layout) -> Layout:
+    return with_silkscreen(room.plan, room.placement, layout)
 
 
 def _is_the_same(board: Board, earlier: Board) -> bool:
@@ -105,67 +116,3 @@ def _is_the_same(board: Board, earlier: Board) -> bool:
         return parts, copper, board.layers, outline_box(board), board.rules.net_classes
 
     return shape(board) == shape(earlier)
-
-
-def _outline_findings(
-    circuit: Circuit, earlier: Earlier, asked: Site, room: Room
-) -> Iterator[Finding]:
-    """`asked` is the outline before any room was sought."""
-    site, box = outline.outline_of(room.disturbance.kept)
-    size = "{:g} x {:g} mm".format(*map(to_mm, box.size))
-    before = Box.around(asked.rings[0])
-    for side in (side for side in range(4) if box[side] > before[side] + mm(0.01)):
-        message = (
-            f"the outline was extended by {to_mm(box[side] - before[side]):g} mm at the"
-            f" {SIDE_NAMES[side]}, to {size}, because the changed parts had no room"
-        )
-        holes = any(p.kind == "mounting_hole" and p.ref in room.plan.fixed for p in circuit.parts)
-        yield Finding(
-            "revise.extended", "note", message + "; the holes stay where they were" * holes
-        )
-    stated = Site.asked(circuit.design.board)
-    if not stated.rings and any(
-        a and b > a + mm(0.01) for a, b in zip(stated.size, box.size, strict=True)
-    ):
-        wanted = " x ".join(f"{to_mm(side):g}" if side else "any" for side in stated.size)
-        message = f"the outline is {size}, which is larger than the {wanted} mm asked for"
-        yield Finding("layout.outline_grown", "warning", message)
-    old = replace(room.disturbance.kept, edges=()).site(())
-    if old.rings != site.rings and not outline.is_ours(old) and not earlier.design.board.outline_mm:
-        message = "the outline that was drawn by hand gave way to the one that the design asks for"
-        yield Finding("revise.edit_lost", "warning", message)
-
-
-def _moved_findings(room: Room, board: Board) -> Iterator[Finding]:
-    was = {f.reference: (f.at, f.angle % 360) for f in room.disturbance.kept.board.footprints}
-    moved = defaultdict(list)
-    for footprint in board.footprints:
-        reason = room.disturbance.reasons.get(footprint.reference)
-        if reason and was[footprint.reference] != (footprint.at, footprint.angle):
-            moved[reason].append(footprint.reference)
-    for reason, refs in moved.items():
-        yield Finding("revise.moved", "warning", f"moved {_listed(refs)} {reason}", tuple(refs))
-
-
-def _copper_findings(room: Room, earlier: Earlier, board: Board) -> Iterator[Finding]:
-    names = net_names(earlier.board, board.footprints)
-    start, _ = room.plan.board(room.placement)
-    has = {each.trace for each in copper_of(board)}
-    if nets := [names[net] for net in rerated_nets(earlier.board, start, names) if names[net]]:
-        message = f"routed {_listed(nets)} again, for wider tracks or gaps"
-        yield Finding("revise.rerated", "note", message, tuple(sorted(nets)))
-    if nets := list({track.net for track in start.tracks if track.trace not in has}):
-        message = f"ripped up tracks of {_listed(nets)} that were in the way, and routed them again"
-        yield Finding("revise.ripped_up", "note", message, tuple(sorted(nets)))
-    lost = [e for e in copper_of(earlier.board) if e.trace in earlier.drawn and e.trace not in has]
-    if lost:
-        message = (
-            f"{len(lost)} of the tracks and vias drawn by hand, on"
-            f" {_listed([each.net or 'no net' for each in lost])}, now break a rule or lead "
-            "nowhere, and were taken away"
-        )
-        yield Finding("revise.edit_lost", "warning", message, place=lost[0].trace[1])
-
-
-def _listed(names: list[str]) -> str:
-    return ", ".join(first_few(sorted(set(names), key=natural), NAMES_SHOWN))
