@@ -13,6 +13,7 @@ from soldermask.model.finding import Finding
 from soldermask.model.footprint import Graphic, mm
 from soldermask.verdict import shortfalls
 from soldermask.workspace import checking, making
+from soldermask_base import _native
 
 DESIGN = sketch(*LAMP)
 
@@ -42,7 +43,7 @@ def test_every_stage_runs_once_and_is_announced():
     assert build.passed
     assert has_fab(build)
     assert set(statuses(build).values()) == {"ran"}
-    assert announced == ["resolve", "erc", "route", "export", "read_back"]
+    assert announced == ["resolve", "erc", "place", "route", "drc", "export", "read_back"]
 
 
 @pytest.mark.parametrize("error", [KeyError("pad"), PanicException("index out of bounds")])
@@ -81,18 +82,28 @@ def test_a_schematic_drawn_after_layout_is_the_same(monkeypatch):
     assert soldermask.realise(DESIGN).files == during
 
 
-def test_a_crash_in_routing_still_leaves_a_placed_board(monkeypatch):
-    real = making.lay_out
+@pytest.mark.parametrize(
+    ("function", "expected"),
+    [
+        ("placer.candidates", ["fault", "skipped", "skipped"]),
+        ("router.route_board", ["ran", "fault", "skipped"]),
+        ("rule_check.check", ["ran", "ran", "fault"]),
+    ],
+)
+def test_a_crash_in_layout_is_the_fault_of_its_own_stage(monkeypatch, function, expected):
+    placings, real = [], _native.placer.candidates
 
-    def lay_out(circuit, *, route=True, **options):
-        if route:
-            raise PanicException("overflow")
-        return real(circuit, route=False, **options)
+    def counted(*arguments):
+        placings.append(arguments)
+        return (raising(PanicException("overflow")) if "placer" in function else real)(*arguments)
 
-    monkeypatch.setattr(making, "lay_out", lay_out)
+    module, _, name = function.partition(".")
+    monkeypatch.setattr(getattr(_native, module), name, raising(PanicException("overflow")))
+    monkeypatch.setattr(_native.placer, "candidates", counted)
     build = soldermask.realise(DESIGN)
-    assert (statuses(build)["place"], statuses(build)["route"]) == ("ran", "fault")
-    assert "board.kicad_pcb" in build.files
+    assert [statuses(build)[stage] for stage in ("place", "route", "drc")] == expected
+    assert len(placings) == 1
+    assert ("board.kicad_pcb" in build.files) == (expected[0] == "ran")
     assert not build.passed
 
 

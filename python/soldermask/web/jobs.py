@@ -114,11 +114,9 @@ class Jobs:
 
 
 def _steps(job: Job) -> dict[str, str]:
-    """The stages to expect. Placing is one of its own only after routing has crashed."""
-    left_out = {"place"} if job.order.words else {"place", "revise"}
-    if job.order.words:
-        left_out |= {"draft", "wire"}
-    elif job.design:
+    """Returns the stages to expect."""
+    left_out = {"draft", "wire"} if job.order.words else {"revise"}
+    if job.design and not job.order.words:
         left_out |= {"draft"} if job.order.repair else {"draft", "wire", "repair"}
     return {name: words for name, words in DOING.items() if name not in left_out}
 

@@ -11,7 +11,6 @@ from soldermask.corpus import Frozen
 from soldermask.export import fab_files, project_files, report_page
 from soldermask.export.ahead import start_drawing
 from soldermask.export.readback import read_back
-from soldermask.export.schematic.page import Page
 from soldermask.layout import Layout, lay_out
 from soldermask.layout.revise import Earlier, lay_out_on
 from soldermask.model.board import Board
@@ -76,26 +75,26 @@ def make(
 ) -> Build:
     """Builds a design, and writes nothing."""
     stages = Stages(progress)
-    circuit, verdict = checked_circuit(design, sources, stages)
-    verdict = history.stamped(verdict) if history else verdict
-    start = options.start.nearest(circuit) if isinstance(options.start, Frozen) else options.start
-    precedent = start if isinstance(start, Precedent) else None
-    lay: Callable[..., Layout]
-    if isinstance(start, Earlier):
-        lay = partial(lay_out_on, earlier=start, router=options.router, seed=options.seed)
-    else:
-        keep = start if isinstance(start, Board) else None
-        lay = partial(
-            lay_out, router=options.router, seed=options.seed, keep=keep, precedent=precedent
-        )
+    circuit, checked = checked_circuit(design, sources, stages)
+    if isinstance(options.start, Frozen):
+        options = replace(options, start=options.start.nearest(circuit))
     drawing = start_drawing(circuit)
-    layout = _layout(circuit, stages, options.route, lay)
+    layout = _laid_out(circuit, options, stages) if circuit.parts else None
     board = layout.board if layout else None
-    findings = (*remarks(circuit, board), *verdict.findings)
-    verdict = replace(verdict, route=options.route, seed=options.seed, findings=findings)
-    verdict, files = _exported(
-        circuit, board, drawing, _with_layout(verdict, layout, precedent), stages
-    )
+
+    checked = history.stamped(checked) if history else checked
+    judged = partial(_verdict, checked, tuple(remarks(circuit, board)), options, layout, stages)
+    files = stages.run("export", lambda: board and project_files(circuit, board, drawing())) or {}
+    package, faults = None, None
+    if board and options.route and not board_shortfalls(judged(None)):
+        package = stages.run("export", lambda: fab_files(circuit, board))
+        faults = stages.run("read_back", partial(read_back, package, board)) if package else None
+    if page := stages.run("export", partial(report_page, circuit, board, judged(faults), files)):
+        files[REPORT] = page
+
+    verdict = judged(faults)
+    files |= package if package and passes(verdict) else {}
+    files |= {DESIGN: design_json(circuit.design), VERDICT: verdict_json(verdict)}
     if circuit.parts:
         files[lock.FILE_NAME] = lock.lock_json(circuit, verdict.findings)
     elif sources.lock:  # A build that found nothing must not cost the parts already pinned.
@@ -105,31 +104,49 @@ def make(
     return Build(circuit, board, verdict, files, stages.seconds, sources.lock, (), history)
 
 
-def _layout(
-    circuit: Circuit, stages: Stages, route: bool, lay: Callable[..., Layout]
-) -> Layout | None:
-    if not circuit.parts:
-        return None
-    layout = stages.run("route", lambda: lay(circuit)) if route else None
-    if layout is None:
-        # If routing crashed, a placed board can still be finished by hand.
-        return stages.run("place", lambda: lay(circuit, route=False))
-    stages.record("place", "ran")
-    if layout.status is None:
+def _laid_out(circuit: Circuit, options: Options, stages: Stages) -> Layout | None:
+    """Places, routes and checks the copper. Returns None if placing crashed."""
+    start, lay = options.start, partial(lay_out, circuit)
+    if isinstance(start, Earlier):
+        lay = partial(lay_out_on, circuit, start)
+    elif isinstance(start, Board):
+        lay = partial(lay, keep=start)
+    elif isinstance(start, Precedent):
+        lay = partial(lay, precedent=start)
+    layout = stages.run(
+        "place",
+        partial(lay, route=options.route, router=options.router, seed=options.seed, watch=stages),
+    )
+    if layout and options.route and "route" not in stages.seconds:
         stages.record("route", "skipped", "the parts could not all be placed.")
-        return layout
-    stages.record("drc", "ran")
-    if layout.status == "time_limit":
+    if layout and layout.status == "time_limit":
         stages.record("route", "out_of_budget", "the router reached its time limit.")
     return layout
 
 
-def _with_layout(verdict: Verdict, layout: Layout | None, start: Precedent | None) -> Verdict:
+def _verdict(
+    checked: Verdict,
+    remarks: tuple[Finding, ...],
+    options: Options,
+    layout: Layout | None,
+    stages: Stages,
+    faults: tuple[Finding, ...] | None,
+) -> Verdict:
+    """Gathers all that is known so far. `faults` are what reading the fab files back found."""
+    facts = replace(
+        checked,
+        route=options.route,
+        seed=options.seed,
+        stages=stages.records,
+        fab_readable=None if faults is None else all(f.severity != "error" for f in faults),
+        findings=remarks + checked.findings + (layout.findings if layout else ()) + (faults or ()),
+    )
     if layout is None:
-        return verdict
+        return facts
     _, (width, height) = outline_box(layout.board)
+    start = options.start if isinstance(options.start, Precedent) else None
     return replace(
-        verdict,
+        facts,
         routed=layout.routed,
         unrouted_nets=layout.unrouted,
         router=layout.router,
@@ -139,32 +156,4 @@ def _with_layout(verdict: Verdict, layout: Layout | None, start: Precedent | Non
         size_mm=(round(to_mm(width), 3), round(to_mm(height), 3)),
         fabs=layout.fabs,
         review=layout.review,
-        findings=verdict.findings + layout.findings,
     )
-
-
-def _exported(
-    circuit: Circuit,
-    board: Board | None,
-    drawing: Callable[[], Page],
-    verdict: Verdict,
-    stages: Stages,
-) -> tuple[Verdict, dict[str, bytes]]:
-    """The final verdict and every file. Those for the fab are among them only on a pass."""
-    files = stages.run("export", lambda: board and project_files(circuit, board, drawing())) or {}
-    verdict = replace(verdict, stages=stages.records)
-    package: dict[str, bytes] = {}
-    if board and verdict.route and not board_shortfalls(verdict):
-        package = stages.run("export", lambda: fab_files(circuit, board)) or {}
-        found = stages.run("read_back", lambda: read_back(package, board)) if package else None
-        if found is not None:
-            readable = all(finding.severity != "error" for finding in found)
-            verdict = replace(verdict, fab_readable=readable, findings=verdict.findings + found)
-        verdict = replace(verdict, stages=stages.records)
-    page = stages.run("export", lambda: report_page(circuit, board, verdict, files))
-    verdict = replace(verdict, stages=stages.records)
-    if page:
-        files[REPORT] = page
-    if passes(verdict):
-        files |= package
-    return verdict, files | {DESIGN: design_json(circuit.design), VERDICT: verdict_json(verdict)}

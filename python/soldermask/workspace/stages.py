@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Literal, TypeVar, get_args
 
+from soldermask.layout.watch import Watch
 from soldermask.verdict import Stage, StageName, Status
 from soldermask_base.errors import InputError
 
@@ -19,18 +20,21 @@ DOING = {
     "resolve": "Finding the parts",
     "erc": "Checking the circuit",
     "place": "Placing",
-    "route": "Placing, routing and checking the copper",
+    "route": "Routing",
+    "drc": "Checking the copper",
     "export": "Making the files",
     "read_back": "Reading the fabrication files back",
 }
 """Each stage that `Progress` is told of, in order, as it is put to a person."""
 
 
-class Stages:
+class Stages(Watch):
     def __init__(self, progress: Progress | None) -> None:
         self._progress = progress
         self._records = {name: Stage(name, "skipped") for name in get_args(StageName)}
         self.seconds: dict[StageName, float] = {}
+        self._current: StageName | None = None
+        self._since = 0.0
 
     @property
     def records(self) -> tuple[Stage, ...]:
@@ -39,23 +43,35 @@ class Stages:
     def record(self, name: StageName, status: Status, detail: str = "") -> None:
         self._records[name] = Stage(name, status, detail)
 
+    def enter(self, name: StageName | None) -> None:
+        """Ends the stage that is running, which then counts as run, and starts another."""
+        now = time.perf_counter()
+        if last := self._current:
+            self.seconds[last] += now - self._since
+            if self._records[last].status == "skipped":
+                self.record(last, "ran")
+        self._current, self._since = name, now
+        if name and name not in self.seconds:
+            self.seconds[name] = 0.0
+            if self._progress:
+                self._progress(name)
+
     def run(self, name: StageName, work: Callable[[], T]) -> T | None:
-        """What `work` returns, or None if it crashed. Bad input and Ctrl-C still raise."""
-        if self._progress and name not in self.seconds:
-            self._progress(name)
-        started = time.perf_counter()
+        """Returns what `work` returns, or None if it crashed. Bad input and Ctrl-C still raise.
+
+        A crash is the fault of the stage that `work` had last entered.
+        """
+        outer = self._current
+        self.enter(name)
         try:
-            result = work()
+            return work()
         except BaseException as error:
             if not _is_fault(error):
                 raise
-            self.record(name, "fault", _describe(error))
+            self.record(self._current or name, "fault", _describe(error))
             return None
         finally:
-            self.seconds[name] = self.seconds.get(name, 0.0) + time.perf_counter() - started
-        if self._records[name].status == "skipped":
-            self.record(name, "ran")
-        return result
+            self.enter(outer)
 
 
 def _is_fault(error: BaseException) -> bool:
