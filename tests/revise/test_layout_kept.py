@@ -164,6 +164,16 @@ def test_a_stated_size_holds_and_the_parts_that_give_way_are_named(tmp_path, des
     assert "to make room for J9" in made.changes.text()
 
 
+def test_a_track_under_a_part_that_is_fixed_on_it_is_named(tmp_path):
+    design = sketch("J1=1; J2=1; J3=2; R1=1k|0603", "A: J1.1 J2.1; B: J3.1 R1.1; C: J3.2 R1.2")
+    spots = {"J1": (3, 5), "J2": (27, 5), "J3": (10, 14), "R1": (20, 14)}
+    parts = [{"ref": ref, "place": {"x_mm": x, "y_mm": y}} for ref, (x, y) in spots.items()]
+    design = changed(design, parts=parts, board={"width_mm": 30, "height_mm": 20})
+    assert realise(design, tmp_path, precedent=False).passed
+    _, _, made = revised(tmp_path, design, parts=[{"ref": "J3", "place": {"x_mm": 15, "y_mm": 5}}])
+    assert said(made.verdict, "revise.ripped_up").startswith("ripped up tracks of A that")
+
+
 def test_a_part_fixed_on_another_moves_only_that_other(folder, design):
     before = board_in(folder)
     x, y = geometry.minus(part(before, "R3").at, outline_box(before)[0])

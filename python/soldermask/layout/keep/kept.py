@@ -29,6 +29,8 @@ class Kept:
     """The new positions of the parts that go along with an edge."""
     drawn: frozenset[Trace] = frozenset()
     """The tracks and vias that a person drew."""
+    reroutes: bool = False
+    """Whether a net that now needs wider tracks or gaps loses the others that it has."""
 
     def site(self, refs: Collection[str]) -> Site:
         """Returns the outline. A footprint's edges count, unless it is among the `refs`."""

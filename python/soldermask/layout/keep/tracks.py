@@ -82,7 +82,7 @@ def _is_stub(copper: Copper, board: Board) -> bool:
 def usable_copper(board: Board, kept: Kept, names: Mapping[str, str]) -> list[Copper]:
     """Returns the earlier copper, renamed, but for what its net or the fab no longer allows."""
     rules, layers = board.rules, {"*.Cu", *board.layers}
-    rerated = rerated_nets(kept.board, board, names)
+    rerated = rerated_nets(kept.board, board, names) if kept.reroutes else set()
 
     def is_usable(each: Copper) -> bool:
         if isinstance(each, Via):

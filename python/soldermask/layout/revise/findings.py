@@ -13,7 +13,7 @@ from soldermask.layout.site import Site
 from soldermask.model.board import Board
 from soldermask.model.finding import Finding
 from soldermask.model.footprint import mm, to_mm
-from soldermask.model.geometry import SIDE_NAMES
+from soldermask.model.geometry import SIDE_NAMES, on_board
 from soldermask_base.text import first_few, natural
 
 NAMES_SHOWN = 12
@@ -68,10 +68,21 @@ def _copper_findings(room: Room, earlier: Earlier, board: Board) -> Iterator[Fin
     names = net_names(earlier.board, board.footprints)
     start, _ = room.plan.board(room.placement)
     has = {each.trace for each in copper_of(board)}
-    if nets := [names[net] for net in rerated_nets(earlier.board, start, names) if names[net]]:
+    rerated = rerated_nets(earlier.board, start, names)
+    if nets := [names[net] for net in rerated if names[net]]:
         message = f"routed {_listed(nets)} again, for wider tracks or gaps"
         yield Finding("revise.rerated", "note", message, tuple(sorted(nets)))
-    if nets := list({track.net for track in start.tracks if track.trace not in has}):
+    # A net that has kept all its pads has lost a track only to something in that track's way.
+    pads = {(pad.net, on_board(f, pad.at)) for f in board.footprints for pad in f.pads}
+    changed = rerated | {
+        pad.net
+        for footprint in earlier.board.footprints
+        for pad in footprint.pads
+        if (names[pad.net], on_board(footprint, pad.at)) not in pads
+    }
+    covered = (replace(t, net=names[t.net]) for t in earlier.board.tracks if t.net not in changed)
+    tracks = (track for track in (*covered, *start.tracks) if track.layer in board.layers)
+    if nets := list({track.net for track in tracks if track.net and track.trace not in has}):
         message = f"ripped up tracks of {_listed(nets)} that were in the way, and routed them again"
         yield Finding("revise.ripped_up", "note", message, tuple(sorted(nets)))
     lost = [e for e in copper_of(earlier.board) if e.trace in earlier.drawn and e.trace not in has]

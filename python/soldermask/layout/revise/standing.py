@@ -62,7 +62,8 @@ class Disturbance:
 
 def least_disturbance(circuit: Circuit, earlier: Earlier) -> Disturbance:
     """Lifts the parts that the change touches, and gives the board any new outline or size."""
-    kept = Kept(earlier.board, lifted=dict(_changed(circuit, earlier)), drawn=earlier.drawn)
+    lifted = dict(_changed(circuit, earlier))
+    kept = Kept(earlier.board, lifted=lifted, drawn=earlier.drawn, reroutes=True)
     parts = {part.ref: part for part in circuit.parts}
     least = _reshaped(Disturbance(kept), parts, earlier.design.board, circuit.design.board)
     return _without_clashes(least, circuit)
