@@ -144,7 +144,7 @@ def rewiring(circuit):
             for pin in net.pins
             if pin.split(".")[0] == part.ref and analysis.is_signal(net.name)
         ]
-        if len(dict(map(reversed, own))) > 1 and "USB" not in part.footprint.name:
+        if len(dict(map(reversed, own))) > 1 and "USB" not in analysis.footprints[part.ref].name:
             (first, one), (last, other) = own[0], own[-1]
             return with_pins(design, (), {first: other, last: one}), set()
     raise IndexError
