@@ -69,7 +69,7 @@ class Peaks:
         unknown = [n for n in part.nets if n not in self._levels and not is_logic(n)]
         if part.has("mains"):
             primary = [n for n in unknown if not any(p.type == "power_out" for p in n.pins)]
-            self._raise(primary or part.nets, _MAINS, f"{part} is a part for mains")
+            self._give(primary, [_MAINS], f"the part {part}")
         elif part.kind in ("connector", "battery") and not part.has("signal"):
             said, evidence = self._said(part.resolved.request.role), f"the role of {part.ref}"
             if said and not self._accounts(part.nets, said[0]):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from soldermask.analysis.graph import CAPACITORS, CHIPS, Net
+from soldermask.analysis.graph import CAPACITORS, CHIPS, Net, Pin
 from soldermask.analysis.supplies import Supplies
 
 
@@ -22,12 +22,17 @@ def switchers(graph: Supplies) -> Iterator[Switcher]:
     for inductor in graph.of("inductor"):
         for node in inductor.nets:
             smoothed = any(graph.volts.get(far) == 0 for _, far in node.across(*CAPACITORS))
-            pins = [pin for pin in node.of("chip") if pin.has("switch") or pin.only("plain_output")]
+            pins = list(filter(_switches, node.of("chip")))
             if pins and not smoothed:
                 chip = pins[0].part
                 sensed = (pin.net.name for pin in chip.with_role("feedback") if pin.net)
                 feedback = next(filter(graph.is_signal, sensed), None)
                 yield Switcher(chip.ref, inductor.ref, node.name, feedback)
+
+
+def _switches(pin: Pin) -> bool:
+    converts = pin.part.has("converts") and pin.part.function != "linear"
+    return pin.has("switch") or pin.only("plain_output") or (converts and pin.has("power_switch"))
 
 
 def usb_pairs(graph: Supplies) -> Iterator[tuple[str, str]]:

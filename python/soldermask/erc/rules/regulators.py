@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from soldermask.analysis.graph import CAPACITORS, TRANSISTORS, Net, Pin
+from soldermask.analysis.graph import CAPACITORS, CHIPS, TRANSISTORS, Net, Pin
 from soldermask.analysis.regulators import Regulator
 from soldermask.erc.context import Context, Report, error, fault, unchecked, warning
 from soldermask.erc.drive import FEED_OHMS
@@ -19,6 +19,9 @@ _ON_OFF: dict[str, Level] = {"~{ON}/OFF": "low", "ON/~{OFF}": "high"}
 
 def regulator_wiring(c: Context) -> Iterator[Report]:
     """A regulator with its output or feedback open, or its output on its own input."""
+    for chip in c.of(*CHIPS):
+        if chip.has("converts") and chip not in c.regulator_of:
+            yield unchecked("Every regulator rule, for controllers and charge pumps", chip)
     for regulator in c.regulators:
         part = regulator.part
         if regulator.output and _feeds_itself(regulator):
