@@ -18,7 +18,7 @@ ROLES_THAT_TELL = {
 }
 """Nothing else tells these of such a part, and a rule or the layout goes by them."""
 OF_ONE_PLACEMENT = {"header_grid", "control_room", "body_gap", "screw_room", "return_via"}
-OF_ONE_PLACEMENT |= {"power_vias", "feedback", "antenna_metal"}
+OF_ONE_PLACEMENT |= {"power_vias", "feedback", "mounting", "antenna_metal"}
 """The checks that are made only where a placement or its tracks give something to measure."""
 
 

@@ -58,6 +58,15 @@ def split(plus, minus, role="", description=""):
     )
 
 
+def dimmer(description=""):
+    parts = f"J1={T}; J2=2||control; Q1=BT136-600"
+    return described(description, parts, "A: J1.1 Q1.A2; B: J1.2 Q1.A1 J2.2; G: Q1.G J2.1")
+
+
+def labelled(design, value):
+    return replace(design, parts=(replace(design.parts[0], value=value), *design.parts[1:]))
+
+
 def placed(design):
     circuit, findings = resolve(design)
     assert [f.message for f in findings if f.severity == "error"] == []
@@ -96,11 +105,30 @@ DESCRIPTIONS = (
     "A mains power supply's pilot lamp; Lamp for a 350-volt battery; Plugs into a wall outlet; "
     "Not for 12 V, but for 230 V AC; A 220V 50Hz night light"
 )
+MORE_DESCRIPTIONS = (
+    "Indicator for a 400 V power supply; Lamp on a 360 V pack; Bleeder for a 450 V capacitor bank; "
+    "Pilot lamp of a 400 V charger; For loads of up to 250 VAC; 120 volts AC; 230 Vrms lamp; "
+    "Shows the mains, from which it is not isolated; Three-phase 400 V indicator; AC220V lamp"
+)
 UNSAFE = {
     **{name: lamp(name, "GND") for name in NAMES.split()},
     **{pair: lamp(*pair.split()) for pair in PAIRS.split("; ")},
     **{f"role {role}": lamp(role=role) for role in ROLES.split("; ")},
     **{words: lamp("VIN", "GND", description=words) for words in DESCRIPTIONS.split("; ")},
+    **{words: lamp(description=words) for words in MORE_DESCRIPTIONS.split("; ")},
+    "the design's name": replace(lamp(), name="mains_lamp"),
+    "a terminal's value": labelled(lamp(), "230VAC IN"),
+    "a terminal's search": lamp(more=f"J1={T} for mains"),
+    "a sensor's role": lamp(role="mains voltage sensor input"),
+    "beside a low AC net": sketch(
+        "J1=2; J2=2; J3=2; J4=2", "L: J1.1 J2.1; N: J1.2 J2.2; 12VAC: J3.1 J4.1"
+    ),
+    "beside a low AC role": lamp("L", "N", more="J3=2||12 V AC output"),
+    "a triac": dimmer(),
+    "live and neutral on studs": sketch("J1=1; J2=1; R1=1M", "L: J1.1 R1.1; N: J2.1 R1.2"),
+    "beside a red channel": sketch("J1=2; J2=1; R1=1M", "L: J1.1 R1.1; N: J1.2 R1.2; R: J2.1"),
+    "two unequal rails, by role": split("VP", "VN", role="+80 V and -40 V supply"),
+    "an unsigned negative rail": split("VPOS@60", "VNEG@60"),
     "stated": lamp("HV@100", "GND"),
     "named higher than stated": lamp("+400V@12", "GND"),
     "a resistor's role": lamp(series="mains dropper"),
@@ -141,6 +169,17 @@ SOUND = {
     "a mains adapter's role": supply(role="9 V from a 230 V AC wall adapter"),
     "a mains-powered charger": lamp(description="Lamp fed by a mains-powered USB charger"),
     "a 12 V mains supply": lamp(description="Lamp for a 12 V mains power supply"),
+    "a triac for 24 V AC": dimmer("Switches a 24 VAC sprinkler valve"),
+    "an adapter in an outlet": lamp(description="Runs on an adapter plugged into a wall outlet"),
+    "isolated from the mains": lamp(description="A 12 V lamp, isolated from the mains"),
+    "mains is not supported": relay("Mains voltage is not supported"),
+    "mains-free": lamp(description="A mains-free night light"),
+    "a relay's two ratings": relay("Has a relay rated 10 A 250 VAC"),
+    "a 250 V relay": relay("Switches a 12 V pump with a 10 A 250 VAC relay"),
+    "a terminal's rating": labelled(lamp(role="12 V"), "300V 10A"),
+    "a crystal's capacitor": lamp(more="C1=18pF||X1 load capacitor"),
+    "numbered nets": lamp("L1", "N1"),
+    "line and earth": lamp("LINE_IN", "EARTH"),
     "mains hum": lamp(description="Rejects 50 Hz mains hum"),
     "not for mains": relay("A relay for 24 V loads. Not for mains."),
     "never mains": relay("Never connect to 230 V AC mains"),
@@ -249,3 +288,9 @@ def test_a_divider_and_a_clamp_take_a_voltage_down():
 )
 def test_a_gap_is_widened_by_differences_peaks_and_words(design, nets):
     assert {net for net, gap in gaps(design).items() if gap > 0.2} == nets
+
+
+def test_a_power_net_of_unknown_voltage_is_listed_as_not_checked():
+    findings = placed(rectifier(role="AC input")).findings
+    (listed,) = (finding for finding in findings if finding.code == "review.voltage_gap")
+    assert (listed.severity, set(listed.subjects)) == ("not_checked", {"AC1", "AC2", "RAW"})

@@ -52,6 +52,11 @@ LOOPS = {
     "by watts": low_side("+12V", parts=f"J2={T}||180 W heater"),
     "by the description": low_side("+12V", words="Switches a 12 V 15 A heater."),
     "by the description's watts": low_side("VIN", words="Switches a 180 W, 12 V heater."),
+    "by a net's name": low_side("+12V", "HEATER_15A"),
+    "between studs": sketch(
+        f"J1={T}; J2=1; J4=1; J3=2; Q1={FET}",
+        "+12V~15: J1.1 J2.1; LOAD: J4.1 Q1.D; GATE: Q1.G J3.1; GND: J1.2 Q1.S J3.2",
+    ),
     "through a shunt": switched(
         f"R1={SHUNT}",
         "+12V~15: J1.1 J2.1; LOAD: J2.2 Q1.D; CS: Q1.S R1.1; GND: R1.2 J1.2",
@@ -195,3 +200,18 @@ def test_a_power_path_of_unknown_current_is_listed_as_not_checked(design, nets):
     findings = realise(design, route=False).verdict.findings
     listed = [(f.severity, f.subjects) for f in findings if f.code == "review.current"]
     assert listed == ([("not_checked", nets)] if nets else [])
+
+
+def test_a_described_current_goes_to_the_load_and_not_to_the_logic_supply():
+    design = low_side(
+        "+12V",
+        parts="U1=AMS1117-3.3; J4=2",
+        nets="+12V: U1.VI; V3: U1.VO J4.1; GND: U1.GND J4.2",
+        words="Switches a 15 A heater.",
+    )
+    assert amps(design) == {"+12V": 15, "LOAD": 15, "GND": 15}
+
+
+def test_a_current_that_is_only_measured_sizes_nothing():
+    design = sketch("J1=2; U1=LM358|SOIC-8", "+5V: J1.1 U1.8; GND: J1.2 U1.4")
+    assert amps(replace(design, description="Reads up to 100 A from a clip-on probe.")) == {}

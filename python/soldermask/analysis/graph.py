@@ -190,6 +190,13 @@ class Part:
         return self.resolved.symbol.rpartition(":")[2]
 
     @property
+    def words(self) -> str:
+        """What the design says that it is for. A connector's value is often its label."""
+        request = self.resolved.request
+        is_label = self.kind == "connector" and self.has("labelled")
+        return f"{request.role}, {request.value}" if is_label else request.role
+
+    @property
     def asked_amps(self) -> float:
         """The current that it was asked to be rated for."""
         return values.stated(self.resolved.request.search, "A") or 0

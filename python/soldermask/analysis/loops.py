@@ -13,6 +13,10 @@ from soldermask.analysis.supplies import Supplies
 EFFICIENCY = 0.85
 ACCOUNTED = 0.8
 """A current is accounted for once this share of it is."""
+MOST_PHASES = 4
+"""A name such as MOTOR_2A is a phase's, but LOAD_15A gives a current."""
+MOST_FOR_CHIPS = 5
+"""More than this, in a description, is what a few chips measure or control and do not draw."""
 
 _Offer = tuple[Part, Net | None, Fact]
 """A current that may reach a net through a part, from another net or by the part's own words."""
@@ -22,19 +26,23 @@ class Loops:
     def __init__(self, graph: Supplies) -> None:
         self._graph, self._volts, self._ways = graph, graph.volts, defaultdict(list, graph.ways)
         self._made = {
-            w for r in graph.regulators for w in (r.output, r.switch and r.switch.net) if w
+            n for r in graph.regulators for n in (r.output, r.switch and r.switch.net) if n
         }
         self._grounds = [net for net in graph.nets.values() if graph.volts.get(net) == 0]
         self._offers: dict[Net, list[_Offer]] = defaultdict(list)
         self.amps = {
-            w: Fact(w.stated_amps, "its amps")
-            for w in graph.nets.values()
-            if w.stated_amps is not None
+            n: Fact(n.stated_amps, "its amps")
+            for n in graph.nets.values()
+            if n.stated_amps is not None
         }
         for net in list(self.amps):
             self._pass_on(net)
         for part in graph.parts.values():
             self._read_role(part)
+        for net in filter(self._is_open, graph.nets.values()):
+            named = max(words.figures(net.name.replace("_", " "), "A"), default=[0])[0]
+            if named > MOST_PHASES and self._is_power(net):
+                self._offer(net.pins[0].part, [net], Fact(named, "its name"))
         self._settle()
         self._read_board(graph.design.description)
         for fuse in graph.of("fuse"):
@@ -42,7 +50,7 @@ class Loops:
                 self._offer(fuse, fuse.nets, Fact(rated, f"the rating of {fuse.ref}"))
         self._settle()
         self._return()
-        self.unknown = [w for w in graph.nets.values() if self._is_open(w) and self._is_power(w)]
+        self.unknown = [n for n in graph.nets.values() if self._is_open(n) and self._is_power(n)]
         """The nets on a power path whose current nothing gives."""
 
     def _is_open(self, net: Net) -> bool:
@@ -80,7 +88,7 @@ class Loops:
                 known = self.amps[net].value if self._volts.get(net) != 0 else grounded
                 best = max(best, 0 if source else min(limit, known))
                 continue
-            seen = seen | {net}
+            seen.add(net)
             if self._exits(net, part) or (weak and net.supply_pins):
                 best = max(best, limit)
             onward = (w for w in self._ways[net] if w.downstream == downstream)
@@ -102,19 +110,20 @@ class Loops:
 
     def _spoken(self, text: str, nets: Iterable[Net]) -> float:
         """Returns the greatest current in some words, or what their watts take at their volts."""
-        said = [abs(f.value) for f in words.figures(text, "V")]
-        volts = min(said, default=0) or max((abs(self._volts.get(w, 0)) for w in nets), default=0)
-        watts = [f.value / volts for f in words.figures(text, "W") if volts]
-        return round(max([f.value for f in words.figures(text, "A")] or watts, default=0), 2)
+        amps, watts = (max(words.figures(text, unit), default=[0])[0] for unit in "AW")
+        if amps or not watts:
+            return abs(amps)
+        said = min((abs(figure.value) for figure in words.figures(text, "V")), default=0)
+        volts = said or max((abs(self._volts.get(net, 0)) for net in nets), default=0)
+        return round(watts / volts, 2) if volts else 0
 
     def _read_role(self, part: Part) -> None:
-        role = part.resolved.request.role
         if part.kind in ("resistor", "diode", "led", *CHIPS) and not part.is_link:
             return
-        if any(map(str.isdigit, role)) and (amps := self._spoken(role, part.nets)):
-            nets = [w for w in part.nets if any(way.part is part for way in self._ways[w])]
+        if amps := self._spoken(part.words, part.nets):
+            nets = [n for n in part.nets if any(way.part is part for way in self._ways[n])]
             if part.kind in OUTLETS:
-                nets = [w for w in part.nets if self._is_power(w) or len(part.nets) <= 2]
+                nets = [n for n in part.nets if self._is_power(n) or len(part.nets) <= 2]
             self._offer(part, nets, Fact(amps, f"the role of {part.ref}"))
 
     def _read_board(self, description: str) -> None:
@@ -125,15 +134,20 @@ class Loops:
         known = (f.value for net, f in self.amps.items() if self._volts.get(net) != 0)
         if (fact := max(facts)).value * ACCOUNTED <= max(known, default=0):
             return
-        open_ = [w for w in self._graph.nets.values() if self._is_open(w) and self._is_power(w)]
+        open_ = [n for n in self._graph.nets.values() if self._is_open(n) and self._is_power(n)]
         outer = [net for net in open_ if self._exits(net) and net.of(*OUTLETS)]
-        loads = [w for w in outer if self._exits(w) > 1 and not w.supply_pins]
-        through = {
-            w: max(map(self._reach, self._ways[w], [{w}] * len(self._ways[w])), default=0)
-            for w in outer
-        }
-        loads += (w for w in outer if through[w] >= fact.value and not w.supply_pins)
-        for net in [w for w in outer if w in self._made] or loads or outer:
+        rated = {each.output: each.most_amps or math.inf for each in self._graph.regulators}
+
+        def is_loop(net: Net) -> bool:
+            most = max((self._reach(way, {net}) for way in self._ways[net]), default=0)
+            return not net.supply_pins and (most >= fact.value or self._exits(net) > 1)
+
+        def may_draw(net: Net) -> bool:
+            return fact.value <= MOST_FOR_CHIPS or len(net.supply_pins) not in (1, 2, 3)
+
+        made = [net for net in outer if rated.get(net, 0) >= ACCOUNTED * fact.value]
+        outer = [net for net in outer if net not in rated]
+        for net in [*filter(is_loop, outer)] or made or filter(may_draw, outer):
             self._offers[net].append((net.of(*OUTLETS)[0].part, net, fact))
         self._settle(shared=True)
 
@@ -145,7 +159,7 @@ class Loops:
                 for net in self._offers
             }
             least = min(waits.values())
-            ready = {w: self._combined(w, shared) for w in waits if waits[w] == least}
+            ready = {n: self._combined(n, shared) for n in waits if waits[n] == least}
             self.amps |= ready
             for net in ready:
                 del self._offers[net]
@@ -227,7 +241,7 @@ class Loops:
         """Yields what a regulator draws for this net, or gives from it if nothing else takes it."""
         for each in self._graph.regulators:
             given, made = (
-                abs(self._volts.get(w, 0)) if w else 0 for w in (each.input, each.output)
+                abs(self._volts.get(n, 0)) if n else 0 for n in (each.input, each.output)
             )
             is_linear = each.style in ("linear", "charger") or not (given and made)
             gain = 1 if is_linear else made / given / EFFICIENCY
@@ -254,7 +268,7 @@ class Loops:
                 parts += (pin.part for pin in ground.of(*OUTLETS))
                 parts += (each.part for each in self._graph.regulators if each.ground is ground)
                 nets += (way.far for way in self._ways[ground])
-                nets += drawn if ground is main else (w for part in parts for w in part.nets)
+                nets += drawn if ground is main else (n for part in parts for n in part.nets)
             facts = [drawn[net] for net in nets if net in drawn]
             if facts and (ground not in self.amps or max(facts).value > self.amps[ground].value):
                 self.amps[ground] = max(facts)

@@ -51,11 +51,17 @@ def ways_in(graph: Graph, volts: Volts) -> dict[Net, list[Way]]:
         live = [net for net in connector.nets if volts.get(net) != 0]
         # Beside a ground, a load returns by another pin only if something switches that pin.
         is_floating = len(live) == len(connector.nets) and is_for_power(connector)
-        loaded = [w for w in live if not is_logic(w)]
+        loaded = [net for net in live if not is_logic(net)]
         for start, far in permutations(loaded, 2) if len(loaded) <= 24 else ():
-            lows = (w for w in (start, far) if w in switched and not w.supply_pins)
+            lows = (net for net in (start, far) if net in switched and not net.supply_pins)
             if is_floating or any(_is_sunk(ways[net], volts) for net in lows):
                 add(connector, start, far, math.inf)
+    # A load may hang between two studs or pads, each a connector of its own.
+    studs = [part for part in graph.of("connector") if len(part.nets) == 1 == len(part.terminals)]
+    for low in (stud for stud in studs if _is_sunk(ways[stud.nets[0]], volts)):
+        for stud in (stud for stud in studs if stud.nets != low.nets):
+            if not _is_sunk(ways[stud.nets[0]], volts) and volts.get(stud.nets[0]) != 0:
+                add(stud, stud.nets[0], low.nets[0], math.inf)
     return ways
 
 
@@ -88,7 +94,7 @@ def _pairs(part: Part) -> Iterator[tuple[Net, Net]]:
     elif part.kind == "resistor" or part.kind in _IN_SERIES:
         poles = defaultdict(list)
         for pin in () if part.has("push_button", "transformer") else part.terminals:
-            if not (pin.may_be("coil") or (pin.has("gate") and len(part.terminals) > 3)):
+            if not (pin.may_be("coil") or (pin.has("gate") and len(part.terminals) > 2)):
                 poles[_pole(pin)].append(pin)
         for pole in poles.values():
             yield from permutations(nets_on(pole), 2)

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 
 from soldermask.analysis import words
 from soldermask.analysis.conduction import links_among, spread
-from soldermask.analysis.graph import CAPACITORS, CHIPS, Fact, Net, Part
+from soldermask.analysis.graph import CAPACITORS, CHIPS, OUTLETS, Fact, Net, Part, nets_on
 from soldermask.analysis.paths import is_logic
 from soldermask.analysis.supplies import Supplies
-from soldermask.analysis.words import Figure
+from soldermask.analysis.words import MAINS, Figure
 
 LOW_VOLTS = 30
 """Up to this, IPC-2221 asks for less than any fab's narrowest gap."""
@@ -18,30 +18,36 @@ SAME_VOLTS = 0.8
 SIGNAL_OHMS = 10_000
 """A resistor up to this drops no high voltage."""
 
-_MAINS = Figure(230, alternates=True)
-
 
 class Peaks:
+    """The nets' own voltages and names are read first, then the parts, then the design's words."""
+
     def __init__(self, graph: Supplies) -> None:
-        self._graph, self._levels, self._ways = graph, graph.volts, graph.ways
-        self._transforms = any(part.has("transformer") for part in graph.of("other"))
+        self._graph, self._levels, design = graph, graph.volts, graph.design
         self.volts: dict[Net, Fact] = {}
         """Signed, and from ground."""
         self.mains: dict[Net, str] = {}
         self.doubts: list[str] = []
         """What speaks of mains or a high voltage, where no net could be found for it."""
+        transforms = any(part.has("transformer") for part in graph.of("other"))
+        said = {part: words.voltages(part.words, transforms) for part in graph.parts.values()}
+        whole = words.voltages(f"{design.name.replace('_', ' ')}, {design.description}", transforms)
         for net in graph.nets.values():
             self._read_net(net)
         for part in graph.parts.values():
-            self._read_part(part)
-        texts = {f"the role of {d.ref}": d.resolved.request.role for d in graph.parts.values()}
-        self._read_conductors([graph.design.description, *texts.values()])
-        for part in graph.of("connector", "battery"):
-            del texts[f"the role of {part.ref}"]
+            self._read_part(part, said[part])
+        self._read_conductors(
+            [] if transforms else [figure for figure in whole if figure.alternates]
+        )
         self._inherit()
-        for where, text in {"the description": graph.design.description, **texts}.items():
-            self._read_words(text, where)
+        self._read_words(whole, "the description", LOW_VOLTS / 2)
+        for part in (part for part in said if part.kind not in OUTLETS):
+            # A lower figure in a part's role is as likely to be its rating.
+            self._read_words(said[part], f"the role of {part.ref}", HIGH_VOLTS)
         self.stresses = _stresses(self.volts)
+        plugged = self._unexplained(supplies=True)
+        self.unknown = [net for net in plugged if net not in self.volts and net in graph.ways]
+        """The power nets on connectors that nothing gives a voltage, or holds to a low one."""
 
     def _raise(self, nets: Iterable[Net], figure: Figure, evidence: str) -> None:
         for net in nets:
@@ -50,43 +56,31 @@ class Peaks:
             if words.is_mains(figure):
                 self.mains.setdefault(net, evidence)
 
-    def _said(self, text: str) -> list[Figure]:
-        """Returns a text's voltages, the greatest first, with one for mains that has no figure."""
-        said = words.figures(text, "V", self._transforms)
-        if words.speaks_of_mains(text, self._transforms) and not any(map(words.is_mains, said)):
-            lowest = words.MAINS_VOLTS
-            said = (*(f._replace(alternates=f.value >= lowest) for f in said), _MAINS)
-        return sorted(said, key=lambda figure: (not words.is_mains(figure), -abs(figure.peak)))
-
     def _read_net(self, net: Net) -> None:
         if level := self._levels.get(net):
             fed = (p for p in net.of("other") if p.part.has("bridge") and not p.name.strip("~"))
+            level = -abs(level) if net.named("negative") else level
             self._raise([net], Figure(level, net.named("ac") or any(fed)), "its volts")
         if named := words.named_volts(net.name):
             self._raise([net], named, "its name")
 
-    def _read_part(self, part: Part) -> None:
-        unknown = [n for n in part.nets if n not in self._levels and not is_logic(n)]
-        if part.has("mains"):
-            primary = [n for n in unknown if not any(p.type == "power_out" for p in n.pins)]
-            self._give(primary, [_MAINS], f"the part {part}")
-        elif part.kind in ("connector", "battery") and not part.has("signal"):
-            said, evidence = self._said(part.resolved.request.role), f"the role of {part.ref}"
-            if said and not self._accounts(part.nets, said[0]):
-                self._give(unknown, said, evidence)
-        elif part.kind == "connector":
-            self._doubt(self._said(part.resolved.request.role), f"the role of {part.ref}")
+    def _read_part(self, part: Part, said: list[Figure]) -> None:
+        is_mains = part.has("mains")
+        if is_mains or (said and part.kind in OUTLETS and not self._accounts(part.nets, said[0])):
+            nets = [net for net in part.nets if net not in self._levels and not is_logic(net)]
+            nets = [net for net in nets if all(pin.type != "power_out" for pin in net.pins)]
+            if is_mains:
+                self._give(nets, [MAINS], f"the part {part}")
+            else:
+                self._give([] if part.has("signal") else nets, said, f"the role of {part.ref}")
 
     def _give(self, nets: list[Net], said: list[Figure], evidence: str) -> None:
-        """Puts the greatest figure on nets. Which has which sign is unknown, so one has each."""
+        """Puts the greatest figure on nets, and any of the other sign on one of them."""
         self._raise(nets, said[0], evidence)
-        if len(nets) > 1 and Figure(-said[0].value) in said:
-            self.volts[nets[-1]] = Fact(-said[0].value, evidence)
-        if not nets:
-            self._doubt(said, evidence)
-
-    def _doubt(self, said: list[Figure], evidence: str) -> None:
-        if said and abs(said[0].peak) >= HIGH_VOLTS:
+        opposite = [figure.peak for figure in said if figure.value * said[0].value < 0]
+        if nets[1:] and opposite:
+            self.volts[nets[-1]] = Fact(opposite[0], evidence)
+        if not nets and abs(said[0].peak) >= HIGH_VOLTS:
             self.doubts.append(evidence)
 
     def _accounts(self, nets: Iterable[Net], figure: Figure) -> bool:
@@ -95,55 +89,35 @@ class Peaks:
         known = (abs(self.volts[net].value) for net in nets if net in self.volts)
         return max(known, default=0) >= SAME_VOLTS * abs(figure.peak)
 
-    def _read_conductors(self, texts: list[str]) -> None:
-        """Takes live and neutral for mains, unless they are given a low AC voltage."""
-        nets = [n for n in self._graph.nets.values() if not is_logic(n)]
-        kinds = {net: words.conductor(net.name) for net in self._graph.nets.values()}
-        present = set(kinds.values())
-        # L beside R is a channel, and N beside P is half of a pair.
-        lives = [n for n in nets if kinds[n] == "live" and "right" not in present]
-        neutrals = [n for n in nets if kinds[n] == "neutral" and "positive" not in present]
-        named = [n for n in nets if n.named("mains") and not n.named("signal")]
-        sure = [n for n in lives + neutrals if n.named("ac")]
-        if lives and (neutrals or "earth" in present):
-            sure += lives + neutrals
-        sure += (n for n in nets if kinds[n] == "live" and self._is_beside(n, "neutral", kinds))
-        sure += (n for n in lives if n.named("live") and n.of("connector"))
-        low = [f for text in texts for f in self._said(text) if f.alternates] if sure else []
-        lowest = max(low, default=None)
-        if any(net in self.volts and net not in self.mains for net in sure):
-            highest = max(abs(self.volts[net].value) for net in sure if net in self.volts)
-            sure = sure if highest >= words.MAINS_VOLTS else []
-        elif lowest and not words.is_mains(lowest):
-            self._raise(sure, lowest, "the design's words")
-            sure = []
-        named = [n for n in named if n not in self.volts or self.volts[n].value >= HIGH_VOLTS]
-        for net in (*named, *sure):
-            if net not in self.mains:
-                self._raise([net], _MAINS, "its name")
+    def _read_conductors(self, alternating: list[Figure]) -> None:
+        """Takes live and neutral, and a triac's leads, for mains unless they are given less."""
+        named = list(_conductors(self._graph))
+        triacs = (part for part in self._graph.of("other", *CHIPS) if part.has("triac"))
+        found = named + [(net, f"the part {part}") for part in triacs for net in _leads(part)]
+        own = [self.volts[net].value for net, _ in found if net in self.volts]
+        own += (fact.value for net, fact in self.volts.items() if net.named("ac") and not named)
+        said = max(alternating, default=MAINS)
+        if not own or max(map(abs, own)) >= words.MAINS_VOLTS:
+            for net, evidence in (each for each in found if each[0] not in self.mains):
+                self._raise([net], MAINS if own else said, evidence)
 
-    @staticmethod
-    def _is_beside(net: Net, kind: str, kinds: dict[Net, str]) -> bool:
-        plugs = ({kinds[n] for n in pin.part.nets} for pin in net.of("connector"))
-        return any(kind in plug and "right" not in plug for plug in plugs)
-
-    def _read_words(self, text: str, where: str) -> None:
+    def _read_words(self, said: list[Figure], where: str, least: float) -> None:
         """Puts a voltage that no net accounts for on the connectors that nothing else explains."""
-        said = self._said(text)
-        if not said or self._accounts(self._graph.nets.values(), said[0]):
-            return
-        # A lower figure in a part's role is as likely to be its rating.
-        least = LOW_VOLTS / 2 if where == "the description" else HIGH_VOLTS
-        if (most := abs(said[0].peak)) >= least:
-            low = self._low(supplies=most >= HIGH_VOLTS)
-            plugs = (d for d in self._graph.of("connector", "battery") if not self._is_explained(d))
-            nets = (n for plug in plugs for n in plug.nets if n not in low)
-            self._give(list(dict.fromkeys(nets)), said, where)
+        most = abs(said[0].peak) if said else 0
+        if most >= least and not self._accounts(self._graph.nets.values(), said[0]):
+            self._give(self._unexplained(supplies=most >= HIGH_VOLTS), said, where)
             self._inherit()
 
-    def _is_explained(self, plug: Part) -> bool:
-        said = words.figures(plug.resolved.request.role, "V")
-        return bool(said) or plug.has("signal") or any(map(self._levels.get, plug.nets))
+    def _unexplained(self, supplies: bool) -> list[Net]:
+        """Returns the nets that could bring in any voltage. A chip's `supplies` could not."""
+        low = self._low(supplies)
+        plugs = (
+            plug
+            for plug in self._graph.of(*OUTLETS)
+            if not (plug.has("signal") or (supplies and plug.has("power_port", "phone_jack")))
+            if not (words.figures(plug.words, "V") or any(map(self._levels.get, plug.nets)))
+        )
+        return list(dict.fromkeys(net for plug in plugs for net in plug.nets if net not in low))
 
     def _low(self, supplies: bool) -> dict[Net, bool]:
         """Returns the nets that have a known voltage or are on chips, and those that they hold."""
@@ -154,7 +128,7 @@ class Peaks:
         )
         holds = [
             (net, way.far)
-            for net, own in self._ways.items()
+            for net, own in self._graph.ways.items()
             for way in own
             if way.part.kind in ("fuse", "ferrite", "switch", "pmos")
             or (way.part.kind == "diode" and not way.downstream)
@@ -187,7 +161,7 @@ class Peaks:
 
     def _onward(self, net: Net) -> Iterator[tuple[Net, float]]:
         """Yields each net that this one can raise, with the ohms between them."""
-        fars = [way.far for way in self._ways.get(net, ()) if way.part.kind != "resistor"]
+        fars = [way.far for way in self._graph.ways.get(net, ()) if way.part.kind != "resistor"]
         fars += (far for _, far in net.across("diode", "zener", "led", "buzzer"))
         fars += (far for pin in net.of("relay") if net in pin.part.coil for far in pin.part.coil)
         # A gate and a bootstrap capacitor ride on their switch node.
@@ -219,6 +193,25 @@ class Peaks:
                 share = resistor.value / (resistor.value + ohms)
                 level, ohms = self._levels[far] + (level - self._levels[far]) * share, ohms * share
         return level, ohms
+
+
+def _conductors(graph: Supplies) -> Iterator[tuple[Net, str]]:
+    """Yields the nets that are named as mains is. L beside R is a channel, and N by P a pair."""
+    kinds = {net: words.conductor(net.name) for net in graph.nets.values()}
+    for net in (net for net in kinds if kinds[net] or net.named("mains")):
+        plugs = [{kinds[other] for other in pin.part.nets} for pin in net.of("connector")]
+        like = {kinds[other] for other in kinds if other.named("ac") == net.named("ac")}
+        outside = {kinds[other] for other in kinds if other.of("connector")}
+        mates = {"live": {"neutral", "earth"}, "neutral": {"live"}}.get(kinds[net], set())
+        beside = any(plug & mates and "right" not in plug for plug in plugs)
+        alone = net.named("ac") or (plugs and (net.named("live") or outside & mates))
+        by_kind = mates and (beside or (alone and not like & {"right", "positive"}))
+        if (by_kind or (net.named("mains") and not net.named("signal"))) and not is_logic(net):
+            yield net, "its name"
+
+
+def _leads(triac: Part) -> list[Net]:
+    return nets_on(pin for pin in triac.pins if not (triac.poles and pin.net in triac.poles))
 
 
 def _stresses(peaks: dict[Net, Fact]) -> dict[str, Fact]:

@@ -21,29 +21,35 @@ _MAINS = re.compile(
     r"|\blive\b.{0,12}\bneutral|\b(household|utility|grid) (AC|power|voltage|supply)",
     re.I,
 )
+_PUBLIC = re.compile(r"^\D*$|(?<![\d.])(1[012]|2[234])\d(?![\d.])(?!.*DC)", re.I)
+"""A mention that could be of the supply that an adapter plugs into."""
 _CLAUSES = re.compile(r"[,;:]\s|\.(?:\s|$)|\bbut\b")
 _DENIED = re.compile(
-    r"\b(not|no|never|nothing|without|instead of|rather than|away from|unsuitable)\b( (for|to|be|on"
-    r"|at|of|with|any|the|an?|or|AC|here|safe|suitable|rated|intended|meant|designed|(connect|use"
-    r"|switch|touch|carr|handl)\w*|mains|[\d/.]+ ?V?(AC)?))* ?$|\bnon-$",
+    r"\b(not|no|never|nothing|without|instead of|rather than|away from|unsuitable|unlike)\b( (for"
+    r"|to|be|on|at|of|with|any|the|an?|or|AC|here|safe|suitable|rated|intended|meant|designed|(us"
+    r"|connect|switch|touch|carr|handl|see|expos|appl)\w*|mains|[\d/.]+ ?V?(AC)?))* ?§|\bnon-§"
+    r"|§(-free|( ?V?AC| mains| voltages?| power)* (is|are|never) (not|never|reach|enter|touch))"
+    r"|(?<!not )(?<!non-)\bisolated from (the )?[\d VAC]*§(?!.*(opto|relay|on.?board))"
+    r"|\b(adapt[eo]r|charger|wart)\b[^§]*\b(plug\w*|into|from|on)( (the|an?|[\d/]+ ?V?(AC)?))* §",
     re.I,
 )
-_RATING_BEFORE = re.compile(
-    r"\b(rat(ed|ing)|withstands?|isolation|ESD|surges?|transients?)( (for|to|at|of|up))* ?$", re.I
-)
-_RATING_AFTER = re.compile(
-    r"[ -](of )?([\d.]+ ?[AW] )?([NP]-?(channel )?|galvanic |ceramic |electrolytic |Schottky )?"
+"""This and the next two are sought in a clause that has § in place of a mention."""
+_RATING = re.compile(
+    r"\b(rat(ed|ing)|withstands?|isolation|ESD|surges?|transients?)( (for|to|at|of|up|\d+ ?A))* ?§"
+    r"|§[ -](of )?([\d.]+ ?[AW] )?([NP]-?(channel )?|galvanic |ceramic |electrolytic |Schottky )?"
     r"(rat(ed|ing)|isolation|ESD|surge|transient|tolerant|(MOS)?FET|cap(acitor)?|diode|TVS|part"
-    r"|transistor|resistor)s?\b",
+    r"|transistor|resistor)s?\b(?! (bank|disch|charg|bleed|test))",
     re.I,
 )
 _ELSEWHERE = re.compile(
+    r"(?P<subject>^\W*((an?|the|small|simple|compact|isolated) )*)?§"
     r"([ -](AC|mains|[\d/.]+ ?V?(AC|DC)?|to|wall|plug(-in)?|power(ed)?|DC|USB|frequency))*[ -]"
-    r"(adapt[eo]r|brick|wart|pack|charger|PSU|hum|noise|notch|pick-?up|interference"
+    r"(adapt[eo]r|brick|wart|charger|PSU|hum|noise|notch|pick-?up|interference"
     r"|(?P<ours>transformer|power supply))",
     re.I,
 )
-_MADE_HERE = re.compile(r"^\W*((an?|the|small|simple|compact|isolated) )*$", re.I)
+_CONTACTS = re.compile(r"(125|250|277|300) ?V\w*.{0,12}(relay|contact|fuse|terminal)", re.I)
+"""No public supply has these voltages, which are what such parts are rated for."""
 _NAMED_VOLTS = re.compile(
     r"(?<![A-Z\d.])(?P<before>(HV|V?DC|V?AC|V(CC|BUS|IN|BAT)?|B)?[-+PNM]?)(?P<whole>\d{1,4})"
     r"(\.(?P<part>\d+))?(?P<unit>K?V(?P<tenths>\d)?(AC|DC|RMS|IN|OUT|BUS|[AD])?)?(?![A-Z\d])"
@@ -56,7 +62,7 @@ _FILLER = re.compile(r"V?AC|MAINS|IN(PUT)?|OUT(PUT)?|SW(ITCHED)?|FUSED?|F|LOAD|R
 _CONDUCTORS = {
     "live": ("L", "ACL", "LINE", "LIVE", "HOT", "PHASE"),
     "neutral": ("N", "ACN", "NEUT", "NEUTRAL"),
-    "earth": ("PE", "EARTH"),
+    "earth": ("PE",),
     "right": ("R",),
     "positive": ("P",),
 }
@@ -72,11 +78,14 @@ class Figure(NamedTuple):
         return round(self.value * 2**0.5, 1) if self.alternates else self.value
 
 
+MAINS = Figure(230, alternates=True)
+
+
 @lru_cache(maxsize=4096)
 def figures(text: str, unit: str, transforms: bool = False) -> tuple[Figure, ...]:
     """Returns the V, A or W that a text says are on the board. `±60 V` gives both signs."""
     found = []
-    for match in _meant(_FIGURE, text, transforms, only_ours=unit == "V"):
+    for match in _meant(_FIGURE, text, transforms, unit):
         if match["unit"][0].upper() == unit:
             value = float(match["number"]) * {"m": 1e-3, "k": 1e3}.get(match["scale"].lower(), 1)
             signs = {None: (1,), "-": (-1,), "−": (-1,)}.get(match["sign"], (1, -1))
@@ -84,10 +93,15 @@ def figures(text: str, unit: str, transforms: bool = False) -> tuple[Figure, ...
     return tuple(found)
 
 
-def speaks_of_mains(text: str, transforms: bool) -> bool:
-    """Tells whether a text puts mains on the board, which may have a transformer of its own."""
-    volts = figures(text, "V", transforms)
-    return any(_meant(_MAINS, text, transforms)) or any(map(is_mains, volts))
+def voltages(text: str, transforms: bool) -> list[Figure]:
+    """Returns a text's voltages, the greatest first, with one for mains that has no figure.
+
+    A board that `transforms` has a transformer of its own, so one in the text is not elsewhere.
+    """
+    said = figures(text, "V", transforms)
+    if not any(map(is_mains, said)) and any(_meant(_MAINS, text, transforms)):
+        said = (*(f._replace(alternates=f.value >= MAINS_VOLTS) for f in said), MAINS)
+    return sorted(said, key=lambda figure: (not is_mains(figure), -abs(figure.peak)))
 
 
 def is_mains(figure: Figure) -> bool:
@@ -95,18 +109,18 @@ def is_mains(figure: Figure) -> bool:
 
 
 def _meant(
-    pattern: re.Pattern[str], text: str, transforms: bool, only_ours: bool = True
+    pattern: re.Pattern[str], text: str, transforms: bool, unit: str = "V"
 ) -> Iterator[re.Match[str]]:
     """Yields the matches that are not denied, not a part's rating and not about another device."""
     for clause in _CLAUSES.split(text):
         for match in pattern.finditer(clause):
-            before, after = clause[: match.start()][-80:], clause[match.end() :][:80]
-            is_rating = _RATING_BEFORE.search(before) or _RATING_AFTER.match(after)
-            if _DENIED.search(before) or (is_rating and pattern is _FIGURE and only_ours):
-                continue
-            other = _ELSEWHERE.match(after) if only_ours else None
-            is_low = pattern is _FIGURE and not match["scale"] and float(match["number"]) < 85
-            if not other or is_low or (other["ours"] and (transforms or _MADE_HERE.match(before))):
+            around = f"{clause[: match.start()][-80:]}§{clause[match.end() :][:80]}"
+            is_rating = _RATING.search(around) or _CONTACTS.match(clause, match.start())
+            other = _ELSEWHERE.search(around) if _PUBLIC.search(match[0]) else None
+            is_elsewhere = other and not (
+                other["ours"] and (transforms or other["subject"] is not None)
+            )
+            if not (_DENIED.search(around) or (unit == "V" and (is_rating or is_elsewhere))):
                 yield match
 
 
@@ -131,6 +145,7 @@ def named_volts(name: str) -> Figure | None:
 def conductor(name: str) -> str:
     """Returns which conductor a name such as `AC_L` or `N_OUT` could be, if that is all it says."""
     words = [word for word in re.split(r"[^A-Z]+", name.upper()) if not _FILLER.fullmatch(word)]
+    words = [] if re.fullmatch(r"N_?\d+", name.upper()) else words  # as a netlist numbers its nets
     known = (kind for kind, names in _CONDUCTORS.items() if words and set(words) <= set(names))
     return next(known, "")
 

@@ -6,9 +6,10 @@ from soldermask.analysis import Analysis
 from soldermask.layout.placed import Placed
 from soldermask.model import geometry
 from soldermask.model.footprint import Footprint, Nm, Point, mm
-from soldermask.model.geometry import Box, hull
+from soldermask.model.geometry import Box, encloses, hull
 
 NARROWEST_BARRIER = mm(1)
+ISLAND_MARGIN = mm(0.6)
 _SPARE = mm(0.3)
 
 
@@ -32,3 +33,10 @@ def domain_outline(
 ) -> tuple[Point, ...]:
     boxes = (placed.pad(pad).grown(margin) for net in nets for pad in analysis.pads[net])
     return hull([corner for box in boxes for corner in box.corners])
+
+
+def is_invaded(analysis: Analysis, placed: Placed, nets: Iterable[str]) -> bool:
+    """Tells whether the main ground has a pad within an isolated side, to flow in from."""
+    island = domain_outline(analysis, placed, nets, ISLAND_MARGIN)
+    pads = (placed.pad(pad).corners for pad in analysis.pads[analysis.grounds[0]])
+    return any(encloses(island, at) for corners in pads for at in corners)

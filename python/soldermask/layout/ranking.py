@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from soldermask.analysis.currents import HEAVY_AMPS
 from soldermask.layout.ipc import DANGEROUS_RISE
+from soldermask.layout.isolation import is_invaded
+from soldermask.layout.placed import Placed
 from soldermask.layout.placing import Placement
 from soldermask.layout.plan import Plan
 from soldermask.layout.power import foreseen_rise
@@ -56,8 +58,12 @@ def coolest_first(plan: Plan, ranked: list[Placement]) -> list[Placement]:
 
 
 def _is_poor(plan: Plan, placement: Placement) -> bool:
-    board = plan.placer.board(placement)
-    return any(check.grade == "poor" for check in distances(plan.analysis, plan.intent, board))
+    """Tells whether a part is far from its pin, or an isolated side would lose its pour."""
+    board, analysis = plan.placer.board(placement), plan.analysis
+    grounded = (nets for nets in analysis.domains if nets.intersection(analysis.grounds))
+    return any(is_invaded(analysis, Placed(board), nets) for nets in grounded) or any(
+        check.grade == "poor" for check in distances(plan.analysis, plan.intent, board)
+    )
 
 
 def _ranked(plan: Plan, placements: list[Placement]) -> list[Placement]:

@@ -102,19 +102,16 @@ def _own_clearance(footprint: Footprint) -> float:
 
 
 def wanted_gap(analysis: Analysis, net: str) -> Nm:
-    if net not in analysis.peaks.stresses:
-        return RELAY_GAP if switches_a_load(analysis, net) else 0
-    volts = analysis.peaks.stresses[net].value
-    return max(ipc.bare_gap(volts), HIGH_VOLTAGE_GAP if volts >= HIGH_VOLTS else 0)
+    volts, _ = analysis.peaks.stresses.get(net, (0, ""))
+    least = HIGH_VOLTAGE_GAP if volts >= HIGH_VOLTS else RELAY_GAP * switches_a_load(analysis, net)
+    return max(ipc.bare_gap(volts), least)
 
 
 def switches_a_load(analysis: Analysis, net: str) -> bool:
     """Tells whether a net is a relay's contact of unknown voltage that goes only to the outside."""
-    if analysis.nets[net] in analysis.peaks.volts:
-        return False
     contacts = analysis.on(net, "relay")
     outside = analysis.on(net, "relay", "connector", "fuse")
-    return bool(contacts) and net not in analysis.grounds and outside == analysis.pads[net]
+    return bool(contacts) and analysis.level(net) is None and outside == analysis.pads[net]
 
 
 def _rounded_down(length: Nm) -> Nm:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from soldermask.analysis import Analysis
 from soldermask.analysis.currents import HEAVY_AMPS, POURED_AMPS
 from soldermask.analysis.graph import CHIPS, TRANSISTORS
-from soldermask.layout.isolation import barrier, domain_outline
+from soldermask.layout.isolation import ISLAND_MARGIN, barrier, domain_outline, is_invaded
 from soldermask.layout.placed import Placed
 from soldermask.layout.power import OUTER, POUR_GAP, spoke, with_power_pours
 from soldermask.layout.site import disc
@@ -14,11 +14,10 @@ from soldermask.layout.vias import with_pad_vias
 from soldermask.model import geometry
 from soldermask.model.board import Board, Via
 from soldermask.model.footprint import Footprint, Keepout, Nm, Pad, Point, Zone, mm
-from soldermask.model.geometry import Box, encloses
+from soldermask.model.geometry import Box
 
 ISOLATION_GAP = mm(1.5)
 """From the pads of an isolated part of the circuit or from its own pour, to any other."""
-ISLAND_MARGIN = mm(0.6)
 EXPOSED_PAD = mm(1.4)
 """The shortest side of a pad that is worth thermal vias."""
 VIA_PITCH = mm(1.1)
@@ -80,9 +79,7 @@ def _isolated(analysis: Analysis, board: Board) -> Iterator[Zone]:
         island = domain_outline(analysis, placed, nets, ISLAND_MARGIN)
         grounds = [net for net in analysis.grounds if net in nets][:1]
         is_poured = grounds or any(analysis.amps(net) >= POURED_AMPS for net in nets)
-        # The main ground would flow in from a pad of its own.
-        inside = (placed.pad(pad).corners for pad in analysis.pads[analysis.grounds[0]])
-        if is_poured and not any(encloses(island, at) for corners in inside for at in corners):
+        if is_poured and not is_invaded(analysis, placed, nets):
             shore = domain_outline(analysis, placed, nets, ISLAND_MARGIN + ISOLATION_GAP)
             yield Zone(("*.Cu",), (shore, island), name=name, keepout=Keepout(pour=True))
             yield from (Zone(OUTER, (island,), net, name, priority=1) for net in grounds)

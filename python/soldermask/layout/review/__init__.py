@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from soldermask.analysis import Analysis
 from soldermask.layout.flows import Flow
 from soldermask.layout.intent import Intent
-from soldermask.layout.review import ground, tracks
+from soldermask.layout.review import ground, ratings, tracks
 from soldermask.layout.review.assembly import review_assembly
 from soldermask.layout.review.grades import findings_of
 from soldermask.layout.review.ground import review_ground
@@ -57,5 +57,5 @@ def review_copper(
 
 def has_poor_routing(checks: Iterable[Check]) -> bool:
     """Tells whether a check is poor that hangs on how the tracks happened to be routed."""
-    names = {gauge.name for gauge in (*tracks.OF_THE_ROUTING, *ground.OF_THE_ROUTING)}
+    names = {gauge.name for each in (tracks, ground, ratings) for gauge in each.OF_THE_ROUTING}
     return any(check.grade == "poor" and check.name in names for check in checks)

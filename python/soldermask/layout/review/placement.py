@@ -82,11 +82,13 @@ def _yard(analysis: Analysis, footprint: Footprint) -> Box:
 
 def distances(analysis: Analysis, intent: Intent, board: Board) -> Iterator[Check]:
     placed, found = Placed(board), defaultdict(list)
+    large: dict[PadRef, Reason] = {e.capacitor: "bulk" for e in analysis.decouplers if e.bulk}
     for near in intent.proximities:
         if near.reason in _DISTANCES:
             a, b = placed.pad(near.pad), placed.pad(near.to)
             length = a.gap(b) if near.reason in _BETWEEN_EDGES else math.dist(a.centre, b.centre)
-            found[near.reason].append((length / 1e6, (near.pad.ref, str(analysis.pin(near.to)))))
+            for reason in dict.fromkeys((near.reason, large.get(near.pad, near.reason))):
+                found[reason].append((length / 1e6, (near.pad.ref, str(analysis.pin(near.to)))))
     for reason, lengths in found.items():
         if reason == "decoupling":
             yield _MEDIAN(median(length for length, _ in lengths))

@@ -24,6 +24,7 @@ _RISE = Gauge("current", "", "°C", DESIGN_RISE, DANGEROUS_RISE, "dangerous")
 _VIAS = Gauge(
     "power_vias", "most current in a via, per 0.3 mm of drill", "A", VIA_AMPS, HOT_VIA_AMPS
 )
+OF_THE_ROUTING = (_VIAS,)
 
 
 def review_currents(board: Board, flows: list[Flow]) -> Iterator[Check]:
@@ -68,9 +69,12 @@ def unrated(analysis: Analysis, board: Board) -> Iterator[Finding]:
     for where in () if why else analysis.peaks.doubts[:1]:
         message = f"{where} speaks of mains or a high voltage, and no net here is spaced for it"
         yield Finding("review.high_voltage", "warning", message)
-    if nets := tuple(net.name for net in analysis.loops.unknown):
-        message = f"Track width, until these power nets state amps: {', '.join(nets)}."
-        yield Finding("review.current", "not_checked", message, nets)
+    for code, what, unknown in (
+        ("current", "Track width, until these power nets state amps", analysis.loops.unknown),
+        ("voltage_gap", "Gaps, until these power nets state volts", analysis.peaks.unknown),
+    ):
+        if nets := tuple(net.name for net in unknown):
+            yield Finding(f"review.{code}", "not_checked", f"{what}: {', '.join(nets)}.", nets)
     if nets := tuple(net for net in analysis.nets if switches_a_load(analysis, net)):
         message = (
             "relay contacts have no stated voltage and are spaced for low voltage, not for mains"
