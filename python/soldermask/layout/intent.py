@@ -138,6 +138,8 @@ def _switcher_proximities(
             yield from _reservoir_proximities(analysis, boosted, each, "hot_loop", taken)
     loop = _loop_pins(analysis, each)
     hot = [c for c in analysis.decouplers if c.pin in loop]
+    # One that another switcher has for its output cannot stand at this one's input too.
+    hot = [c for c in hot if c.capacitor.ref not in taken] or hot
     for capacitor in [] if boosted else hot[:2]:
         yield from _capacitor_proximities(analysis, capacitor, hot=True)
     if quiet:
