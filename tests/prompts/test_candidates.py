@@ -196,3 +196,17 @@ def test_an_outage_can_be_hidden(monkeypatch, query):
         hidden += pins_text(query, "", "", online, hide_outage=True)
     assert not re.search(r"timed out|later|not in the catalogue|no source|online|import", hidden)
     assert ("pins: GND" in hidden) == (query == "AMS1117-3.3")
+
+
+def test_a_bare_number_that_is_absent_brings_no_candidates_of_another_job():
+    text = search_text("MAX6675", Sources())
+    assert "Regulator" not in text
+    assert "Search by its job" in text
+    assert "MAX3185" in search_text("MAX6675 thermocouple converter", Sources())
+
+
+def test_a_like_number_does_not_make_a_regulator_of_a_chip_with_no_output():
+    nets = "V@5: U1.VCC; GND@0: U1.GND; A: U1.SCK; B: U1.SO; C: U1.CS; P: U1.T+; N: U1.T-"
+    design = sketch("U1=MAX6675ISA|SOIC-8|thermocouple converter", nets)
+    found = candidates(next(wants(design)), Sources(), design)
+    assert {each.row.symbol.partition(":")[0] for each in found} == {"Sensor_Temperature"}

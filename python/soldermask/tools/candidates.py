@@ -175,17 +175,20 @@ def _ends_in(pattern: str, wanted: Wanted) -> bool:
 
 def _is_a_lead(best: str, share_of_pins: float, wanted: Wanted, library: Library) -> bool:
     """Whether a leading match is more than the least bad: no list is better than a wrong one."""
-    index, request = _index(library), wanted.request
-    job = request.role.partition(",")[0]
-    words = _words(f"{request.search} {job}") - _words(" ".join(wanted.numbers))
-    words = {word for word in words if not re.fullmatch(_OF_ANY_PART, word)}
-    shared = [word for word in words if best in _having(word, index)]
+    words = _job_words(wanted, wanted.request.role.partition(",")[0])
+    shared = [word for word in words if best in _having(word, _index(library))]
     return (
         _letters(wanted) in _ALL_ALIKE
         or share_of_pins >= _ENOUGH_PINS
         or best in _near(wanted, library)
         or len(shared) > _ENOUGH_WORDS * len(words)
     )
+
+
+def _job_words(wanted: Wanted, job: str = "") -> set[str]:
+    """Returns the words of the search, and of `job`, that say what the part does."""
+    words = _words(f"{wanted.request.search} {job}") - _words(" ".join(wanted.numbers))
+    return {word for word in words if not re.fullmatch(_OF_ANY_PART, word)}
 
 
 def _like_the_best(
@@ -206,10 +209,18 @@ def _like_the_best(
 
 
 def _near(wanted: Wanted, library: Library, letters: int = 0) -> list[str]:
-    """Returns the symbols whose names start like the part's number, by `letters` or more."""
-    key = _key(wanted)
-    near = numbers.starting_like(key, library.symbol_shelves)
-    return [name for name in near if _shared_start(key, short(name)) >= letters]
+    """Returns the symbols whose names start like the part's number, by `letters` or more.
+
+    Short of a family's name, that is chance if the search says otherwise: a MAX6675 is no MAX666.
+    """
+    key, words = _key(wanted), _job_words(wanted)
+    of_the_job = set[str]().union(*(_having(word, _index(library)) for word in words))
+    return [
+        name
+        for name in numbers.starting_like(key, library.symbol_shelves)
+        if (shared := _shared_start(key, short(name))) >= letters
+        and (shared >= _FAMILY_LETTERS or name in of_the_job or not of_the_job)
+    ]
 
 
 def _key(wanted: Wanted) -> str:

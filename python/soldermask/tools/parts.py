@@ -69,16 +69,15 @@ def search_text(query: str, sources: Sources, *, hide_outage: bool = False) -> s
     elif symbols and not is_job:
         lines.append(f'"{query}" matches these; ask for one by name:')
         lines += (f"  - {short(s.symbol)} ({_clipped(s.description)})" for s in symbols[:MOST])
-    elif near := _lines(wanted, sources, NO_BOARD):
+    elif near := _lines(wanted, sources, NO_BOARD) if _says_a_job(wanted) else []:
         why = answer.remarks[0].partition("; nearest by name")[0]
         lead = f"{why}. The nearest, which may not suit" if is_numbered else "ask for one by name"
         lines += _indented(near, f'"{query}": {lead}:')
         outages = answer.remarks[0 if answer.is_unknown and not hide_outage else 1 :]
         lines += (f"  note: {outage}" for outage in outages)
     else:
-        advice = (
-            "" if ";" in answer.remarks[0] else ' Search by its job, as in "buck 24V to 5V 3A".'
-        )
+        is_advised = ";" in answer.remarks[0].partition("; nearest by name")[0]
+        advice = "" if is_advised else ' Search by its job, as in "buck 24V to 5V 3A".'
         lines.append(f'"{query}": {answer.remarks[0]}.{advice}')
     for sold in answer.rows:
         lines.append(
@@ -125,6 +124,11 @@ def pin_list(row: PaletteRow) -> str:
     """Lists the pins, without the names that are only another way to say a pad's number."""
     pins = (replace(pin, also=()) if pin.name in pin.pads else pin for pin in row.pins)
     return ", ".join(map(pin_text, pins if row.code == row.footprint else row.pins)) or "none"
+
+
+def _says_a_job(wanted: Wanted) -> bool:
+    """A bare number says nothing of its job: a MAX6675 is no kin of a MAX666."""
+    return bool(set(wanted.request.search.upper().split()) - set(map(str.upper, wanted.numbers)))
 
 
 def _wanted(query: str, package: str = "") -> Wanted:

@@ -74,6 +74,7 @@ class Need:
     regulates: bool
     divided: bool
     """Whether the design sets the output with a divider."""
+    may_regulate: bool = True
 
     @property
     def libraries(self) -> tuple[str, ...]:
@@ -135,6 +136,8 @@ class Need:
             return not asked & _TRANSISTORS or (
                 bool(has & _TRANSISTORS) and has & _TRANSISTORS <= asked
             )
+        if symbol.startswith(_REGULATORS) and not self.may_regulate:
+            return False
         if not symbol.startswith(_REGULATORS) or "isolated" in has:
             return "schottky" not in asked or "schottky" in has
         if "negative" in asked:
@@ -196,7 +199,7 @@ def need_of(wanted: Wanted, letters: str, design: Design, kin: str, about_kin: s
         volts = said.output or ((coil, coil) if coil else None)
         return Need(Figures(output=volts), regulates=False, divided=False)
     regulates = letters in ("U", "PS") and (
-        kin.startswith(_REGULATORS)
+        (kin.startswith(_REGULATORS) and _may_regulate(wiring))
         or bool(re.search(_SAYS_REGULATOR, words, re.I) and not re.search(_SAYS_OTHER, words, re.I))
         or bool(wiring.on(_SWITCH_PIN) and wiring.on(_FEEDBACK_PIN))
         or letters == "PS"
@@ -213,9 +216,14 @@ def need_of(wanted: Wanted, letters: str, design: Design, kin: str, about_kin: s
     supply = given + _highest(wiring.on("V-|VEE"))
     volts = (supply, supply) if supply else said.input or said.bare
     amps = _least_amps(wiring.on(_LOAD_PIN)) or said.amps
-    return Need(
-        Figures(said.traits - _TRANSISTORS, volts, None, amps), regulates=False, divided=False
-    )
+    figures = Figures(said.traits - _TRANSISTORS, volts, None, amps)
+    return Need(figures, regulates=False, divided=False, may_regulate=_may_regulate(wiring))
+
+
+def _may_regulate(wiring: "_Wiring") -> bool:
+    """Returns whether it is wired with a regulator's output, or by no pin names at all."""
+    outputs = (wiring.on(pattern) for pattern in (_OUTPUT_PIN, _SWITCH_PIN, _FEEDBACK_PIN))
+    return any(outputs) or not wiring.on(r"\D.*")
 
 
 def _of_regulator(said: Stated, like: frozenset[str], wiring: "_Wiring") -> Need:
