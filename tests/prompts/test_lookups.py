@@ -2,12 +2,13 @@
 
 import json
 import re
+from dataclasses import replace
 
 import pytest
 
 from scripted_model import Scripted, as_shown, look_up
 from sketch import sketch
-from soldermask import InputError, Sources
+from soldermask import BoardRequest, InputError, Sources
 from soldermask.draft import DraftError
 from soldermask.model.design_file import design_json
 from soldermask.workspace import consult, model_steps
@@ -64,6 +65,12 @@ def test_a_draft_is_searched_for_tried_and_mended_without_being_written_twice():
     assert history.usage.input_tokens == 500
 
 
+def test_the_other_fields_of_an_empty_draft_still_count():
+    reply = EMPTY | {"name": "lamp", "description": "A lamp.", "board": {"layers": 4}}
+    history, _ = consulted(look_up("check_design", design=json.loads(design_json(LAMP))), reply)
+    assert history.draft == replace(LAMP, name="lamp", description="A lamp.", board=BoardRequest(4))
+
+
 def test_an_empty_draft_with_no_working_design_is_no_design():
     with pytest.raises(DraftError):
         consulted(EMPTY, EMPTY)
@@ -76,12 +83,12 @@ def test_each_step_has_its_own_tools_and_states_the_budget():
         ["search_parts", "show_pins"],
         ["search_parts", "show_pins", "edit_design"],
     ]
-    assert all("up to 3 look-ups" in request.prompt for request in requests)
+    assert all("up to 3 tool calls" in request.prompt for request in requests)
 
 
 def test_with_no_budget_no_tool_is_offered_or_spoken_of():
     _, requests = consulted(MISNAMED, as_shown(), LAMP, wire=True, repair=1, lookups=0)
-    assert not any(r.tools or re.search("look-up|check_design", r.prompt) for r in requests)
+    assert not any(r.tools or re.search("tool call|check_design", r.prompt) for r in requests)
     with pytest.raises(InputError, match="lookups: is -1"):
         consulted(lookups=-1)
 

@@ -112,6 +112,13 @@ def test_a_refused_connection_is_settled_only_by_naming_a_pin():
     assert wired(design, as_shown({"U1.VCC": "+5V"}))[0].circuit.design == SOUND
 
 
+def test_a_part_that_is_wired_and_not_listed_is_shown():
+    design = sketch(PARTS, NETS.format("PB3") + "; +5V: R9.1; LED: R9.2")
+    build, model = wired(design, as_shown())
+    assert "R9 is wired, but is not among the parts: 1=+5V, 2=LED" in model.requests[0].prompt
+    assert build.circuit.design == design
+
+
 def test_ratings_and_doubts_are_shown():
     parts = "J1=2; D1=1N4148W; C1=10uF 6.3V|0603"
     design = sketch(parts, "IN@6: J1.1 D1.A C1.1; GND@0: J1.2 C1.2; OUT: D1.K")

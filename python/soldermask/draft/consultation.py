@@ -12,7 +12,7 @@ from soldermask_base.llm import Backend, Exchange, Outcome, Reply, Request, Tool
 # A request's label is cut at 40 characters, and the step at its end must survive.
 _BOARD_CHARACTERS = 26
 _LONGEST_RESULT = 20_000
-_SPENT = "The look-ups are used up. Give your reply now."
+_SPENT = "Not run: the tool calls are used up."
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +49,7 @@ class Consultation:
         label = f"{self.board[:_BOARD_CHARACTERS].rstrip('-')}-{step}"
         tools, left = {each.tool.name: each for each in offered if self.lookups}, self.lookups
         if tools:
-            brief += f"\n\nBefore you reply you may make up to {left} look-ups, several at a time."
+            brief += f"\n\nBefore you reply you may make up to {left} tool calls in all."
         request = Request(brief, schema, label=label, tools=tuple(t.tool for t in tools.values()))
         while (reply := self._send(request)).calls:
             if not (tools and left):
@@ -57,7 +57,6 @@ class Consultation:
                 return Reply(Outcome.MALFORMED, reply.text, detail=self.calls[-1].detail)
             results = [_result(call, tools) for call in reply.calls[:left]]
             left -= len(results)
-            results[-1] += "" if left else f"\n{_SPENT}"
             results += [_SPENT] * (len(reply.calls) - len(results))
             exchanges = (*request.exchanges, Exchange(reply, tuple(results)))
             request = replace(request, exchanges=exchanges, must_answer=not left)

@@ -1,6 +1,7 @@
 """From a prompt to a first design."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import asdict
 from typing import TypeVar
 
 from soldermask.draft.consultation import Call, Consultation, total_usage
@@ -80,7 +81,8 @@ def draft(model: Consultation, check: Check, sources: Sources) -> Design:
 
         def read(reply: object) -> Design:
             if working.checked and isinstance(reply, dict) and not reply.get("parts"):
-                return working.checked.design
+                design = working.apply(reply).design
+                return design_in({**asdict(design), "name": reply.get("name") or design.name})
             return design_in(reply)
 
         tools = PartTools(sources, hide_outage=True).lookups()

@@ -10,7 +10,7 @@ from soldermask.mcp.revisions import Base
 from soldermask.model.design import Design
 from soldermask.resolve import Sources
 from soldermask.routing import route_file
-from soldermask.tools.check import error_lines, few, is_about, report, under, with_places_tried
+from soldermask.tools.check import error_lines, few, is_about, report, under
 from soldermask.tools.listing import listing
 from soldermask.tools.places import fixed_refs, places_lines
 from soldermask.tools.shown import finding_lines, unreachable
@@ -38,10 +38,9 @@ _LAYOUT_ADVICE = (
 
 
 def check_text(design: Design, sources: Sources, *, notes: bool) -> str:
-    result = checked(design, sources)
-    if not (faults := circuit_shortfalls(result.verdict)):
-        result = with_places_tried(result, fixed_refs(design))
-        faults = ("the fixed places do not fit",) if result.clashes else ()
+    result = checked(design, fixed_refs(design), sources=sources)
+    faults = circuit_shortfalls(result.verdict)
+    faults += ("the fixed places do not fit",) if result.clashes else ()
     counts = f"{len(design.parts)} parts, {len(design.nets)} nets"
     assumed = few(finding_lines(result.verdict.findings, "note")) if notes and not faults else []
     lines = [
@@ -50,7 +49,7 @@ def check_text(design: Design, sources: Sources, *, notes: bool) -> str:
         *under("Assumed", assumed),
     ]
     step = f'Next: mend any doubt that is real, then call build_board with "{design.name}".'
-    mend = _MOVE if result.clashes else _mending(result.verdict)
+    mend = _mending(result.verdict) if circuit_shortfalls(result.verdict) else _MOVE
     return "\n".join([*lines, mend if faults else step])
 
 

@@ -66,7 +66,8 @@ class PartRequest(_Checked):
     package: str = ""
     role: Annotated[str, "its job, in a few words"] = ""
     place: Annotated[
-        PlaceRequest | None, "only what is asked for or needed; the placer does the rest"
+        PlaceRequest | None,
+        "only what is asked for or needed; holes go to the corners unasked",
     ] = None
     exclude: Annotated[tuple[str, ...] | None, USERS_ALONE] = None
     """The codes of palette rows that must not be chosen. The wiring turn adds those it rejects."""
@@ -78,7 +79,7 @@ class NetRequest(_Checked):
     pins: Annotated[tuple[str, ...], "each REF.PIN"]
     """Split at the first dot; `PIN` is a pin's name or its pad number."""
     volts: Annotated[float | None, "for every DC supply and ground"] = None
-    amps: Annotated[float | None, "for every net that carries power"] = None
+    amps: Annotated[float | None, "the largest steady current, for every power net"] = None
 
 
 @dataclass(frozen=True, slots=True)

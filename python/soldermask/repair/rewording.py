@@ -32,7 +32,7 @@ its tracks. If the change cannot be made, or is not clear enough to make, change
 _REPLY = f"""\
 ## Your reply
 
-One JSON object, a patch. {HOW_TO_PATCH} `board.width_mm` there unsays that field.
+One JSON object, a patch. {HOW_TO_PATCH} To drop a size, remove `board.width_mm`.
 - `note`: tell the user in a sentence or two what you assumed, and what you could not do."""
 
 

@@ -1,8 +1,8 @@
 """A design that has been resolved and checked, and what a model is told of the result."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple, Protocol
 
 from soldermask.copper import drc
 from soldermask.layout import lay_out
@@ -38,7 +38,9 @@ class Checked(NamedTuple):
         return self.circuit.design
 
 
-Check = Callable[[Design], Checked]
+class Check(Protocol):
+    def __call__(self, design: Design, movable: Collection[str] = ()) -> Checked:
+        """Resolves and checks a design, and tries the fixed places of the `movable` references."""
 
 
 def with_places_tried(checked: Checked, refs: Collection[str]) -> Checked:

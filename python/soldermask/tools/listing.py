@@ -13,7 +13,7 @@ from soldermask.tools.shown import Shown, as_json, pin_text, row_text, shown_par
 
 _LEGEND = """\
 Each part is `ref "search" package (role) > what was found`, then `PIN=net` for its real pins. \
-UNPLACED is a connection that has no real pin yet."""
+UNPLACED is a connection that has no real pin yet. A `recalled` figure is not from a datasheet."""
 _IN_THE_LINE = ("ref", "search", "value", "package", "role", "name", "pins", "parts", "nets")
 _PLAIN = ("Device:R", "Device:C")
 """The symbols of parts that are just what their words say."""
@@ -47,6 +47,9 @@ def _parts(checked: Checked) -> Iterator[str]:
         yield f"{_asked(request)}{found}: {_pins(shown[ref], in_full=ref in at_fault)}"
         if lost[ref]:
             yield f"  UNPLACED: {', '.join(lost[ref])}"
+    listed = {request.ref for request in checked.design.parts}
+    for ref in (ref for ref in lost if ref not in listed):
+        yield f"{ref} is wired, but is not among the parts: {', '.join(lost[ref])}"
 
 
 def _asked(request: PartRequest) -> str:

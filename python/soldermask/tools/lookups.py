@@ -10,7 +10,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 from soldermask.model.design import Design
 from soldermask.resolve import Sources
 from soldermask.resolve.search import LONGEST_QUERY
-from soldermask.tools.check import Check, Checked, error_lines, report, with_places_tried
+from soldermask.tools.check import Check, Checked, error_lines, report
 from soldermask.tools.edits import now_on_no_net
 from soldermask.tools.form import record, schema_of
 from soldermask.tools.parts import pins_text, search_text
@@ -40,7 +40,8 @@ class PartTools:
     ) -> str:
         """Find real parts, with ratings and pin names. Give all your queries in one call: part
         numbers ("LM358 SOIC-8"), descriptions ("USB-C receptacle 16 pin") or jobs ("buck
-        regulator 24V 3A"). Plain resistors, capacitors and LEDs need no search."""
+        regulator 24V 3A"). Plain resistors, capacitors and LEDs need no search. A `recalled`
+        figure is not from a datasheet."""
         found = (search_text(q, self.sources, hide_outage=self.hide_outage) for q in queries)
         return "\n".join(found)
 
@@ -89,7 +90,7 @@ class Working:
         remove = tuple(name for name in patch.remove if name not in self._removed - present)
         design = patched(self.checked.circuit, replace(patch, remove=remove), self._check)
         if (design := self.allowed(design)) != before:
-            self.checked = with_places_tried(self._check(design), self.movable(design))
+            self.checked = self._check(design, self.movable(design))
         self._removed.update(remove)
         self.note = patch.note or self.note
         return self.checked
@@ -108,7 +109,7 @@ class Working:
     def check_design(self) -> Lookup:
         def run(arguments: Any) -> str:
             design = design_in(arguments.get("design") if isinstance(arguments, dict) else None)
-            self.checked = with_places_tried(self._check(design), self.movable(design))
+            self.checked = self._check(design, self.movable(design))
             return self._told(self.checked)
 
         about = "Find a whole design's parts and check its circuit. It becomes the working design."

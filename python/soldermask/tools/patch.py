@@ -20,12 +20,14 @@ from soldermask_base.errors import InputError
 REPLY = "the reply"
 HOW_TO_PATCH = """\
 Give only what changes: whatever is null, empty or left out stays as it is.
-- `parts`: new ones, and for a changed one its `ref` and new fields. A new `search` clears the old \
-`value` and `package`; the part's connections stay where the new part has a pin of that name. A \
-`place` replaces the old one, and one with nothing in it frees the part.
+- `parts`: new ones, and for a changed one its `ref` and new fields. A new `search` clears the \
+old `value` and `package`; the part's connections stay where the new part has a pin of that \
+name, and the rest become UNPLACED. A `place` replaces the old one, and one with nothing in it \
+frees the part.
 - `nets`: each `pins` entry is put on that net, new or old, and leaves any other. The net keeps \
 its other pins. A new pin takes the place of that part's UNPLACED connection to the net; if the \
-right pin is there already, write it as `U1.pad 9`.
+right pin is there already, write it as `U1.pad 9`. To rename a net, put all its pins on the new \
+one.
 - `disconnect`: pins to take off their nets. `remove`: refs and net names to delete."""
 _NAMES: Schema = {"type": "array", "items": {"type": "string"}}
 _IGNORED = ("name", "version", *REMARKS)

@@ -16,8 +16,9 @@ there already. If there is none, or you are not sure, never guess: say so in `un
 - A part must keep a pin on every net that it is on, or the board fails. You may exchange its \
 pins, and connect those that were forgotten.
 - You cannot add or remove parts, change values or wire a part that was not found. A later step \
-mends such faults.
-- Reject a part only if what was found cannot do its role at all. It cannot come back."""
+mends errors of that sort.
+- Reject a part only if what was found cannot do its role or is rated too low. It cannot \
+come back."""
 _REPLY = """\
 ## Your reply
 

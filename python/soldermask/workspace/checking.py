@@ -1,21 +1,26 @@
 """The stages that need no layout: resolving and ERC."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from soldermask import erc
 from soldermask.model.circuit import Circuit, Dropped
 from soldermask.model.design import Design
 from soldermask.resolve import Sources, resolve
-from soldermask.tools.check import Checked
+from soldermask.tools.check import Checked, with_places_tried
 from soldermask.verdict import Verdict, circuit_verdict
 from soldermask.workspace.stages import Stages
 
 
-def checked(design: Design, sources: Sources) -> Checked:
-    """Resolves and checks a design outside any build."""
+def checked(design: Design, movable: Collection[str] = (), *, sources: Sources) -> Checked:
+    """Resolves and checks a design outside any build, and tries the places of `movable`.
+
+    If that trial crashes, the build will meet the same fault and report it.
+    """
     stages = Stages(None)
     circuit, verdict = checked_circuit(design, sources, stages)
-    return Checked(circuit, replace(verdict, stages=stages.records))
+    result = Checked(circuit, replace(verdict, stages=stages.records))
+    return stages.run("place", lambda: with_places_tried(result, movable)) or result
 
 
 def checked_circuit(design: Design, sources: Sources, stages: Stages) -> tuple[Circuit, Verdict]:

@@ -15,7 +15,7 @@ from soldermask.repair.brief import faults
 from soldermask.repair.changes import connections_lost, parts_lost, substitutions
 from soldermask.repair.rewording import placed_as_before, reworded
 from soldermask.resolve import Sources
-from soldermask.tools.check import Checked, with_places_tried
+from soldermask.tools.check import Checked
 from soldermask.wire import wiring_turn
 from soldermask.workspace.checking import checked
 from soldermask.workspace.folder import REPLIES, REQUESTS
@@ -169,7 +169,7 @@ def _repaired(
     """Repairs `base`, and accounts for all that has changed since `first`."""
     check = partial(checked, sources=sources)
     if plan.rounds:
-        base = with_places_tried(base, {part.ref for part in base.design.parts} - set(users))
+        base = check(base.design, {part.ref for part in base.design.parts} - set(users))
         if faults([base]):
             progress("repair")
     kept, rounds = repair_rounds(base, plan.rounds, model, check, sources, users)

@@ -104,7 +104,8 @@ def potentiometer(wanted: Wanted, library: Library) -> Choice:
     choice = Choice(
         f"Device:{symbol}", "", "potentiometer", wanted.ratings(values.principal(text, OHM))
     )
-    choice = replace(choice, roles={} if dual else ends)
+    # The dual symbol draws pads 1 to 3 as one gang and 4 to 6 as the other.
+    choice = replace(choice, roles={"2": ("WIPER1",), "5": ("WIPER2",)} if dual else ends)
     series = lands.numbered(wanted, library, "Potentiometer_")
     names = library.footprints(re.sub(r"_(Single|Dual|Double).*", "_", series)) if series else []
     names = [n for n in names if "Switch" not in n and dual == bool(re.search("Dual|Double", n))]
