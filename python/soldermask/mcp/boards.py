@@ -55,7 +55,7 @@ def check_text(design: Design, sources: Sources, *, notes: bool) -> str:
 
 def revision_text(folder: Path, design: Design, words: str, sources: Sources) -> str:
     """Returns what an assistant needs to change a build's design as the words say."""
-    result = checked(design, replace(sources, lock=EarlierBuild.at(folder).lock))
+    result = checked(design, sources=replace(sources, lock=EarlierBuild.at(folder).lock))
     errors = under("Errors that it has already", error_lines(result))
     step = (
         f'Next: make all of that change and no other with edit_design on "{design.name}": values, '
