@@ -18,6 +18,8 @@ from soldermask_base.llm import Outcome
 BOARDS = {kind: recorded(kind) for kind in ("with-lookups", "without-lookups")}
 REVISIONS = recorded("revisions")
 LOOKUPS = {"with-lookups": 8, "without-lookups": 0}
+# The connectors that a revision moves, replaces or gives another net.
+RELABELLED = {"01-output-12v": {"J2"}, "06-pluggable-header": {"J2"}, "07-isp-on-the-back": {"J5"}}
 # The first makes look-ups; the second is mended by repair.
 ON_THE_WIRE = [
     ("with-lookups", "03-dual-rail-bench-supply"),
@@ -71,6 +73,8 @@ def test_each_revision_passes_and_moves_no_part_that_it_leaves_alone(built, name
     # A fourth terminal needs a longer board, and each end of this one has a socket.
     assert moved == (["J1"] if name == "02-fourth-valve" else [])
     assert poses(revision.earlier) == before
+    relabelled = [f.subjects for f in revision.verdict.findings if f.code == "revise.labels"]
+    assert {ref for refs in relabelled for ref in refs} <= RELABELLED.get(name, set())
 
 
 def command(talk, kind, backend):

@@ -8,7 +8,7 @@ from soldermask.analysis import Analysis
 from soldermask.layout.bodies import FRONT
 from soldermask.layout.grouping import Grouping
 from soldermask.layout.intent import Intent
-from soldermask.layout.keep.surroundings import Surroundings, with_pads
+from soldermask.layout.keep.surroundings import Over, Surroundings, with_pads
 from soldermask.layout.rows import Member
 from soldermask.layout.site import Site
 from soldermask.layout.weights import Weights
@@ -85,13 +85,13 @@ class Placer:
         room: float = 1.0,
         precedent: Precedent | None = None,
         *,
-        over_copper: bool = False,
+        over: Over = "nothing",
     ) -> list[Placement]:
         """One for each of `count` seeds, the first from the precedent. `room` scales the gaps.
 
-        Parts keep off the tracks and lettering of a kept board, unless they may go `over_copper`.
+        Parts keep off the tracks and lettering of a kept board, as far as `over` says.
         """
-        around = [self._among.block(over_copper=over_copper)] if self._among else []
+        around = [self._among.block(over)] if self._among else []
         problem = {
             "blocks": [block.for_placer for block in (*self._blocks, *around)],
             "pins": self._weights.pins,

@@ -29,7 +29,11 @@ def candidates(plan: Plan, seed: int, precedent: Precedent | None = None) -> lis
     best: list[Placement] = []
     for fit in plan.placer.fits():
         found = plan.placer.candidates(
-            seed * SEEDS, CANDIDATES, fit, precedent=precedent, over_copper=fit != "usual"
+            seed * SEEDS,
+            CANDIDATES,
+            fit,
+            precedent=precedent,
+            over="nothing" if fit == "usual" else "labels",
         )
         ranked = _ranked(plan, found)
         # Cost is a sum, in which one part that is far too distant can hide.

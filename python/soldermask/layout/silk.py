@@ -79,6 +79,10 @@ def lettered(
         texts=(*board.texts, *map(labels.sealed, words)),
     )
     findings = list(_findings([wish for wish, texts in placed if not texts]))
+    anew = (w.ref for w, texts in placed if w.what == "pins" and w in rest and (w.held or texts))
+    if earlier and (refs := tuple(filter(earlier.has, anew))):
+        message = f"the pin labels of {', '.join(refs)} were placed anew"
+        findings.append(Finding("revise.labels", "note", message, refs))
     faces = {each.reference: geometry.face(each, "SilkS") for each in board.footprints}
     named = ((wish.ref, texts[0]) for wish, texts in placed if wish.what == "pins" and texts)
     if refs := tuple(ref for ref, text in named if text.layer != faces[ref]):
@@ -200,7 +204,8 @@ def _wishes(
             yield _Wish("pins", each.reference, {"choices": choices}, held)
     for each in board.footprints:
         if words := labels.purpose(analysis, each.reference):
-            held = earlier.caption(words, bodies[each.reference], 2 * REACH) if earlier else None
+            own, face = bodies[each.reference], geometry.face(each, "SilkS")
+            held = earlier.caption(words, own, 2 * REACH, face) if earlier else None
             yield _Wish("purpose", each.reference, caption(words, each, REACH), held)
     # Sets and small parts have the fewest places to choose from.
     turn = {ref: (ref not in numbers, body.area, body.centre) for ref, body in bodies.items()}

@@ -48,6 +48,9 @@ class Lettering:
         self._sealed = list(filter(_is_sealed, earlier.texts))
         self._moved = list(filter(_is_label, board.texts))
 
+    def has(self, ref: str) -> bool:
+        return ref in self._footprints
+
     def reference(self, footprint: Footprint) -> list[Text] | None:
         old = self._footprints.get(footprint.reference)
         if not old or (old.angle % 360, old.back) != (footprint.angle % 360, footprint.back):
@@ -70,9 +73,10 @@ class Lettering:
         ]
         return texts if not texts or any(map(is_there, texts)) else None
 
-    def caption(self, words: str, beside: Box, reach: Nm) -> list[Text] | None:
-        """Takes the text that has these words and is within `reach` of a box."""
-        alike = [text for text in self._sealed if _letters(text.text) == _letters(words)]
+    def caption(self, words: str, beside: Box, reach: Nm, layer: str = "") -> list[Text] | None:
+        """Takes the text with these words within `reach` of a box, and on `layer` if given."""
+        sealed = (text for text in self._sealed if layer in ("", text.layer))
+        alike = [text for text in sealed if _letters(text.text) == _letters(words)]
         near = [text for text in alike if text.text.split() == labels.plain(words).split()] or alike
         if near := [text for text in near if _extent(text).gap(beside) <= reach]:
             return [min(near, key=lambda text: _extent(text).gap(beside))]

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import Literal
 
 from soldermask.analysis.graph import PadRef
 from soldermask.layout.blocks import Block
@@ -23,6 +24,8 @@ STAIR = mm(0.5)
 """A slanting track is held as boxes of about this length."""
 MOST_ANCHORS = 4
 BESIDE_A_PART = mm(2)
+Over = Literal["nothing", "tracks", "labels"]
+"""What a part may be put on. Each allows all that the one before it does."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,13 +42,15 @@ class Surroundings:
     firm: tuple[Body, ...]
     """A person's copper and rule areas."""
     yielding: tuple[Body, ...]
-    """The other tracks and vias, and the lettering, all of which could be made again."""
+    """The other tracks and vias, the references, and the labels beside a part that is lifted."""
+    labels: tuple[Body, ...]
+    """The other pin labels and captions, which may find no new place on their side."""
     anchors: tuple[Anchor, ...]
 
-    def block(self, *, over_copper: bool) -> Block:
+    def block(self, over: Over) -> Block:
         """Returns all that is in the way as one fixed block, whose first body meets nothing."""
-        bodies = (Body((1, 1, 1, 1), 0), *self.firm, *(() if over_copper else self.yielding))
-        return Block((), bodies, (0,), at=(0, 0))
+        soft = {"nothing": self.yielding + self.labels, "tracks": self.labels, "labels": ()}[over]
+        return Block((), (Body((1, 1, 1, 1), 0), *self.firm, *soft), (0,), at=(0, 0))
 
 
 def surroundings(kept: Kept, bare: Board, origin: Point) -> Surroundings:
@@ -59,7 +64,7 @@ def surroundings(kept: Kept, bare: Board, origin: Point) -> Surroundings:
         if ref not in kept.lifted and ref not in kept.shifted
     )
     if len(standing) == len(new):
-        return Surroundings((), (), ())
+        return Surroundings((), (), (), ())
     poured = tuple(replace(z, net=names[z.net], fills=()) for z in kept.board.zones if z.net)
     board = replace(bare, footprints=standing, zones=poured)
     usable = usable_copper(board, kept, names)
@@ -86,9 +91,21 @@ def surroundings(kept: Kept, bare: Board, origin: Point) -> Surroundings:
         for pairs in [_old_places(new[ref], old[ref], names)]
         for pad, at in pairs
     )
+    vacated = [
+        geometry.courtyard(f).placed(f.at, f.angle).placed(shift)
+        for ref, f in old.items()
+        if ref in kept.lifted
+    ]
+    lettering = list(_lettering(kept.board, standing, shift))
+    labels = tuple(
+        body
+        for body in lettering
+        if not body.optional and all(Box(*body.reach).gap(box) > BESIDE_A_PART for box in vacated)
+    )
     return Surroundings(
         (*barred, *bodies([each for each in drawn if each.net not in own])),
-        (*bodies([*left.tracks, *left.vias]), *_lettering(kept.board, standing, shift)),
+        (*bodies([*left.tracks, *left.vias]), *(b for b in lettering if b not in labels)),
+        labels,
         tuple(anchors),
     )
 

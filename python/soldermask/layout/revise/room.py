@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import count
 
+from soldermask.layout.keep.surroundings import Over
 from soldermask.layout.placing import Fit
 from soldermask.layout.plan import Plan
 from soldermask.layout.revise import outline
@@ -19,12 +20,13 @@ from soldermask.model.footprint import Nm, mm
 from soldermask.model.geometry import opposite
 
 CANDIDATES = 4
-WAYS: tuple[tuple[Fit, bool, float], ...] = (
-    ("tight", True, 3.0),
-    ("usual", False, 0.0),
-    ("tight", False, 2.0),
+WAYS: tuple[tuple[Fit, Over, float], ...] = (
+    ("tight", "labels", 6.0),
+    ("usual", "nothing", 0.0),
+    ("tight", "nothing", 2.0),
+    ("tight", "tracks", 3.0),
 )
-"""The fit, whether pads may land on tracks, and the cost. What the first cannot place, none can."""
+"""The fit, what parts may be put on, and the cost. What the first cannot place, none can."""
 EXTENDED = 4.0
 """The cost of extending the outline at all."""
 NEW_AREA = 11.0
@@ -115,15 +117,15 @@ class Search:
         """Yields the best placement of each way, with its cost."""
         plan = Plan(self._circuit, disturbance.kept)
         is_settled = plan.fixed == self._parts.keys()
-        for fit, over_copper, cost in WAYS[1:2] if is_settled else WAYS:
+        for fit, over, cost in WAYS[1:2] if is_settled else WAYS:
             count = 1 if is_settled else CANDIDATES
-            found = plan.placer.candidates(self._seed, count, fit, over_copper=over_copper)
+            found = plan.placer.candidates(self._seed, count, fit, over=over)
             best = min(
                 (Room(disturbance, plan, placement) for placement in found),
                 key=lambda r: (len(r.placement.stranded), round(r.misfit, 0), r.placement.cost),
             )
             yield cost + best.misfit, best
-            if over_copper and best.placement.stranded:
+            if over == "labels" and best.placement.stranded:
                 return
 
     def _next_moves(self, moves: _Moves, best: Room, *, is_roomy: bool) -> Iterator[_Moves]:

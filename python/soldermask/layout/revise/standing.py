@@ -180,7 +180,7 @@ def _without_clashes(start: Disturbance, circuit: Circuit) -> Disturbance:
         if ref in kept.shifted or (is_fixed(part.request) and ref not in stood)
     ]
     placer = Plan(circuit, kept).placer
-    board = placer.board(placer.candidates(0, 1, "tight", over_copper=True)[0])
+    board = placer.board(placer.candidates(0, 1, "tight", over="labels")[0])
     loose = {ref for ref in stood if ref not in arrivals and not is_fixed(parts[ref].request)}
     taken = {f.reference: list(_taken(parts[f.reference], f)) for f in board.footprints}
     for arrival in arrivals:
