@@ -3,7 +3,7 @@
 from scripted_model import Scripted, as_shown
 from sketch import sketch
 from soldermask import Sources
-from soldermask.draft.form import DRAFT_SCHEMA
+from soldermask.draft.first import DRAFT_SCHEMA
 from soldermask.repair.revision import REPAIR_SCHEMA
 from soldermask.repair.rewording import REVISION_SCHEMA
 from soldermask.wire.answer import WIRING_SCHEMA

@@ -10,7 +10,7 @@ import pytest
 from scripted_model import Scripted
 from sketch import sketch
 from soldermask import BoardRequest, Design, NetRequest, PartRequest, PlaceRequest, realise
-from soldermask.draft.form import DRAFT_SCHEMA
+from soldermask.draft.first import DRAFT_SCHEMA
 from soldermask.mcp.guide import design_guide
 from soldermask.mcp.server import Tools
 from soldermask.model.design import USERS_ALONE

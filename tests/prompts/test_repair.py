@@ -20,7 +20,7 @@ from soldermask.resolve import resolve
 from soldermask.resolve.finder import Finder
 from soldermask.tools.check import Checked
 from soldermask.verdict import circuit_verdict, summary
-from soldermask.workspace import sequence
+from soldermask.workspace import making
 from soldermask_base.llm import Outcome, Usage
 
 SUITE = sorted(DESIGNS.glob("*.json"))
@@ -60,8 +60,8 @@ def test_a_clean_design_asks_nothing():
 
 
 def test_it_stops_once_clean_and_lays_out_only_the_kept_design(monkeypatch):
-    laid, lay_out = [], sequence.lay_out
-    monkeypatch.setattr(sequence, "lay_out", lambda c, **k: laid.append(c) or lay_out(c, **k))
+    laid, lay_out = [], making.lay_out
+    monkeypatch.setattr(making, "lay_out", lambda c, **k: laid.append(c) or lay_out(c, **k))
     build, model = repaired(MISNAMED, SOUND, rounds=5)
     assert build.passed
     assert [unordered(circuit.design) for circuit in laid] == [unordered(SOUND)]

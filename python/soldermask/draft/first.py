@@ -1,23 +1,24 @@
 """From a prompt to a first design."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from dataclasses import asdict
+from functools import partial
 from typing import TypeVar
 
 from soldermask.draft.consultation import Call, Consultation, total_usage
-from soldermask.draft.form import DRAFT_SCHEMA
-from soldermask.model.design import Design
+from soldermask.model.design import BoardRequest, Design
 from soldermask.resolve import Sources
 from soldermask.tools.check import Check
-from soldermask.tools.form import Schema
+from soldermask.tools.form import Schema, schema_of
 from soldermask.tools.guide import guide
 from soldermask.tools.lookups import Lookup, PartTools, Working
-from soldermask.tools.patch import HOW_TO_PATCH, design_in
+from soldermask.tools.patch import HOW_TO_PATCH, design_in, read_patch
 from soldermask_base.errors import InputError
 from soldermask_base.llm import Outcome, Usage
 
 T = TypeVar("T")
 MAX_PROMPT = 50_000
+DRAFT_SCHEMA = schema_of(Design)
 
 _TASK = """\
 # Design a circuit board
@@ -79,18 +80,25 @@ def draft(model: Consultation, check: Check, sources: Sources) -> Design:
     def attempt() -> tuple[Sequence[Lookup], Callable[[object], Design]]:
         working = Working(None, check, sources)
 
-        def read(reply: object) -> Design:
-            if working.checked and isinstance(reply, dict) and not reply.get("parts"):
-                design = working.apply(reply).design
-                return design_in({**asdict(design), "name": reply.get("name") or design.name})
-            return design_in(reply)
-
         tools = PartTools(sources, hide_outage=True).lookups()
-        return [*tools, working.check_design(), working.edit_design()], read
+        return [*tools, working.check_design(), working.edit_design()], partial(_read, working)
 
     if design := asked_twice(model, "draft", "\n\n".join(sections), DRAFT_SCHEMA, attempt):
         return design
     raise DraftError(model.backend.name, tuple(model.calls))
+
+
+def _read(working: Working, reply: object) -> Design:
+    """A reply with under half of the working design's parts is a patch, and no whole design."""
+    parts = reply.get("parts") or () if isinstance(reply, dict) else None
+    if not (working.checked and isinstance(reply, dict) and isinstance(parts, Sized)):
+        return design_in(reply)
+    if 2 * len(parts) >= len(working.checked.design.parts):
+        return design_in(reply)
+    # A strict schema makes a model give a number of layers even when it has nothing to say.
+    is_filler = read_patch(reply).fields["board"] == {"layers": BoardRequest().layers}
+    design = working.apply(reply | {"board": None} if is_filler else reply).design
+    return design_in({**asdict(design), "name": reply.get("name") or design.name})
 
 
 def asked_twice(

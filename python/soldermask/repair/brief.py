@@ -20,7 +20,8 @@ the board really does what was asked. Change nothing else.
 
 - Removing a part, or leaving it on no net, counts as worse than any error, whatever the reason. \
 So does deleting an UNPLACED connection of a part that you keep: put the right pin on that net.
-- The board's size and the places that it came with stay, unless an error is about them."""
+- The board, the fixed places and each net's `volts` and `amps` are what was asked for. Change \
+one only if it contradicts the prompt, or if fixed places clash."""
 _REPLACING = """
 - Replace a part that was not found with one that does its job within its ratings, under the same \
 ref, and rework what is around it: feedback divider, inductor, bootstrap, straps, other signals. \

@@ -1,12 +1,13 @@
 """What a revision took away from an earlier design, and what it swapped."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
 from soldermask.model.circuit import Circuit
 from soldermask.model.design import Design, PartRequest, ref_of
-from soldermask.wire.ledger import renamed
+from soldermask.tools.edits import renamed
 
 Loss = Literal["deleted", "replaced", "rewired"]
 """A refused connection that is just gone; one whose part or place was taken by another; or a
@@ -57,7 +58,17 @@ def connections_lost(before: Circuit, after: Circuit) -> dict[tuple[str, str], t
                 losses[ref, net] = ("deleted", count)
             elif ref not in now:
                 losses[ref, net] = ("replaced", count) if count else ("rewired", 1)
+    # A part may keep a pin on a net and still lose another, as of two that share a current.
+    for ref, net in _pads(before, {}) - _pads(after, names):
+        if ref in resolved - swapped:
+            losses.setdefault((ref, net), ("rewired", 1))
     return losses
+
+
+def _pads(circuit: Circuit, names: Mapping[str, str]) -> Counter[tuple[str, str]]:
+    return Counter(
+        (n.ref, names.get(net.name, net.name)) for net in circuit.nets for n in net.nodes
+    )
 
 
 def _pins(design: Design) -> dict[str, tuple[str, ...]]:

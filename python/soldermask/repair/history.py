@@ -11,6 +11,7 @@ from soldermask.model.design_file import design_json
 from soldermask.model.finding import Finding
 from soldermask.repair.changes import Substitution
 from soldermask.repair.loop import Round
+from soldermask.tools.edits import old_names
 from soldermask.verdict import Verdict, circuit_shortfalls
 from soldermask.wire import Wiring
 from soldermask_base.files import json_bytes
@@ -119,6 +120,9 @@ def _findings(history: History) -> Iterator[Finding]:
             f"repair: {len(moved)} fixed place(s) did not fit and were changed: {_listed(moved)}"
         )
         yield Finding("repair.moved", "warning", message, moved)
+    if figures := tuple(_refigured(history.draft, history.kept)):
+        message = f"repair: changed what nets carry — check it is true: {_listed(figures)}"
+        yield Finding("repair.figures", "warning", message)
     for each in history.rounds:
         if each.better and each.note:
             yield Finding(
@@ -129,6 +133,15 @@ def _findings(history: History) -> Iterator[Finding]:
     for call in history.failed:
         message = f"the model call {call.label} changed nothing ({call.outcome}): {call.detail}"
         yield Finding("model.failed", "warning", _one_line(message))
+
+
+def _refigured(draft: Design, kept: Design) -> Iterator[str]:
+    before, names = {net.name: net for net in draft.nets}, old_names(kept, draft)
+    for net in kept.nets:
+        was = before.get(names.get(net.name, net.name), net)
+        for old, new, unit in ((was.volts, net.volts, "V"), (was.amps, net.amps, "A")):
+            if old is not None and new is not None and old != new:
+                yield f"{net.name} from {old:g} to {new:g} {unit}"
 
 
 def _listed(entries: tuple[str, ...]) -> str:

@@ -1,9 +1,10 @@
 """The rounds. Each revises the best design so far, so a bad round is a dead end."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from soldermask.draft import Consultation
+from soldermask.model.design import Design
 from soldermask.repair.brief import faults, repair_brief
 from soldermask.repair.revision import REPAIR_SCHEMA, Repairing
 from soldermask.repair.score import score
@@ -34,11 +35,11 @@ def repair_rounds(
     model: Consultation,
     check: Check,
     sources: Sources,
-    users: Collection[str],
+    users: Design,
 ) -> tuple[Checked, tuple[Round, ...]]:
     """Returns the best design and every round's record. Ties go to the earlier round.
 
-    `users` holds the references whose places the user fixed.
+    `users` holds the places and figures that are the user's.
     """
     lineage, best = [base], score(base)
     rounds = [Round(0, best, circuit_shortfalls(base.verdict), better=True)]

@@ -7,7 +7,7 @@ from soldermask.draft import Call, Consultation, DraftError
 from soldermask.draft.first import asked_twice
 from soldermask.model.board import Board
 from soldermask.model.design import Design
-from soldermask.repair.revision import with_figures
+from soldermask.repair.revision import free_in
 from soldermask.resolve import Sources
 from soldermask.tools.check import Check, Checked, error_lines
 from soldermask.tools.guide import guide
@@ -57,17 +57,19 @@ class _Rewording(Working):
         super().__init__(start, check, sources)
         self._earlier = start.design
 
-    def allowed(self, design: Design) -> Design:
-        return replace(design, nets=with_figures(design.nets, self._earlier))
-
     def movable(self, design: Design) -> set[str]:
-        return super().movable(design) - placed_as_before(design, self._earlier)
+        return free_in(design, left_alone(design, self._earlier))
 
 
-def placed_as_before(design: Design, earlier: Design) -> set[str]:
-    """Returns the references whose fixed places a revision left alone."""
+def left_alone(design: Design, earlier: Design) -> Design:
+    """Returns the parts whose places, and the nets whose figures, a revision did not change."""
     places = {part.ref: part.place for part in earlier.parts}
-    return {part.ref for part in design.parts if part.place and part.place == places.get(part.ref)}
+    figures = {net.name: (net.volts, net.amps) for net in earlier.nets}
+    return replace(
+        design,
+        parts=tuple(part for part in design.parts if part.place == places.get(part.ref)),
+        nets=tuple(net for net in design.nets if (net.volts, net.amps) == figures.get(net.name)),
+    )
 
 
 def reworded(

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from soldermask.model.design import ref_of
 from soldermask.repair.changes import Loss, connections_lost, parts_lost
 from soldermask.tools.check import Checked
+from soldermask.tools.shown import unreachable
 
 LOST_PART = 200
 UNRESOLVED_PART = 100
@@ -18,6 +20,9 @@ LOST_CONNECTION: dict[Loss, int] = {"deleted": 60, "replaced": 10, "rewired": 1}
 def score(checked: Checked, earlier: Sequence[Checked] = ()) -> int:
     """`earlier` holds the designs that this one descends from: a loss from any of them counts."""
     verdict = checked.verdict
+    # A part that an outage hit is no fault of the design's.
+    hidden = unreachable(verdict.findings) - {part.ref for part in checked.circuit.parts}
+    dropped = sum(ref_of(lost.pin) not in hidden for lost in checked.circuit.dropped)
     parts = {ref for parent in earlier for ref in parts_lost(parent.design, checked.design)}
     connections: dict[tuple[str, str], int] = {}
     for parent in earlier:
@@ -25,9 +30,9 @@ def score(checked: Checked, earlier: Sequence[Checked] = ()) -> int:
             connections[key] = max(connections.get(key, 0), LOST_CONNECTION[loss] * count)
     return (
         LOST_PART * len(parts)
-        + UNRESOLVED_PART * (verdict.parts_asked - verdict.parts_resolved)
+        + UNRESOLVED_PART * (verdict.parts_asked - verdict.parts_resolved - len(hidden))
         + ERC_ERROR * len(verdict.errors("erc."))
-        + DROPPED_CONNECTION * verdict.dropped_connections
+        + DROPPED_CONNECTION * dropped
         + min(len(checked.clashes), MOST_FOR_CLASHES)
         + sum(connections.values())
     )

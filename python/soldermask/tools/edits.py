@@ -1,6 +1,6 @@
 """Changes to a design, taken to the letter."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import orjson
@@ -11,6 +11,8 @@ from soldermask_base.errors import InputError
 from soldermask_base.text import first_few
 
 Fields = Mapping[str, Any]
+Pins = Mapping[str, Collection[str]]
+"""`REF.PIN`, by net."""
 _PINS_SHOWN = 12
 
 
@@ -54,6 +56,29 @@ def edited(design: Design, changes: Fields, source: str = "design") -> Design:
         both = isinstance(value, dict) and isinstance(whole.get(key), dict)
         whole[key] = whole[key] | value if both else value
     return design_from(whole, source)
+
+
+def renamed(before: Pins, after: Pins) -> dict[str, str]:
+    """Returns the old name of each net that has only a new name, by its pins and parts."""
+    gone = {name: set(pins) for name, pins in before.items() if name not in after}
+    pairs = []
+    for new in after.keys() - before.keys():
+        pins = set(after[new])
+        for old, was in gone.items():
+            refs, were = set(map(ref_of, pins)), set(map(ref_of, was))
+            if new.casefold() == old.casefold():
+                pairs.append((len(pins) + 1, new, old))
+            elif pins & was and 2 * len(refs & were) >= len(refs | were):
+                pairs.append((len(pins & was), new, old))
+    names: dict[str, str] = {}
+    for _, new, old in sorted(pairs, reverse=True):
+        if new not in names and old not in names.values():
+            names[new] = old
+    return names
+
+
+def old_names(design: Design, earlier: Design) -> dict[str, str]:
+    return renamed(*({net.name: net.pins for net in each.nets} for each in (earlier, design)))
 
 
 def _removed(design: Design, names: Sequence[str]) -> tuple[set[str], set[str]]:

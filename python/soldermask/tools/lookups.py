@@ -12,9 +12,9 @@ from soldermask.resolve import Sources
 from soldermask.resolve.search import LONGEST_QUERY
 from soldermask.tools.check import Check, Checked, error_lines, report
 from soldermask.tools.edits import now_on_no_net
-from soldermask.tools.form import record, schema_of
+from soldermask.tools.form import record, schema_of, with_users_fields
 from soldermask.tools.parts import pins_text, search_text
-from soldermask.tools.patch import design_in, patch_schema, patched, read_patch
+from soldermask.tools.patch import Patch, design_in, patch_schema, patched, read_patch
 from soldermask_base.errors import InputError
 from soldermask_base.llm import Tool
 
@@ -78,22 +78,36 @@ class Working:
     def __init__(self, start: Checked | None, check: Check, sources: Sources) -> None:
         self.checked, self._check, self._sources = start, check, sources
         self.note = ""
-        self._removed: set[str] = set()
+        self._origin = start.design if start else None
+        self._applied: list[Patch] = []
 
-    def apply(self, reply: object) -> Checked:
-        """Applies a patch, from a dry run or from the final reply. Raises `InputError`."""
+    def apply(self, reply: object, *, is_last: bool = True) -> Checked:
+        """Applies a patch, unless it is the last and repeats a dry run. Raises `InputError`."""
         if self.checked is None:
             raise InputError("there is no design yet; call check_design first")
         patch, before = read_patch(reply), self.checked.design
-        # A reply may well remove again what its dry run removed.
-        present = {part.ref for part in before.parts} | {net.name for net in before.nets}
-        remove = tuple(name for name in patch.remove if name not in self._removed - present)
-        design = patched(self.checked.circuit, replace(patch, remove=remove), self._check)
-        if (design := self.allowed(design)) != before:
-            self.checked = self._check(design, self.movable(design))
-        self._removed.update(remove)
-        self.note = patch.note or self.note
+        note, patch = patch.note, replace(patch, note="")
+        if not (is_last and patch in self._applied):
+            design = patched(self.checked.circuit, self._new_in(patch, before), self._check)
+            if (design := self.allowed(with_users_fields(design, self._origin))) != before:
+                self.checked = self._check(design, self.movable(design))
+        self._applied.append(patch)
+        self.note = note or self.note
         return self.checked
+
+    def _new_in(self, patch: Patch, design: Design) -> Patch:
+        """Leaves out what a dry run has taken away already, since a reply may well say it again."""
+        present = {part.ref for part in design.parts} | {net.name for net in design.nets}
+        present |= {pin for net in design.nets for pin in net.pins}
+        taken = {name for each in self._applied for name in each.remove}
+        gone = taken.union(p for each in self._applied for p, n in each.moves.items() if not n)
+        gone -= present
+        wired = {pin for each in self._applied for pin, net in each.moves.items() if net}
+        return replace(
+            patch,
+            remove=tuple(name for name in patch.remove if name not in gone),
+            moves={p: net for p, net in patch.moves.items() if net or p not in gone - wired},
+        )
 
     def allowed(self, design: Design) -> Design:
         """Returns the design with whatever this step may not change put back."""
@@ -109,7 +123,7 @@ class Working:
     def check_design(self) -> Lookup:
         def run(arguments: Any) -> str:
             design = design_in(arguments.get("design") if isinstance(arguments, dict) else None)
-            self.checked = self._check(design, self.movable(design))
+            self.checked, self._applied = self._check(design, self.movable(design)), []
             return self._told(self.checked)
 
         about = "Find a whole design's parts and check its circuit. It becomes the working design."
@@ -118,7 +132,7 @@ class Working:
 
     def edit_design(self, *leave_out: str) -> Lookup:
         def run(arguments: Any) -> str:
-            before, after = self.checked, self.apply(arguments)
+            before, after = self.checked, self.apply(arguments, is_last=False)
             loose = now_on_no_net(before.design, after.design) if before else []
             return "\n".join([*loose, self._told(after)])
 

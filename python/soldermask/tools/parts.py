@@ -18,7 +18,7 @@ from soldermask.resolve.wanted import Wanted
 from soldermask.tools.candidates import MOST, NO_BOARD, Candidate, candidates, plainly
 from soldermask.tools.figures import stated
 from soldermask.tools.ratings import listing, ratings_text
-from soldermask.tools.shown import OUTAGE, as_json, pin_text, row_text
+from soldermask.tools.shown import FOR_PEOPLE, OUTAGE, as_json, pin_text, row_text
 
 FEW_PINS = 24
 """A part with no more than this has its pins listed, with their pads, when a search finds it."""
@@ -28,7 +28,6 @@ _MOST_CANDIDATES = 1500
 """The characters that the candidates for one part may take."""
 _LONGEST_DESCRIPTION = 130
 _ABOUT_OUTAGES = (OUTAGE, "resolve.unpriced")
-_FOR_PEOPLE = re.compile(r"; (to search further|import a table).*")
 _ONLY_CHIPS = re.compile(r"\b(driver|controller|charger|monitor|amplifier)\b", re.I)
 _UNKNOWN = "no details to show; keep it as written if it is a real part"
 
@@ -146,7 +145,7 @@ def _answer(wanted: Wanted, sources: Sources, hide_outage: bool, rows: int) -> _
         told_by_row = (f"({part.description}) is chosen", "which has the same pinout")
         remarks = [(r.code, r.message) for r in said if not r.message.endswith(told_by_row)]
     except RefusedError as error:
-        remarks = [(error.code, _FOR_PEOPLE.sub("", str(error)))]
+        remarks = [(error.code, FOR_PEOPLE.sub("", str(error)))]
     is_unknown = not part and remarks[0][0] == OUTAGE
     for distributor in finder.distributors if rows else ():
         try:

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from soldermask.model.circuit import Circuit, Part
-from soldermask.model.design import OWED, BoardRequest, Design, PlaceRequest, ref_of
+from soldermask.model.design import OWED, BoardRequest, Design, NetRequest, PlaceRequest, ref_of
 from soldermask.model.design_file import REMARKS, DesignError
 from soldermask.model.design_rules import MAX_TEXT
 from soldermask.resolve.choice import RefusedError
 from soldermask.resolve.pin_names import PinNames
 from soldermask.tools.check import Check
-from soldermask.tools.edits import Fields, design_from, edited
+from soldermask.tools.edits import Fields, design_from, edited, old_names
 from soldermask.tools.form import Schema, fields_of, nullable, record, schema_of, with_users_fields
 from soldermask_base.errors import InputError
 
@@ -63,12 +63,12 @@ def patch_schema(*, strict: bool = True, leave_out: tuple[str, ...] = ()) -> Sch
 
 def design_in(reply: object) -> Design:
     """Returns the whole design that a model wrote. Raises `DesignError`."""
-    return _finished(design_from(_tidied(_object(reply)), REPLY), None)
+    return _finished(design_from(tidied(_object(reply)), REPLY), None)
 
 
 def read_patch(reply: object) -> Patch:
     """Raises `DesignError` if the reply has not the shape of a patch."""
-    fields = _stated(_tidied(_object(reply)))
+    fields = _stated(tidied(_object(reply)))
     known = patch_schema()["properties"]
     if strange := [key for key in fields if key not in (*known, *_IGNORED)]:
         raise DesignError(REPLY, [f"{key:.40}: is not a field of a patch" for key in strange])
@@ -78,10 +78,7 @@ def read_patch(reply: object) -> Patch:
     unsaid = [name for name in remove if name in _BOARD_FIELDS]
     if isinstance(board := fields.get("board", {}), dict):
         fields["board"] = dict.fromkeys(name.partition(".")[2] for name in unsaid) | _stated(board)
-    fields["parts"] = [
-        _stated(part) | ({"package": ""} if _clears_package(part) else {})
-        for part in _list(fields.get("parts", []), dict, "parts")
-    ]
+    fields["parts"] = [_stated(part) for part in _list(fields.get("parts", []), dict, "parts")]
     fields["nets"] = [_stated(net) for net in _list(fields.get("nets", []), dict, "nets")]
     for net in fields["nets"]:
         if not isinstance(name := net.get("name"), str):
@@ -104,7 +101,8 @@ def patched(circuit: Circuit, patch: Patch, check: Check) -> Design:
     try:
         added = {pin: net for pin, net in patch.moves.items() if net}
         trial = check(_edited(design, patch, added)).circuit
-        return _edited(design, patch, _Rewiring(circuit, trial, patch).connect)
+        result = _edited(design, patch, _Rewiring(circuit, trial, patch).connect)
+        return replace(result, nets=tuple(_with_figures(result, design)))
     except DesignError:
         raise
     except InputError as error:
@@ -122,6 +120,15 @@ def _edited(design: Design, patch: Patch, connect: Mapping[str, str]) -> Design:
         nets.append(net)
     changes = {**patch.fields, "nets": nets, "remove": patch.remove, "connect": connect}
     return _finished(edited(design, changes, REPLY), design)
+
+
+def _with_figures(design: Design, earlier: Design) -> Iterator[NetRequest]:
+    """Gives a net that was renamed or written anew the voltage and current that it had."""
+    before, names = {net.name: net for net in earlier.nets}, old_names(design, earlier)
+    for net in design.nets:
+        was = before.get(names.get(net.name, net.name), net)
+        volts = was.volts if net.volts is None else net.volts
+        yield replace(net, volts=volts, amps=was.amps if net.amps is None else net.amps)
 
 
 def _finished(design: Design, earlier: Design | None) -> Design:
@@ -144,9 +151,16 @@ class _Rewiring:
             if not removed & {net.name, f"net:{net.name}", ref_of(pin), f"part:{ref_of(pin)}"}
         }
         self._on = dict(start)
+        self._earlier_names = {
+            f"{part.ref}.{name}"
+            for part in before.parts
+            if part.ref in set(map(ref_of, patch.moves))
+            for name in PinNames.of(part).names()
+        }
         self._carry_over({part.ref: part for part in before.parts})
         # A refused connection that the patch takes off itself is not taken off a second time.
         self._spare: Counter[tuple[str, str]] = Counter()
+        self._refuse_faulty(patch.moves, {pin for net in before.design.nets for pin in net.pins})
         for pin, net in patch.moves.items():
             self._move(pin, net)
         self.connect = dict.fromkeys((pin for pin in start if pin not in self._on), "") | {
@@ -165,7 +179,21 @@ class _Rewiring:
                 was = names.name_of(pins[0]) if names and (pins := names.exactly(name)) else name
                 if was == name and len(new.pins) > 2 and name not in self._named(ref).names():
                     was = OWED + name
-                self._on[f"{ref}.{was}"] = self._on.pop(pin)
+                net = self._on.pop(pin)
+                # Two pads of one name may have been on two nets.
+                is_taken = self._on.get(f"{ref}.{was}", net) != net
+                self._on[f"{ref}.{OWED + name if is_taken else was}"] = net
+
+    def _refuse_faulty(self, moves: Mapping[str, str], written: set[str]) -> None:
+        """Raises `InputError` for a pad that is put on two nets, or a pin that is nowhere."""
+        known = set(map(_bare, (*written, *self._on)))
+        nets: dict[tuple[str, str], str] = {}
+        for pin, net in moves.items():
+            if not (net or self._pads(pin) or _bare(pin) in known or pin in self._earlier_names):
+                raise InputError(f"disconnect: there is no pin {pin}")
+            for pad in self._pads(pin) if net else ():
+                if (other := nets.setdefault((ref_of(pin), pad), net)) != net:
+                    raise InputError(f"{pin} is put on two nets, {other} and {net}")
 
     def _move(self, pin: str, net: str) -> None:
         ref, pads = ref_of(pin), self._pads(pin)
@@ -234,7 +262,7 @@ def _object(reply: object) -> dict[str, Any]:
     return reply
 
 
-def _tidied(value: Any, depth: int = _MOST_DEPTH) -> Any:
+def tidied(value: Any, depth: int = _MOST_DEPTH) -> Any:
     """Returns JSON data with lower-case keys, trimmed text, and null for what is empty.
 
     A strict schema makes a model write every field, and it writes those it has no use for empty.
@@ -244,20 +272,15 @@ def _tidied(value: Any, depth: int = _MOST_DEPTH) -> Any:
     if isinstance(value, dict | list) and not depth:
         raise DesignError(REPLY, ["is nested too deeply"])
     if isinstance(value, list):
-        return [_tidied(item, depth - 1) for item in value]
+        return [tidied(item, depth - 1) for item in value]
     if isinstance(value, dict):
-        pairs = ((key.strip().lower(), _tidied(item, depth - 1)) for key, item in value.items())
+        pairs = ((key.strip().lower(), tidied(item, depth - 1)) for key, item in value.items())
         return {key: None if item in ("", []) else item for key, item in pairs}
     return value
 
 
 def _stated(fields: Fields) -> dict[str, Any]:
     return {key: value for key, value in fields.items() if value is not None}
-
-
-def _clears_package(part: Fields) -> bool:
-    """Whether the entry restates the part's search, and says that it has no package."""
-    return bool(part.get("search")) and "package" in part and part["package"] is None
 
 
 def _list(value: object, kind: type, path: str) -> list[Any]:

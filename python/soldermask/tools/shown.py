@@ -17,7 +17,7 @@ OUTAGE = "resolve.unreachable"
 _FEW_NAMES = 3
 _MOST_FUNCTIONS = 6
 _MOST_FINDINGS = 60
-_FOR_PEOPLE = re.compile(r"; (to search further|import a table).*")
+FOR_PEOPLE = re.compile(r"; (to search further|import a table).*")
 _SPECIAL = ("Device:Thermistor", "Device:R_Photo", "Device:Varistor", "Device:Microphone", "Jumper")
 """Symbols that their kind would pass off as a plain resistor, or as `other`."""
 _TYPES = {"power_in": "supply", "power_out": "supply out", "no_connect": "leave open"}
@@ -79,7 +79,7 @@ def pin_text(pin: PalettePin, *, functions: bool = False) -> str:
 def finding_lines(findings: Iterable[Finding], severity: Severity) -> list[str]:
     """An outage is our failure and not the design's, so the model never hears of one."""
     told = (f for f in findings if f.severity == severity and f.code != OUTAGE)
-    lines = list(dict.fromkeys(f"- {_FOR_PEOPLE.sub('', finding.message)}" for finding in told))
+    lines = list(dict.fromkeys(f"- {FOR_PEOPLE.sub('', finding.message)}" for finding in told))
     return first_few(lines, _MOST_FINDINGS, "- and {} more")
 
 

@@ -1,16 +1,18 @@
 """The wiring turn's answer, read under one rule: only a part's own pins count."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import ClassVar
 
 from pydantic import ValidationError
 
 from soldermask.model.codec import decode, encode
 from soldermask.model.design import Design
+from soldermask.model.design_file import REMARKS, DesignError
 from soldermask.resolve.palette import PalettePin
 from soldermask.resolve.pin_names import PinNames
 from soldermask.tools.form import schema_of
+from soldermask.tools.patch import tidied
 from soldermask.tools.shown import Shown
 
 _NO_NET = ("", "-", "NC", "N/C", "NONE", "NULL", "OPEN", "UNCONNECTED")
@@ -27,15 +29,12 @@ class Objection:
 
 @dataclass(frozen=True, slots=True)
 class _Net:
-    name: str
-    pins: tuple[str, ...]
+    name: str = ""
+    pins: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class _Reply:
-    # A misspelt key would otherwise read as a reply that changes nothing.
-    __pydantic_config__: ClassVar[dict[str, object]] = {"extra": "forbid"}
-
     nets: tuple[_Net, ...] = ()
     disconnect: tuple[str, ...] = ()
     rejected: tuple[Objection, ...] = ()
@@ -49,8 +48,8 @@ WIRING_SCHEMA = schema_of(_Reply)
 class Answer:
     nets: dict[tuple[str, PalettePin], str]
     """The whole wiring, with the reply's changes made, by reference and pin."""
-    named: frozenset[tuple[str, str]]
-    """Each reference and net for which the reply itself names a pin."""
+    named: Counter[tuple[str, str]]
+    """By reference and net, how many pads the reply itself names."""
     rejected: dict[str, Objection]
     unsupported: tuple[str, ...]
 
@@ -67,7 +66,12 @@ def read_answer(data: object, design: Design, parts: Mapping[str, Shown]) -> Ans
         (ref, pin): shown.nets[pin.name] for ref, shown in parts.items() for pin in shown.row.pins
     }
     named: dict[tuple[str, PalettePin], str] = {}
-    refused = []
+    pads: Counter[tuple[str, str]] = Counter()
+    refused = [
+        f"{e.ref} cannot be rejected: no such part was found"
+        for e in reply.rejected
+        if e.ref not in parts
+    ]
     for ref, name, net in _connections(reply):
         if ref in elsewhere:
             continue
@@ -78,24 +82,35 @@ def read_answer(data: object, design: Design, parts: Mapping[str, Shown]) -> Ans
             refused.append(f"{ref}.{name} on net {net} was refused: it is already on {other}")
         else:
             nets[ref, pin] = net
+            pads[ref, net] += len(pin.pads)
     return Answer(
         {key: net for key, net in nets.items() if net},
-        frozenset((ref, net) for (ref, _), net in named.items()),
+        pads,
         {entry.ref: entry for entry in reply.rejected if entry.ref in parts},
         (*refused, *filter(None, reply.unsupported)),
     )
 
 
 def _decoded(data: object) -> _Reply:
-    if isinstance(data, dict):
-        data = {key: value for key, value in data.items() if value is not None}
     try:
-        return decode(_Reply, encode(data))
+        fields = _as_text(tidied(data))
+        # A misspelt key would otherwise read as a reply that changes nothing.
+        for key in fields if isinstance(fields, dict) else ():
+            if key not in (*WIRING_SCHEMA["properties"], *REMARKS):
+                raise UnreadableError(f"{key:.40}: is not a field of the reply")
+        return decode(_Reply, encode(fields))
     except ValidationError as error:
         first = error.errors()[0]
         raise UnreadableError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
-    except TypeError:
-        raise UnreadableError("the reply is nested too deeply") from None
+    except DesignError as error:
+        raise UnreadableError(str(error)) from None
+
+
+def _as_text(value: object) -> object:
+    """Returns JSON data without its nulls, and with a number such as the package 1206 as text."""
+    if isinstance(value, dict):
+        return {key: _as_text(item) for key, item in value.items() if item is not None}
+    return list(map(_as_text, value)) if isinstance(value, list) else str(value)
 
 
 def _connections(reply: _Reply) -> Iterator[tuple[str, str, str]]:

@@ -11,7 +11,7 @@ _TASK = """\
 You are an experienced electronics engineer. The parts of the circuit below have been looked up, \
 and each is shown with the exact names of its pins. Check the wiring against them.
 
-- For each UNPLACED connection, put on that net the real pin that does the job, even if it is \
+- For each UNPLACED connection, name on that net a real pin that does the job, even if it is \
 there already. If there is none, or you are not sure, never guess: say so in `unsupported`.
 - A part must keep a pin on every net that it is on, or the board fails. You may exchange its \
 pins, and connect those that were forgotten.

@@ -1,7 +1,7 @@
 """Holds a new wiring to the draft, so that no connection asked for can quietly vanish."""
 
-from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
@@ -9,11 +9,9 @@ from soldermask.model.circuit import Circuit
 from soldermask.model.design import OWED, Design, NetRequest, ref_of
 from soldermask.resolve.choice import RefusedError
 from soldermask.resolve.pin_names import PinNames
+from soldermask.tools.edits import renamed
 from soldermask.tools.shown import Shown
 from soldermask.wire.answer import Answer
-
-Pins = Mapping[str, Collection[str]]
-"""`REF.PIN`, by net."""
 
 
 def rewired(circuit: Circuit, parts: Mapping[str, Shown], answer: Answer) -> tuple[NetRequest, ...]:
@@ -21,11 +19,11 @@ def rewired(circuit: Circuit, parts: Mapping[str, Shown], answer: Answer) -> tup
 
     A part that the draft has on a net and the answer does not stays there as `REF.?PIN`, which
     resolves as a dropped connection in this build and in every rebuild. So does a refused
-    connection for which the answer names no pin.
+    connection for which the answer names no pad of its own.
     """
     draft, refused = circuit.design, {dropped.pin for dropped in circuit.dropped}
     made, names = _made(draft, parts, answer)
-    named = {(ref, names.get(net, net)) for ref, net in answer.named}
+    named = Counter({(ref, names.get(net, net)): n for (ref, net), n in answer.named.items()})
     written: set[str] = set()
     nets = []
     for net in draft.nets:
@@ -33,31 +31,13 @@ def rewired(circuit: Circuit, parts: Mapping[str, Shown], answer: Answer) -> tup
         served = set(map(ref_of, pins))
         for pin in dict.fromkeys(net.pins):
             ref = ref_of(pin)
-            if ref not in served or (pin in refused and (ref, net.name) not in named):
+            named[ref, net.name] -= pin in refused
+            if ref not in served or (pin in refused and named[ref, net.name] < 0):
                 pins.append(_owed(pin, written) if ref in parts else pin)
                 written.add(pins[-1])
         order = {pin: place for place, pin in enumerate(net.pins)}
         nets.append(replace(net, pins=tuple(sorted(pins, key=lambda p: order.get(p, len(order))))))
     return (*nets, *(NetRequest(name, tuple(pins)) for name, pins in made.items()))
-
-
-def renamed(before: Pins, after: Pins) -> dict[str, str]:
-    """The old name of each net that has only a new name: it shares a pin, and most parts."""
-    gone = {name: set(pins) for name, pins in before.items() if name not in after}
-    pairs = []
-    for new in after.keys() - before.keys():
-        pins = set(after[new])
-        for old, was in gone.items():
-            refs, were = set(map(ref_of, pins)), set(map(ref_of, was))
-            if new.casefold() == old.casefold():
-                pairs.append((len(pins) + 1, new, old))
-            elif pins & was and 2 * len(refs & were) >= len(refs | were):
-                pairs.append((len(pins & was), new, old))
-    names: dict[str, str] = {}
-    for _, new, old in sorted(pairs, reverse=True):
-        if new not in names and old not in names.values():
-            names[new] = old
-    return names
 
 
 def _made(

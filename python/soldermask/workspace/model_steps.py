@@ -1,7 +1,7 @@
 """The steps of a build that ask a model: the draft, the wiring turn and repair."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -13,7 +13,8 @@ from soldermask.model.design import Design
 from soldermask.repair import History, repair_rounds
 from soldermask.repair.brief import faults
 from soldermask.repair.changes import connections_lost, parts_lost, substitutions
-from soldermask.repair.rewording import placed_as_before, reworded
+from soldermask.repair.revision import free_in
+from soldermask.repair.rewording import left_alone, reworded
 from soldermask.resolve import Sources
 from soldermask.tools.check import Checked
 from soldermask.wire import wiring_turn
@@ -103,7 +104,7 @@ def consult(
     """Drafts if there is no design, then wires and repairs it. Nothing here routes."""
     check, progress = partial(checked, sources=sources), progress or (lambda _: None)
     model = _consultation(plan, design.name if design else plan.prompt)
-    users = {part.ref for part in design.parts if part.place} if design else set()
+    users = design or Design("", (), ())
     if design is None:
         progress("draft")
         with _afresh_on_failure(model, plan):
@@ -135,7 +136,7 @@ def revised(
         first, remark = reworded(model, check(design), words, board, check, sources)
     purpose = plan.prompt or design.description
     model.prompt = f"{purpose}\n\nIt has since been changed, and this comes first: {words}".strip()
-    users = placed_as_before(first.design, design)
+    users = left_alone(first.design, design)
     history = _repaired(plan, model, first, first, users, sources, progress)
     return replace(history, words=words, remark=remark)
 
@@ -151,9 +152,10 @@ def _afresh_on_failure(model: Consultation, plan: Plan) -> Iterator[None]:
     try:
         yield
     except DraftError as error:
-        if plan.saved and not error.outage:
-            for request in model.requests:
-                plan.saved.forget(request)
+        saved = plan.backend if isinstance(plan.backend, llm.ByHand) else plan.saved
+        for request, call in zip(model.requests, model.calls, strict=True):
+            if saved and not (error.outage or (call.lookups and call.outcome is llm.Outcome.OK)):
+                saved.forget(request)
         raise
 
 
@@ -162,19 +164,21 @@ def _repaired(
     model: Consultation,
     first: Checked,
     base: Checked,
-    users: Collection[str],
+    users: Design,
     sources: Sources,
     progress: Progress,
 ) -> History:
     """Repairs `base`, and accounts for all that has changed since `first`."""
     check = partial(checked, sources=sources)
     if plan.rounds:
-        base = check(base.design, {part.ref for part in base.design.parts} - set(users))
+        base = check(base.design, free_in(base.design, users))
         if faults([base]):
             progress("repair")
     kept, rounds = repair_rounds(base, plan.rounds, model, check, sources, users)
     lost = parts_lost(first.design, kept.design)
+    unwired = connections_lost(first.circuit, kept.circuit).items()
     gone = connections_lost(base.circuit, kept.circuit)
+    gone |= {key: loss for key, loss in unwired if loss[0] == "rewired"}
     return History(
         prompt=plan.prompt,
         backend=plan.backend.name,

@@ -3,11 +3,12 @@
 import math
 import sys
 import time
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from soldermask_base.errors import InputError
-from soldermask_base.files import json_bytes, read_text, write_atomic
+from soldermask_base.files import json_bytes, read_text, rename, write_atomic
 from soldermask_base.llm import plain_text
 from soldermask_base.llm.messages import Outcome, Reply, Request, Usage
 
@@ -37,6 +38,13 @@ class ByHand:
             return reply
         _tell(f"Answer {self._write_request(request)}\n    in {reply_path}")
         return self._wait(reply_path, request)
+
+    def forget(self, request: Request) -> None:
+        """Has `request` asked again. Its reply is kept as `KEY.failed.txt`."""
+        with suppress(FileNotFoundError):
+            rename(
+                self.folder / f"{request.key}.reply.txt", self.folder / f"{request.key}.failed.txt"
+            )
 
     def _write_request(self, request: Request) -> Path:
         if request.schema is not None:

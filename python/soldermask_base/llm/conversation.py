@@ -122,6 +122,6 @@ def reply_in(response: ModelResponse, request: Request) -> Reply:
 def _call(part: ToolCallPart) -> ToolCall:
     written = part.args if isinstance(part.args, str) else part.args_as_json_str()
     try:
-        return ToolCall(part.tool_name, orjson.loads(written or "{}"), part.tool_call_id)
-    except orjson.JSONDecodeError:
+        return ToolCall(part.tool_name, plain_text.parsed(written or "{}"), part.tool_call_id)
+    except ValueError:
         return ToolCall(part.tool_name, written, part.tool_call_id)

@@ -69,6 +69,16 @@ def _record(**properties: object) -> dict[str, Any]:
     return {"type": "object", "properties": properties, **closed}
 
 
+def parsed(text: str) -> Any:
+    """Reads JSON that can also be saved inside a record. Raises `ValueError`."""
+    data = orjson.loads(text)
+    try:
+        orjson.dumps([[[[[[data]]]]]])
+    except orjson.JSONEncodeError:
+        raise ValueError("it is nested too deeply") from None
+    return data
+
+
 def finished_reply(request: Request, text: str, usage: Usage) -> Reply:
     """The reply for a text that the model ended by itself."""
 
@@ -79,8 +89,8 @@ def finished_reply(request: Request, text: str, usage: Usage) -> Reply:
         return malformed("the reply is empty")
     fenced = _FENCED.findall(text)
     try:
-        data = orjson.loads(fenced[0] if len(fenced) == 1 else text)
-    except orjson.JSONDecodeError as error:
+        data = parsed(fenced[0] if len(fenced) == 1 else text)
+    except ValueError as error:
         if request.schema is not None:
             return malformed(f"the reply is not JSON: {error}")
         data = None
