@@ -64,7 +64,7 @@ def _best(attempts: Iterator[tuple[Room, Layout]]) -> tuple[Room, Layout]:
 def _attempts(
     first: Room, others: Iterator[Room], earlier: Earlier, how: Routing
 ) -> Iterator[tuple[Room, Layout]]:
-    """Yields ever more disturbed boards. No other placement may move more parts."""
+    """Yields ever more disturbed boards."""
 
     def start(room: Room) -> tuple[Callable[[Board], Layout], Board, set[Trace]]:
         board, _ = room.plan.board(room.placement)
@@ -88,9 +88,24 @@ def _attempts(
     for _ in range(SHOWN - 1):
         how.watch.enter("place")
         room = next(others, None)
-        if room and room.disturbance.reasons.keys() <= first.disturbance.reasons.keys():
+        if room and _is_no_worse(room, first):
             yield from ((room, layout) for layout in rip_up.narrowly(*start(room)))
     yield from ((first, layout) for layout in rip_up.widely(*start(first), layouts[0]))
+
+
+def _is_no_worse(room: Room, first: Room) -> bool:
+    """Tells whether another placement moves no more parts, and keeps any length that is stated.
+
+    With no part to place, a longer outline is no other placement at all.
+    """
+    plan, request = room.plan, room.plan.analysis.design.board
+    stated = request.width_mm, request.height_mm
+    sides = zip(stated, room.placement.size, first.placement.size, strict=True)
+    return (
+        room.disturbance.reasons.keys() <= first.disturbance.reasons.keys()
+        and not any(asked and own > other for asked, own, other in sides)
+        and plan.fixed != plan.analysis.parts.keys()
+    )
 
 
 def _as_it_stands(room: Room, watch: Watch) -> Layout:
