@@ -40,6 +40,13 @@ LOOPS = {
     "stated on the return": low_side("+12V", "LOAD~15"),
     "stated on the ground": low_side("+12V", ground="GND~15"),
     "with too little stated on the ground": low_side(ground="GND~0.1"),
+    "with too little stated on the return": low_side(load="LOAD~0.1"),
+    "with nothing stated on the return": low_side(load="LOAD~0"),
+    "read by a microcontroller": low_side(parts="U1=ATtiny85-20SU", nets="LOAD: U1.PB3"),
+    "between two grounds": sketch(
+        f"J1={T}; J2={T}; J3=1; Q1={FET}; Q2={FET}",
+        "+12V~15: J1.1 J2.1; PGND: J2.2 Q1.S; MID: Q1.D Q2.D; GND: Q2.S J1.2; GATE: Q1.G Q2.G J3.1",
+    ),
     "with no volts": low_side("VIN~15"),
     "with a flyback diode": low_side(parts="D1=SS34", nets="LOAD: D1.A; +12V: D1.K"),
     "with two MOSFETs": low_side(parts=f"Q2={FET}", nets="LOAD: Q2.D; GATE: Q2.G; GND: Q2.S"),

@@ -56,7 +56,7 @@ def repeats(
 
 
 def _servants(graph: Supplies, served: dict[str, PadRef]) -> dict[PadRef, list[PadRef]]:
-    """The capacitors that each pin has for itself, though their nets are everyone's."""
+    """Returns the capacitors that each pin has for itself, though their nets are everyone's."""
     servants: dict[PadRef, list[PadRef]] = defaultdict(list)
     for ref, pin in served.items():
         net = graph.footprints[pin.ref].pads[pin.pad].net
@@ -69,7 +69,7 @@ def _precedence(graph: Supplies, ref: str) -> tuple[bool, int]:
 
 
 def _likeness(graph: Supplies, ref: str) -> Hashable:
-    """Chips are alike by name. What has many uses, such as a terminal, is known by its company."""
+    """Returns what like parts share: a chip's name, or the neighbours of a part with many uses."""
     part, pads = graph.parts[ref], graph.footprints[ref].pads
     if part.kind == "chip" and len(pads) > FEW_PADS:
         return graph.footprints[part.ref].name, part.model, part.label
@@ -118,7 +118,7 @@ class _Growth:
         return graph.parts[ref].kind in _EITHER_WAY and len(graph.footprints[ref].pads) == 2
 
     def _telling_pad(self, ref: str) -> int:
-        """The one on the smaller net, by which like parts are seen to lie the same way."""
+        """Returns the pad on the smaller net, by which like parts are seen to lie alike."""
         if not self._is_either_way(ref):
             return 0
         first, second = (self._graph.footprints[ref].pads[pad].net for pad in (0, 1))
@@ -131,7 +131,7 @@ class _Growth:
         self._reversed.update(pad.ref for pad in pads if pad.pad != pads[0].pad)
 
     def _neighbours(self, pads: list[PadRef]) -> list[list[PadRef]]:
-        """For each channel, the parts that are on its own net and on no other channel's."""
+        """Returns, for each channel, the parts on its own net and on no other channel's."""
         graph = self._graph
         nets = [graph.footprints[pad.ref].pads[pad.pad].net for pad in pads]
         private = set(nets) - {""}

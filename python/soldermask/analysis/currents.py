@@ -52,7 +52,7 @@ Terminal = list[Carrier]
 
 
 def terminals(graph: Currents, net: str) -> list[Terminal]:
-    """The one with the most amps first. Any two may pass the lesser of their currents."""
+    """Returns a net's terminals, the greatest first. Any two may pass the lesser current."""
     amps, shares = graph.amps(net), _shares(graph, net)
     # The current that is stated has to go somewhere.
     if len(_full(graph, net, shares)) < 2 and net not in graph.grounds:
@@ -76,18 +76,18 @@ def total(terminal: Terminal) -> float:
 
 
 def _with_source(graph: Currents, parts: list[Carrier], amps: float) -> list[Carrier]:
-    """Where no part is known to pass a whole current, the likeliest is taken to."""
+    """Gives the whole current to the likeliest part, where none is known to pass it."""
 
     def likelihood(part: Carrier) -> tuple[float, bool, int]:
         is_active = not _is_idle(graph, part.ref)
-        return part.amps, is_active, sum(graph.area(pad) for pad in part.pads)
+        return part.amps, is_active, sum(map(graph.area, part.pads))
 
     source = max(parts, key=likelihood, default=None)
     return [each._replace(amps=amps) if each is source else each for each in parts]
 
 
 def _pooled(graph: Currents, parts: list[Carrier], amps: float) -> Terminal:
-    """What the known loads leave of a current is shared among the others."""
+    """Shares what the known loads leave of a current among the others."""
     known = [each for each in parts if each.amps]
     others = [each for each in parts if not each.amps and graph.parts[each.ref].kind in _LOADS]
     if not (known or others):  # a heater, or a dummy load
@@ -98,7 +98,7 @@ def _pooled(graph: Currents, parts: list[Carrier], amps: float) -> Terminal:
 
 
 def carriers(graph: Currents, net: str, least: float) -> list[Carrier]:
-    """The parts that may pass at least so many amps, alone or as a fair share of them."""
+    """Returns the parts that may pass at least so many amps, alone or as a fair share of them."""
     found = terminals(graph, net) if graph.amps(net) >= least else []
     fair = (
         each
@@ -111,11 +111,11 @@ def carriers(graph: Currents, net: str, least: float) -> list[Carrier]:
 
 
 def choppers(graph: Currents, rail: str) -> list[PadRef]:
-    """A pad of each transistor that switches a large current from a rail, as a bridge's do."""
+    """Returns a pad of each transistor that switches a large current from a rail."""
     if rail not in graph.rails or not graph.on(rail, *TRANSISTORS):
         return []
     return [
-        max(each.pads, key=lambda pad: graph.area(pad))
+        max(each.pads, key=graph.area)
         for each in carriers(graph, rail, POURED_AMPS)
         if graph.parts[each.ref].kind in TRANSISTORS
         if any(map(graph.is_signal, channel(graph, each.ref)))
@@ -127,7 +127,7 @@ def _full(graph: Currents, net: str, shares: dict[str, float]) -> list[str]:
 
 
 def _onward(graph: Currents, net: str) -> list[str]:
-    """The parts that could pass a net's current on to one that states none."""
+    """Returns the parts that could pass a net's current on to one that states none."""
     return [
         ref
         for ref in dict.fromkeys(pad.ref for pad in graph.pads[net])
@@ -141,7 +141,7 @@ def _passes_to(graph: Currents, ref: str, net: str) -> list[str]:
 
 
 def _shares(graph: Currents, net: str) -> dict[str, float]:
-    """For each part on a net, how much of the net's current it may take."""
+    """Returns, for each part on a net, how much of the net's current it may take."""
     refs = dict.fromkeys(pad.ref for pad in graph.pads[net])
     share = _returned if net in graph.grounds else _taken
     return {ref: min(share(graph, ref, net), graph.amps(net)) for ref in refs}
@@ -180,7 +180,7 @@ def _taken(graph: Currents, ref: str, net: str) -> float:
 
 
 def _returned(graph: Currents, ref: str, ground: str) -> float:
-    """What a part takes on its other nets may come back by its ground."""
+    """Returns what may come back by a part's ground, of what it takes on its other nets."""
     kind, live = graph.parts[ref].kind, _live_nets(graph, ref)
     if kind in OUTLETS and not live:
         return graph.amps(ground)
@@ -195,7 +195,7 @@ def _returned(graph: Currents, ref: str, ground: str) -> float:
 
 
 def _pads(graph: Currents, ref: str, net: str) -> list[PadRef]:
-    """Without a gate, a shield, or a chip's enable and sense pins."""
+    """Returns a part's pads on a net, less a gate, a shield, and enable and sense pins."""
     kind, pads = graph.parts[ref].kind, graph.nets_of[ref][net]
     if kind in TRANSISTORS:
         return pads if net in channel(graph, ref) else []
@@ -215,7 +215,7 @@ def _pads(graph: Currents, ref: str, net: str) -> list[PadRef]:
 
 
 def channel(graph: Currents, ref: str) -> list[str]:
-    """The nets that a transistor or a shunt joins; none for any other part."""
+    """Returns the nets that a transistor or a shunt joins; none for any other part."""
     part, nets = graph.parts[ref], graph.nets_of[ref]
     if part.kind == "resistor":
         return list(nets) if part.is_link else []
@@ -229,7 +229,7 @@ def is_gate(graph: Currents, pad: PadRef) -> bool:
 
 
 def _switched_with(graph: Currents, net: str) -> set[str]:
-    """The nets that a net's current reaches through transistors and shunts alone."""
+    """Returns the nets that a net's current reaches through transistors and shunts alone."""
     reached, front = {net}, [net]
     while front:
         here = front.pop()

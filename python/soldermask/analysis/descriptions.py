@@ -33,7 +33,7 @@ _LEAST_OUTPUT_AMPS = 0.02
 
 @lru_cache(maxsize=1024)
 def supply_range(description: str, *, of_input: bool) -> tuple[float, float] | None:
-    """The range in the one clause that holds nothing else, such as `2.7-3.6V supply`.
+    """Returns the range in the one clause that holds nothing else, such as `2.7-3.6V supply`.
 
     With `of_input` the part is a regulator, whose supply is its input: a bare range, which might
     as well be its output's, is then passed over.
@@ -57,7 +57,7 @@ def supply_range(description: str, *, of_input: bool) -> tuple[float, float] | N
 
 @lru_cache(maxsize=1024)
 def fixed_output(description: str, number: str, *, linear: bool) -> float | None:
-    """A regulator's one output voltage, without its sign.
+    """Returns a regulator's one output voltage, without its sign.
 
     Library descriptions are sometimes copied from a sibling part. A linear regulator's number
     nearly always spells its voltage, so there the two must agree.
@@ -83,11 +83,11 @@ def fixed_output(description: str, number: str, *, linear: bool) -> float | None
 
 
 def _digits(volts: float) -> str:
-    """As part numbers spell a voltage: 33 for 3.3, 50 for 5, 12 for 12 or 1.2."""
+    """Spells a voltage as part numbers do: 33 for 3.3, 50 for 5, 12 for 12 or 1.2."""
     return f"{volts:g}".replace(".", "").ljust(2, "0")
 
 
 def most_amps(description: str) -> float | None:
-    """The largest current in it, unless that is so small as to be the part's own."""
+    """Returns the largest current in it, unless that is so small as to be the part's own."""
     amps = [q.value for q in values.quantities(description) if q.unit == "A"]
     return max(amps) if amps and max(amps) >= _LEAST_OUTPUT_AMPS else None

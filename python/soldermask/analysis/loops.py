@@ -30,11 +30,10 @@ class Loops:
         }
         self._grounds = [net for net in graph.nets.values() if graph.volts.get(net) == 0]
         self._offers: dict[Net, list[_Offer]] = defaultdict(list)
-        self.amps = {
-            n: Fact(n.stated_amps, "its amps")
-            for n in graph.nets.values()
-            if n.stated_amps is not None
-        }
+        stated = ((net, net.stated_amps) for net in graph.nets.values())
+        self.amps = {net: Fact(amps, "its amps") for net, amps in stated if amps is not None}
+        for net in {far for feed in self.amps for far in self._understated(feed)}:
+            del self.amps[net]
         for net in list(self.amps):
             self._pass_on(net)
         for part in graph.parts.values():
@@ -50,8 +49,19 @@ class Loops:
                 self._offer(fuse, fuse.nets, Fact(rated, f"the rating of {fuse.ref}"))
         self._settle()
         self._return()
+        for ground in (net for net in self._grounds if net in self.amps):
+            self._link(ground)
+        self._settle(shared=True)
         self.unknown = [n for n in graph.nets.values() if self._is_open(n) and self._is_power(n)]
         """The nets on a power path whose current nothing gives."""
+
+    def _understated(self, net: Net) -> list[Net]:
+        """Returns the return of a net's only load, if it is stated to carry less than the net."""
+        fars = {way.far for way in self._ways[net] if self._volts.get(way.far) != 0}
+        plugged = any(way.part.kind == "connector" for way in self._ways[net])
+        is_sole = plugged and len(fars) == 1 and self._exits(net) <= 2 and not net.supply_pins
+        lesser = (far for far in fars if is_sole and far in self.amps and not far.supply_pins)
+        return [far for far in lesser if self.amps[far].value < self.amps[net].value / 2]
 
     def _is_open(self, net: Net) -> bool:
         return net not in self.amps and self._volts.get(net) != 0
@@ -272,3 +282,12 @@ class Loops:
             facts = [drawn[net] for net in nets if net in drawn]
             if facts and (ground not in self.amps or max(facts).value > self.amps[ground].value):
                 self.amps[ground] = max(facts)
+
+    def _link(self, ground: Net) -> None:
+        """Offers what two grounds both carry to a net that lies between them."""
+        for way in self._ways[ground]:
+            others = {w.far for w in self._ways[way.far] if w.part.channel or w.part.is_link}
+            for other in others.intersection(self._grounds, self.amps) - {ground}:
+                if self._is_open(way.far):
+                    fact = min(self.amps[ground], self.amps[other])
+                    self._offers[way.far].append((way.part, ground, fact))

@@ -12,6 +12,7 @@ from soldermask.analysis.voltages import Volts
 LEAST_LOAD_AMPS = 0.5
 """A resistor that cannot pass this much is no load."""
 POWER_CONNECTOR_NETS = 3
+POWER_SWITCH_AMPS = 2
 
 _IN_SERIES = ("fuse", "ferrite", "inductor", "diode", "led", "switch", "relay", "other")
 _SWITCHING = (*TRANSISTORS, *CHIPS, "switch", "relay", "other")
@@ -110,7 +111,9 @@ def is_logic(net: Net) -> bool:
     pins = (
         p for p in net.of(*CHIPS) if p.type in ("input", "output", "bidirectional", "tri_state")
     )
-    if net.supply_pins or any(pin.part.is_link for pin in net.pins):
+    drains = (pin.part.ratings.amps or 0 for pin in net.of(*TRANSISTORS) if not pin.has("gate"))
+    is_linked = any(pin.part.is_link for pin in net.pins)
+    if net.supply_pins or is_linked or max(drains, default=0) >= POWER_SWITCH_AMPS:
         return False
     return any(pin.part.is_mcu or not _may_be_power(pin) for pin in pins)
 

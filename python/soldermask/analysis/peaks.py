@@ -45,8 +45,8 @@ class Peaks:
             # A lower figure in a part's role is as likely to be its rating.
             self._read_words(said[part], f"the role of {part.ref}", HIGH_VOLTS)
         self.stresses = _stresses(self.volts)
-        plugged = self._unexplained(supplies=True)
-        self.unknown = [net for net in plugged if net not in self.volts and net in graph.ways]
+        plugged = (net for net in self._unexplained(supplies=True) if graph.ways.get(net))
+        self.unknown = [n for n in plugged if n not in self.volts and not n.of(*CHIPS, "relay")]
         """The power nets on connectors that nothing gives a voltage, or holds to a low one."""
 
     def _raise(self, nets: Iterable[Net], figure: Figure, evidence: str) -> None:

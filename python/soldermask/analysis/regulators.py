@@ -61,7 +61,7 @@ def _fixed(part: Part, style: str) -> float | None:
 
 
 def _senses_at(feedback: Pin, outputs: list[Pin]) -> bool:
-    """Whether OUT is a finished output, as on a module, and not a buck's switch node."""
+    """Tells whether OUT is a finished output, as on a module, and not a buck's switch node."""
     net = _single(outputs)
     if net is None or net.of("inductor"):
         return False

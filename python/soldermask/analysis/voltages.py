@@ -52,7 +52,7 @@ def infer_volts(graph: Graph, regulators: list[Regulator]) -> dict[Net, Fact]:
 
 
 def made_volts(regulator: Regulator, volts: Volts) -> float | None:
-    """What a regulator that stands on ground makes: its fixed output, or its divider's."""
+    """Returns what a regulator that stands on ground makes: its fixed output, or its divider's."""
     if regulator.fixed is not None:
         grounded = regulator.ground is not None and volts.get(regulator.ground) == 0
         sensed = regulator.feedback is None or regulator.feedback.net in (regulator.output, None)
@@ -62,7 +62,7 @@ def made_volts(regulator: Regulator, volts: Volts) -> float | None:
 
 
 def divider_gain(regulator: Regulator, volts: Volts) -> float | None:
-    """Output over reference, if the feedback pin has one resistor up, one down and no more."""
+    """Returns output over reference, if the feedback pin has just one resistor each way."""
     net = regulator.feedback.net if regulator.feedback else None
     if net is None or not net.complete or net is regulator.output:
         return None
@@ -79,7 +79,7 @@ def divider_gain(regulator: Regulator, volts: Volts) -> float | None:
 
 
 def source_volts(pin: Pin) -> float | None:
-    """What a plain USB port or a coin cell puts on this pin."""
+    """Returns what a plain USB port or a coin cell puts on this pin."""
     part = pin.part
     if part.kind == "battery":
         grounded = part.poles and part.poles[1].named("ground")
@@ -103,7 +103,7 @@ def pin_volts(pin: Pin) -> float | None:
 
 
 def may_negotiate(port: Part) -> bool:
-    """Whether a USB-C port's CC pins reach something that could ask for more than 5 V."""
+    """Tells whether a USB-C port's CC pins reach something that could ask for over 5 V."""
     return any(
         not pin.net.complete or any(p.part is not port for p in pin.net.of(*CHIPS, "connector"))
         for pin in port.with_role("usb_cc")
