@@ -80,9 +80,12 @@ def _shared_out(
     for pad in sorted(capacitors, key=lambda p: (graph.parts[p.ref].value or 0, -told[roles[p]])):
         part = graph.parts[pad.ref]
         bulk = _is_bulk(part)
+        # A regulator has no claim on a large capacitor whose role names another chip.
+        shared = {site: len(roles[pad] & words[site]) for site in sites}
+        claims = {site: bulk and shared[site] == told[roles[pad]] for site in sites}
         fitness = {
-            site: _SHARED_WORD * min(len(roles[pad] & words[site]), 2)
-            + (_BULK_AT_REGULATOR if bulk else _SMALL_AT_REGULATOR) * powers[site]
+            site: _SHARED_WORD * min(shared[site], 2)
+            + (_BULK_AT_REGULATOR * claims[site] if bulk else _SMALL_AT_REGULATOR) * powers[site]
             + (_TAKES_POWER + _BARE_CHIP * (not served[site.ref])) * takes[site]
             + _HOT_LOOP * (site.ref in switching and not served[site] and bulk)
             - _ALREADY_SERVED * served[site]
