@@ -73,7 +73,7 @@ def with_pad_vias(analysis: Analysis, board: Board) -> Board:
             if count > 1 and amps <= HEAVY_AMPS and not any(map(placed.is_drilled, pads)):
                 for pad in pads:
                     box = placed.pad(pad)
-                    reach = max(box.size) // 2 + BESIDE_A_CAPACITOR
+                    reach = max(box.size) // 2 + BESIDE_A_PAD
                     crossings.append(
                         _Crossing(net, box.centre, (placed.side(pad.ref),), count, reach)
                     )
