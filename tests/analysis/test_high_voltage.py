@@ -91,7 +91,9 @@ NAMES = (
 PAIRS = (
     "L N; LIVE NEUTRAL; LINE NEUT; AC_L AC_N; ACL ACN; L_IN N_IN; HOT NEUTRAL; PHASE N; L1 N; "
     "AC_LIVE B; AC_LINE AC_NEUTRAL; MAINS_A MAINS_B; 230VAC B; AC230 B; 120V_AC B; VAC_115 B; "
-    "LIVE GND; L PE; line neutral; AC_L@230 AC_N@0; L@120 N; AC1@110 AC2; 240VAC_IN GND"
+    "LIVE GND; L PE; line neutral; AC_L@230 AC_N@0; L@120 N; AC1@110 AC2; 240VAC_IN GND; "
+    "VAC N; V_230AC B; VDC400 GND; 400V_SENSE_IN GND; ACLINE ACNEUT; +400 GND; HV_400 GND; "
+    "LAMP_L LAMP_N; HEATER_LIVE B"
 )
 ROLES = (
     "mains input; 230V mains input; 120 VAC in; AC 230 V; 110V/60Hz supply; live and neutral; "
@@ -108,7 +110,14 @@ DESCRIPTIONS = (
 MORE_DESCRIPTIONS = (
     "Indicator for a 400 V power supply; Lamp on a 360 V pack; Bleeder for a 450 V capacitor bank; "
     "Pilot lamp of a 400 V charger; For loads of up to 250 VAC; 120 volts AC; 230 Vrms lamp; "
-    "Shows the mains, from which it is not isolated; Three-phase 400 V indicator; AC220V lamp"
+    "Shows the mains, from which it is not isolated; Three-phase 400 V indicator; AC220V lamp; "
+    "Wall-socket tester; Line-powered lamp; Off-line LED driver; Universal AC input; 1,000 V lamp; "
+    "A 230 V charger's lamp; Indicator for a 120 V power supply"
+)
+HARMLESS = (
+    "Uses a mains to 12 V converter; Never use it on mains; Powered from mains via a 12 V adapter; "
+    "Survives a 100 V load dump; Input protected up to 200 V; With a 1N4007 (1000 V); "
+    "Replaces a 230 V lamp; From an adapter (100-240 V AC in); Runs from a mains-connected PSU"
 )
 UNSAFE = {
     **{name: lamp(name, "GND") for name in NAMES.split()},
@@ -156,7 +165,10 @@ UNSAFE = {
 }
 SOUND = {
     **{name: lamp(name, "GND") for name in ("+12V", "48V", "V33", "HV", "HV12", "IO400", "LINE")},
-    **{name: lamp(name, "GND") for name in ("400V_EN", "MAINS_OK", "HV_400V_FB", "L", "LED_220")},
+    **{name: lamp(name, "GND") for name in ("MAINS_OK", "L", "LED_220", "KEEPALIVE")},
+    **{name: lamp(name, "GND", more="R1=1k") for name in ("400V_EN", "HV_400V_FB")},
+    **{words: lamp(description=words) for words in HARMLESS.split("; ")},
+    "CAN beside a reset": sketch("J1=4", "CAN_L: J1.1; CAN_H: J1.2; RESET_N: J1.3; GND: J1.4"),
     "12VAC": rectifier("12VAC", "12VAC_RTN"),
     "48VAC on both leads": rectifier("48VAC_A", "48VAC_B"),
     "AC of no given voltage": rectifier(role="AC input"),

@@ -17,6 +17,8 @@ SAME_VOLTS = 0.8
 """A net at this share of a figure in the design's words accounts for the figure."""
 SIGNAL_OHMS = 10_000
 """A resistor up to this drops no high voltage."""
+DROPPER_OHMS = 150_000
+"""From this up, a resistor is more than a pull-up or a pull-down."""
 
 
 class Peaks:
@@ -61,7 +63,11 @@ class Peaks:
             fed = (p for p in net.of("other") if p.part.has("bridge") and not p.name.strip("~"))
             level = -abs(level) if net.named("negative") else level
             self._raise([net], Figure(level, net.named("ac") or any(fed)), "its volts")
-        if named := words.named_volts(net.name):
+        # 400V_EN is a signal, unless it comes in only to meet a dropper resistor.
+        inner = [pin.part for pin in net.pins if pin.part.kind != "connector"]
+        dropped = all(p.kind == "resistor" and (p.value or 0) >= DROPPER_OHMS for p in inner)
+        named = words.named_volts(net.name)
+        if named and (not net.named("signal") or (inner and dropped and net.of("connector"))):
             self._raise([net], named, "its name")
 
     def _read_part(self, part: Part, said: list[Figure]) -> None:
@@ -198,15 +204,21 @@ class Peaks:
 def _conductors(graph: Supplies) -> Iterator[tuple[Net, str]]:
     """Yields the nets that are named as mains is. L beside R is a channel, and N by P a pair."""
     kinds = {net: words.conductor(net.name) for net in graph.nets.values()}
-    for net in (net for net in kinds if kinds[net] or net.named("mains")):
-        plugs = [{kinds[other] for other in pin.part.nets} for pin in net.of("connector")]
-        like = {kinds[other] for other in kinds if other.named("ac") == net.named("ac")}
-        outside = {kinds[other] for other in kinds if other.of("connector")}
+    loose = {net: words.conductor(net.name, loosely=True) for net in kinds}
+    outside = {kinds[net] for net in kinds if net.of("connector")}
+    sorts = {(net.named("ac"), kind) for net, kind in kinds.items()}
+    for net in (net for net in kinds if loose[net] or net.named("mains", "live")):
+        plugs = [
+            {(loose if len(pin.part.nets) <= 3 else kinds)[other] for other in pin.part.nets}
+            for pin in net.of("connector")
+        ]
+        beside = any({"live", "neutral"} <= plug and "right" not in plug for plug in plugs)
         mates = {"live": {"neutral", "earth"}, "neutral": {"live"}}.get(kinds[net], set())
-        beside = any(plug & mates and "right" not in plug for plug in plugs)
-        alone = net.named("ac") or (plugs and (net.named("live") or outside & mates))
-        by_kind = mates and (beside or (alone and not like & {"right", "positive"}))
-        if (by_kind or (net.named("mains") and not net.named("signal"))) and not is_logic(net):
+        is_paired = sorts & {(net.named("ac"), "right"), (net.named("ac"), "positive")}
+        alone = mates and (net.named("ac") or (plugs and outside & mates)) and not is_paired
+        outright = (net.named("mains") or (plugs and net.named("live"))) and not net.named("signal")
+        is_conductor = beside and loose[net] in ("live", "neutral")
+        if (is_conductor or alone or outright) and not is_logic(net):
             yield net, "its name"
 
 

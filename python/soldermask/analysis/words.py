@@ -11,31 +11,37 @@ MAINS_VOLTS = 85
 """The lowest RMS voltage of a public supply."""
 
 _FIGURE = re.compile(
-    r"(?<![\w.])(?P<ac>AC ?)?(?P<sign>[-−±]|\+/-)?(?P<number>\d+(\.\d+)?)[ -]?(?P<scale>[mk]?)"
-    r"(?P<unit>volts?|amp(ere)?s?|watts?|V|W|(?-i:A)|(?<=\d)a)"
+    r"(?<![\w.])(?P<ac>AC ?)?(?P<sign>[-−±]|\+/-)?(?P<number>\d+(,\d{3})?(\.\d+)?)[ -]?"
+    r"(?P<scale>[mk]?)(?P<unit>volts?|amp(ere)?s?|watts?|V|W|(?-i:A)|(?<=\d)a)"
     r"(?P<alternating>[ ,/(]*(AC|a\.c|rms|~|[56]0(/60)? ?Hz))?( ?DC)?(?![a-z\d])",
     re.I,
 )
 _MAINS = re.compile(
-    r"\bmains\b|\bline[ -]voltage|\bAC[ -](line|grid|outlet)|\b(wall|power) (outlet|socket)"
-    r"|\blive\b.{0,12}\bneutral|\b(household|utility|grid) (AC|power|voltage|supply)",
+    r"\bmains\b|\bline[ -](voltage|power)|\bAC[ -](line|grid|outlet)|\bwall[ -](outlet|socket)"
+    r"|\blive\b.{0,12}\bneutral|\b(house(hold)?|utility|grid) (AC|power|voltage|supply|current)"
+    r"|\b(power (outlet|grid)|phase grid|smart plug|universal AC)\b"
+    r"|\boff-?line (switcher|supply|power|LED|flyback|buck|converter|SMPS)",
     re.I,
 )
 _PUBLIC = re.compile(r"^\D*$|(?<![\d.])(1[012]|2[234])\d(?![\d.])(?!.*DC)", re.I)
 """A mention that could be of the supply that an adapter plugs into."""
 _CLAUSES = re.compile(r"[,;:]\s|\.(?:\s|$)|\bbut\b")
 _DENIED = re.compile(
-    r"\b(not|no|never|nothing|without|instead of|rather than|away from|unsuitable|unlike)\b( (for"
-    r"|to|be|on|at|of|with|any|the|an?|or|AC|here|safe|suitable|rated|intended|meant|designed|(us"
-    r"|connect|switch|touch|carr|handl|see|expos|appl)\w*|mains|[\d/.]+ ?V?(AC)?))* ?§|\bnon-§"
+    r"\b(not|no|never|nothing|without|instead of|rather than|away from|unsuitable|unlike|replaces)"
+    r"( (for|to|be|on|at|of|with|any|the|an?|or|it|this|board|AC|here|safe|suitable|rated|intended"
+    r"|meant|designed|(us|connect|switch|touch|carr|handl|see|expos|appl)\w*|mains"
+    r"|[\d/.]+ ?V?(AC)?))* ?§|\bnon-§"
     r"|§(-free|( ?V?AC| mains| voltages?| power)* (is|are|never) (not|never|reach|enter|touch))"
     r"|(?<!not )(?<!non-)\bisolated from (the )?[\d VAC]*§(?!.*(opto|relay|on.?board))"
-    r"|\b(adapt[eo]r|charger|wart)\b[^§]*\b(plug\w*|into|from|on)( (the|an?|[\d/]+ ?V?(AC)?))* §",
+    r"|\b(adapt[eo]r|charger|wart|PSU)\W+((plug\w*|in|into|from|on|the|an?|AC"
+    r"|[\d/.-]+ ?V?(AC)?)\W+)*§"
+    r"|§( ?V?AC| mains)* (via|through|by|using) [^§]{0,24}\b(adapt[eo]r|charger|wart|PSU|external)",
     re.I,
 )
 """This and the next two are sought in a clause that has § in place of a mention."""
 _RATING = re.compile(
-    r"\b(rat(ed|ing)|withstands?|isolation|ESD|surges?|transients?)( (for|to|at|of|up|\d+ ?A))* ?§"
+    r"\b(rat(ed|ing)|withstands?|survives?|tolerates?|protected|isolation|ESD|surges?|transients?)"
+    r"( (for|to|at|of|up|an?|against|\d+ ?A))* ?§|\b\d[A-Z]\d{3}\w* \(§\)|§ load.dump"
     r"|§[ -](of )?([\d.]+ ?[AW] )?([NP]-?(channel )?|galvanic |ceramic |electrolytic |Schottky )?"
     r"(rat(ed|ing)|isolation|ESD|surge|transient|tolerant|(MOS)?FET|cap(acitor)?|diode|TVS|part"
     r"|transistor|resistor)s?\b(?! (bank|disch|charg|bleed|test))",
@@ -43,16 +49,17 @@ _RATING = re.compile(
 )
 _ELSEWHERE = re.compile(
     r"(?P<subject>^\W*((an?|the|small|simple|compact|isolated) )*)?§"
-    r"([ -](AC|mains|[\d/.]+ ?V?(AC|DC)?|to|wall|plug(-in)?|power(ed)?|DC|USB|frequency))*[ -]"
-    r"(adapt[eo]r|brick|wart|charger|PSU|hum|noise|notch|pick-?up|interference"
-    r"|(?P<ours>transformer|power supply))",
+    r"([ -](AC|mains|[\d/.]+ ?V?(AC|DC)?|to|wall|plug(-in)?|\w+ed|power|DC|USB|frequency))*"
+    r"[ -](adapt[eo]r|brick|wart|charger|PSU|hum|noise|notch|pick-?up|interference"
+    r"|(?P<ours>transformer|power supply|converter))",
     re.I,
 )
+_GIVES = r"§(?!.*\b(to|AC|mains)\b).*(charger|PSU|supply|converter)"
 _CONTACTS = re.compile(r"(125|250|277|300) ?V\w*.{0,12}(relay|contact|fuse|terminal)", re.I)
 """No public supply has these voltages, which are what such parts are rated for."""
 _NAMED_VOLTS = re.compile(
     r"(?<![A-Z\d.])(?P<before>(HV|V?DC|V?AC|V(CC|BUS|IN|BAT)?|B)?[-+PNM]?)(?P<whole>\d{1,4})"
-    r"(\.(?P<part>\d+))?(?P<unit>K?V(?P<tenths>\d)?(AC|DC|RMS|IN|OUT|BUS|[AD])?)?(?![A-Z\d])"
+    r"(\.(?P<part>\d+))?(?P<unit>K?V(?P<tenths>\d)?(AC|DC|RMS|IN|OUT|BUS|[AD])?|[AD]C)?(?![A-Z\d])"
 )
 _VOLTS = re.compile(
     r"(?<![A-Z\d.])V?([+-]?)(\d{1,3})(?:[V](\d{1,2})|(\.\d+)?V)(?:[AD]|DC)?(?![A-Z\d])"
@@ -60,8 +67,8 @@ _VOLTS = re.compile(
 _RAIL_WORDS = re.compile(r"[_+ ]|V(CC|DD|IN|OUT|SYS)?|IN|OUT|SYS|USB|MAIN|ISO|RAW|FUSED|[AD]")
 _FILLER = re.compile(r"V?AC|MAINS|IN(PUT)?|OUT(PUT)?|SW(ITCHED)?|FUSED?|F|LOAD|RAW|FILT|V|")
 _CONDUCTORS = {
-    "live": ("L", "ACL", "LINE", "LIVE", "HOT", "PHASE"),
-    "neutral": ("N", "ACN", "NEUT", "NEUTRAL"),
+    "live": ("L", "ACL", "ACLINE", "LINE", "LIVE", "HOT", "PHASE"),
+    "neutral": ("N", "ACN", "ACNEUT", "NEUT", "NEUTRAL"),
     "earth": ("PE",),
     "right": ("R",),
     "positive": ("P",),
@@ -87,7 +94,8 @@ def figures(text: str, unit: str, transforms: bool = False) -> tuple[Figure, ...
     found = []
     for match in _meant(_FIGURE, text, transforms, unit):
         if match["unit"][0].upper() == unit:
-            value = float(match["number"]) * {"m": 1e-3, "k": 1e3}.get(match["scale"].lower(), 1)
+            value = float(match["number"].replace(",", ""))
+            value *= {"m": 1e-3, "k": 1e3}.get(match["scale"].lower(), 1)
             signs = {None: (1,), "-": (-1,), "−": (-1,)}.get(match["sign"], (1, -1))
             found += [Figure(s * value, bool(match["ac"] or match["alternating"])) for s in signs]
     return tuple(found)
@@ -116,24 +124,31 @@ def _meant(
         for match in pattern.finditer(clause):
             around = f"{clause[: match.start()][-80:]}§{clause[match.end() :][:80]}"
             is_rating = _RATING.search(around) or _CONTACTS.match(clause, match.start())
-            other = _ELSEWHERE.search(around) if _PUBLIC.search(match[0]) else None
-            is_elsewhere = other and not (
-                other["ours"] and (transforms or other["subject"] is not None)
-            )
-            if not (_DENIED.search(around) or (unit == "V" and (is_rating or is_elsewhere))):
+            is_absent = is_rating or _is_elsewhere(match[0], around, transforms)
+            if not (_DENIED.search(around) or (unit == "V" and is_absent)):
                 yield match
+
+
+def _is_elsewhere(mention: str, around: str, transforms: bool) -> bool:
+    """Tells whether a mention is of what some other device plugs into."""
+    other = _ELSEWHERE.search(around) if _PUBLIC.search(mention) else None
+    if not other or (other["ours"] and (transforms or other["subject"] is not None)):
+        return False
+    # A 120 V charger may give that voltage, where a 120 V adapter or a 120 VAC charger takes it.
+    return not mention.upper().endswith("V") or not re.search(_GIVES, other[0], re.I)
 
 
 @lru_cache(maxsize=4096)
 def named_volts(name: str) -> Figure | None:
-    """Returns the voltage in a name such as `HV_400V`, `N200V` or `AC230`, but not `48V_EN`."""
+    """Returns the voltage in a name such as `HV_400V`, `N200V` or `AC230`."""
     name, found = name.upper(), []
-    for match in () if is_named("signal", name) else _NAMED_VOLTS.finditer(name):
+    for match in _NAMED_VOLTS.finditer(name):
         before, unit = match["before"], match["unit"] or ""
         value = float(f"{match['whole']}.{match['part'] or match['tenths'] or 0}")
         bare = is_named("ac", name) and value in (100, 110, 115, 120, 127, 220, 230, 240, 400)
         # V33 and HV12 may be 3.3 V and the twelfth channel.
-        if unit or bare or (before.startswith(("HV", "B+")) and value >= 100):
+        is_high = value >= 100 and re.search(r"(HV|DC|B\+|^[+-])_?\d", name[: match.end()])
+        if "V" in unit or bare or is_high or (unit and value >= 100):
             sign = -1 if before[-1:] in ("-", "N", "M") or "NEG" in name else 1
             is_dash = before == "-" and match.start() > 0 and name[match.start() - 1] != "_"
             value *= (1000 if "K" in unit else 1) * (1 if is_dash else sign)
@@ -142,12 +157,13 @@ def named_volts(name: str) -> Figure | None:
 
 
 @lru_cache(maxsize=4096)
-def conductor(name: str) -> str:
-    """Returns which conductor a name such as `AC_L` or `N_OUT` could be, if that is all it says."""
+def conductor(name: str, loosely: bool = False) -> str:
+    """Returns which conductor a name such as `AC_L` could be; `loosely`, one such as `LAMP_L`."""
     words = [word for word in re.split(r"[^A-Z]+", name.upper()) if not _FILLER.fullmatch(word)]
-    words = [] if re.fullmatch(r"N_?\d+", name.upper()) else words  # as a netlist numbers its nets
-    known = (kind for kind, names in _CONDUCTORS.items() if words and set(words) <= set(names))
-    return next(known, "")
+    if re.fullmatch(r"N_?\d+", name.upper()) or not words:  # N1 is how a netlist numbers its nets.
+        return "live" if loosely and is_named("ac", name) else ""
+    said = set(words[-1:] if loosely else words)
+    return next((kind for kind, names in _CONDUCTORS.items() if said <= set(names)), "")
 
 
 def volts_in(name: str) -> float | None:
