@@ -23,11 +23,11 @@ from statistics import fmean, pstdev
 import orjson
 
 from soldermask.analysis import analyse
-from soldermask.layout import routability
 from soldermask.layout.attempt import FIRST_EFFORT, Routing, attempt
 from soldermask.layout.checked import placed
+from soldermask.layout.place import routability
+from soldermask.layout.place.ranking import risked
 from soldermask.layout.plan import Plan
-from soldermask.layout.ranking import risked
 from soldermask.model.circuit import Net, Node
 from soldermask.model.design_file import read_design
 from soldermask.resolve import resolve

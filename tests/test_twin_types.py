@@ -17,7 +17,7 @@ from drafts import draft
 from soldermask.copper.settings import Outcome
 from soldermask.kicad.write import board_text
 from soldermask.layout import lay_out
-from soldermask.layout.placing import Features, Placement
+from soldermask.layout.place.placing import Features, Placement
 from soldermask.model.board import Board
 from soldermask.model.codec import decode, encode
 from soldermask.model.precedent import Precedent

@@ -22,8 +22,8 @@ WORDS = {"description", "keywords", "symbol", "role", "search"}
 QUOTING = {
     "erc/rules/buses.py:i2c_address",
     "erc/rules/connectors.py:inlet_voltage",
-    "layout/labels.py:purpose",
-    "layout/rows.py:rows",
+    "layout/silk/labels.py:purpose",
+    "layout/place/rows.py:rows",
     "export/schematic/links.py:fields",
     "export/schematic/page.py:_title",
     "export/schematic/symbols.py:_box",

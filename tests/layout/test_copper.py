@@ -11,8 +11,8 @@ from sketch import sketch
 from soldermask.export import project_files
 from soldermask.kicad.lettering import text_extent, text_strokes
 from soldermask.layout import ipc, lay_out
+from soldermask.layout.place.routability import p_clean
 from soldermask.layout.plan import Plan
-from soldermask.layout.routability import p_clean
 from soldermask.model.footprint import mm, to_mm
 from soldermask.model.geometry import Box, minus, on_board
 from soldermask.resolve import resolve

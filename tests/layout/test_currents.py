@@ -14,7 +14,7 @@ from soldermask.export import project_files
 from soldermask.export.package import fab_files
 from soldermask.kicad.read import read_board
 from soldermask.layout import lay_out
-from soldermask.layout.placed import Placed
+from soldermask.layout.place.placed import Placed
 from soldermask.model.design_file import read_design
 from soldermask.resolve import resolve
 

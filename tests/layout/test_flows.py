@@ -10,10 +10,10 @@ import pytest
 
 from sketch import sketch
 from soldermask.analysis import analyse
-from soldermask.layout.flows import flows
+from soldermask.layout.copper.flows import flows
+from soldermask.layout.copper.vias import reinforced
 from soldermask.layout.review import review_currents
 from soldermask.layout.rules import bare_board
-from soldermask.layout.vias import reinforced
 from soldermask.model.board import Track, Via
 from soldermask.model.fabs import fabs
 from soldermask.model.footprint import Fill, Zone, mm

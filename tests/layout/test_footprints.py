@@ -10,7 +10,7 @@ from sketch import sketch
 from soldermask.catalogue.library import embedded
 from soldermask.export import project_files
 from soldermask.layout import lay_out
-from soldermask.layout.cover import cover
+from soldermask.layout.footprints.cover import cover
 from soldermask.model import geometry
 from soldermask.model.circuit import Net, Node
 from soldermask.model.footprint import Graphic, mm

@@ -19,9 +19,9 @@ from placed_boards import circle, faults, outline, place
 from sketch import sketch
 from soldermask.catalogue.library import embedded
 from soldermask.layout import lay_out
-from soldermask.layout.mating import mating_of
+from soldermask.layout.footprints.mating import mating_of
+from soldermask.layout.place.ranking import candidates
 from soldermask.layout.plan import Plan
-from soldermask.layout.ranking import candidates
 from soldermask.model.design_file import DesignError, parse_design
 from soldermask.model.footprint import mm
 from soldermask.model.geometry import ORIGIN, SIDE_NAMES, Box, body, flipped, minus, on_board

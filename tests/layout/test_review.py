@@ -9,7 +9,7 @@ from drafts import draft
 from sketch import sketch
 from soldermask.copper.pour import fill
 from soldermask.layout import lay_out
-from soldermask.layout.placed import Placed
+from soldermask.layout.place.placed import Placed
 from soldermask.layout.plan import Plan
 from soldermask.layout.review import review_copper, review_placement, review_silkscreen
 from soldermask.layout.review.assembly import review_assembly

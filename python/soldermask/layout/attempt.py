@@ -7,13 +7,13 @@ from soldermask.copper import freerouting, pour
 from soldermask.copper.route import Routed, route
 from soldermask.copper.settings import Router
 from soldermask.layout.checked import Layout, placed, with_copper_checked, with_silkscreen
-from soldermask.layout.flows import Flow, flows
-from soldermask.layout.guards import guard_regions
-from soldermask.layout.placing import Placement
+from soldermask.layout.copper.flows import Flow, flows
+from soldermask.layout.copper.guards import guard_regions
+from soldermask.layout.copper.power import power_regions, without_empty_pours
+from soldermask.layout.copper.vias import reinforced, with_return_vias
+from soldermask.layout.place.placing import Placement
 from soldermask.layout.plan import Plan
-from soldermask.layout.power import power_regions, without_empty_pours
-from soldermask.layout.silk import without_inked_vias
-from soldermask.layout.vias import reinforced, with_return_vias
+from soldermask.layout.silk.lettering import without_inked_vias
 from soldermask.layout.watch import Watch
 from soldermask.model.board import Board
 

@@ -6,11 +6,11 @@ from soldermask.analysis.currents import HEAVY_AMPS
 from soldermask.copper import drc
 from soldermask.copper.settings import Status
 from soldermask.layout import review
-from soldermask.layout.flows import Flow, flows
+from soldermask.layout.copper.flows import Flow, flows
 from soldermask.layout.keep.lettering import Lettering
-from soldermask.layout.placing import Placement
+from soldermask.layout.place.placing import Placement
 from soldermask.layout.plan import Plan
-from soldermask.layout.silk import lettered
+from soldermask.layout.silk.lettering import lettered
 from soldermask.model.board import Board
 from soldermask.model.fabs import fitting, thickened
 from soldermask.model.finding import Finding

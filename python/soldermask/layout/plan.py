@@ -5,16 +5,16 @@ from dataclasses import replace
 from functools import cache
 
 from soldermask.analysis import Analysis, analyse
-from soldermask.layout.intent import BINDING, read_intent
+from soldermask.layout.copper.zones import with_zones
 from soldermask.layout.keep.artwork import with_kept_artwork
 from soldermask.layout.keep.kept import Kept, net_names
 from soldermask.layout.keep.lettering import kept_texts
 from soldermask.layout.keep.surroundings import surroundings
 from soldermask.layout.keep.tracks import with_kept_copper, with_kept_gap
-from soldermask.layout.placing import Placement, Placer
+from soldermask.layout.place.intent import BINDING, read_intent
+from soldermask.layout.place.placing import Placement, Placer
+from soldermask.layout.place.site import Site
 from soldermask.layout.rules import bare_board
-from soldermask.layout.site import Site
-from soldermask.layout.zones import with_zones
 from soldermask.model.board import Board
 from soldermask.model.circuit import Circuit
 from soldermask.model.fabs import DEFAULT_FAB, fabs

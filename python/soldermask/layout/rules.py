@@ -9,7 +9,7 @@ from soldermask.analysis.currents import HEAVY_AMPS
 from soldermask.analysis.peaks import HIGH_VOLTS
 from soldermask.catalogue.mend import Pinch, mended_board, pinches
 from soldermask.layout import ipc
-from soldermask.layout.balls import with_escapes
+from soldermask.layout.footprints.balls import with_escapes
 from soldermask.model import geometry
 from soldermask.model.board import Board, NetClass, Rules
 from soldermask.model.fabs import Fab, fabs, fitting, thickened

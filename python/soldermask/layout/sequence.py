@@ -7,11 +7,11 @@ from soldermask.copper.settings import Router
 from soldermask.layout.attempt import FIRST_EFFORT, LAST_EFFORT, Routing, attempt
 from soldermask.layout.checked import Layout, in_heavy_copper, placed, with_silkscreen
 from soldermask.layout.keep.kept import Kept, kept_findings
-from soldermask.layout.placing import Placement
+from soldermask.layout.place.placing import Placement
+from soldermask.layout.place.ranking import candidates, coolest_first, roomier
+from soldermask.layout.place.routability import p_clean
 from soldermask.layout.plan import Plan
-from soldermask.layout.ranking import candidates, coolest_first, roomier
 from soldermask.layout.review import has_poor_routing
-from soldermask.layout.routability import p_clean
 from soldermask.layout.watch import Watch
 from soldermask.model.board import Board
 from soldermask.model.circuit import Circuit

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from soldermask.layout.power import POUR_GAP
+from soldermask.layout.copper.power import POUR_GAP
 from soldermask.model.board import Board
 from soldermask.model.footprint import Zone
 from soldermask.model.geometry import Box

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
-from soldermask.layout.site import Site
+from soldermask.layout.place.site import Site
 from soldermask.model.board import Board, Trace
 from soldermask.model.circuit import Circuit, Part
 from soldermask.model.codec import decode, encode

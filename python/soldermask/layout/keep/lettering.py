@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from soldermask.kicad.lettering import text_extent
-from soldermask.layout import labels
+from soldermask.layout.silk import labels
 from soldermask.model.board import Board
 from soldermask.model.footprint import Footprint, Nm, Text, mm
 from soldermask.model.geometry import Box, on_board

@@ -7,11 +7,11 @@ from itertools import pairwise
 from typing import Literal
 
 from soldermask.analysis.graph import PadRef
-from soldermask.layout.blocks import Block
-from soldermask.layout.bodies import BACK, FRONT, Body
 from soldermask.layout.keep.kept import Kept, net_names
 from soldermask.layout.keep.tracks import Copper, salvaged, usable_copper, with_copper
-from soldermask.layout.silk import inked
+from soldermask.layout.place.blocks import Block
+from soldermask.layout.place.bodies import BACK, FRONT, Body
+from soldermask.layout.silk.lettering import inked
 from soldermask.model import geometry
 from soldermask.model.board import Board, Via
 from soldermask.model.footprint import Footprint, Nm, Point, mm

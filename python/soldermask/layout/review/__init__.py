@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from soldermask.analysis import Analysis
-from soldermask.layout.flows import Flow
-from soldermask.layout.intent import Intent
+from soldermask.layout.copper.flows import Flow
+from soldermask.layout.place.intent import Intent
+from soldermask.layout.place.site import Site
 from soldermask.layout.review import ground, ratings, tracks
 from soldermask.layout.review.assembly import review_assembly
 from soldermask.layout.review.grades import findings_of
@@ -19,7 +20,6 @@ from soldermask.layout.review.ratings import (
 )
 from soldermask.layout.review.silkscreen import review_silkscreen
 from soldermask.layout.review.tracks import review_tracks
-from soldermask.layout.site import Site
 from soldermask.model.board import Board
 from soldermask.model.footprint import Point
 from soldermask.model.review import Check

@@ -6,11 +6,11 @@ from dataclasses import replace
 from itertools import combinations
 
 from soldermask.analysis import Analysis
-from soldermask.layout.mating import mating_of
-from soldermask.layout.placed import Placed
+from soldermask.layout.copper.zones import exposed_pads
+from soldermask.layout.footprints.mating import mating_of
+from soldermask.layout.place.placed import Placed
+from soldermask.layout.place.rows import is_key
 from soldermask.layout.review.grades import Gauge
-from soldermask.layout.rows import is_key
-from soldermask.layout.zones import exposed_pads
 from soldermask.model import geometry
 from soldermask.model.board import Board
 from soldermask.model.footprint import Footprint, Pad, mm, to_mm

@@ -4,18 +4,18 @@ import math
 from collections.abc import Iterator
 
 from soldermask.analysis import Analysis
-from soldermask.layout.guards import slots
-from soldermask.layout.intent import Intent
-from soldermask.layout.placed import Placed
-from soldermask.layout.review.grades import Gauge
-from soldermask.layout.vias import (
+from soldermask.layout.copper.guards import slots
+from soldermask.layout.copper.vias import (
     BESIDE_A_CAPACITOR,
     BESIDE_A_VIA,
     SHORT_DETOUR,
     capacitor_gaps,
     return_gaps,
 )
-from soldermask.layout.zones import exposed_pads
+from soldermask.layout.copper.zones import exposed_pads
+from soldermask.layout.place.intent import Intent
+from soldermask.layout.place.placed import Placed
+from soldermask.layout.review.grades import Gauge
 from soldermask.model import geometry
 from soldermask.model.board import Board
 from soldermask.model.codec import decode, encode

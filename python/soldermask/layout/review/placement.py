@@ -9,12 +9,12 @@ from statistics import median
 from soldermask.analysis import Analysis
 from soldermask.analysis.graph import CAPACITORS, PadRef
 from soldermask.analysis.signals import Switcher
-from soldermask.layout.intent import Intent, Proximity, Reason
-from soldermask.layout.mating import PLUG_TRAVEL, mating_of, solid
-from soldermask.layout.placed import Placed
+from soldermask.layout.footprints.mating import PLUG_TRAVEL, mating_of, solid
+from soldermask.layout.place.intent import Intent, Proximity, Reason
+from soldermask.layout.place.placed import Placed
+from soldermask.layout.place.separations import APART_MM, Harm
+from soldermask.layout.place.site import Site
 from soldermask.layout.review.grades import Gauge
-from soldermask.layout.separations import APART_MM, Harm
-from soldermask.layout.site import Site
 from soldermask.model import geometry
 from soldermask.model.board import Board
 from soldermask.model.footprint import Footprint, Point, mm, to_mm

@@ -7,12 +7,12 @@ from dataclasses import replace
 from soldermask.analysis import Analysis
 from soldermask.analysis.peaks import HIGH_VOLTS
 from soldermask.layout import ipc
-from soldermask.layout.flows import Flow
+from soldermask.layout.copper.flows import Flow
+from soldermask.layout.copper.isolation import barrier
+from soldermask.layout.copper.vias import HOT_VIA_AMPS, VIA_AMPS
 from soldermask.layout.ipc import DANGEROUS_RISE
-from soldermask.layout.isolation import barrier
 from soldermask.layout.review.grades import Gauge
 from soldermask.layout.rules import DESIGN_RISE, switches_a_load
-from soldermask.layout.vias import HOT_VIA_AMPS, VIA_AMPS
 from soldermask.model.board import Board
 from soldermask.model.finding import Finding
 from soldermask.model.footprint import to_mm

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator
 
 from soldermask.analysis import Analysis
-from soldermask.layout import labels
 from soldermask.layout.review.grades import Gauge
-from soldermask.layout.silk import inked
+from soldermask.layout.silk import labels
+from soldermask.layout.silk.lettering import inked
 from soldermask.model import geometry
 from soldermask.model.board import Board
 from soldermask.model.footprint import Footprint, Text, mm

@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import combinations
 
 from soldermask.analysis import Analysis
-from soldermask.layout.guards import exposed_layers
-from soldermask.layout.placed import Placed
+from soldermask.layout.copper.guards import exposed_layers
+from soldermask.layout.place.placed import Placed
 from soldermask.layout.review.grades import Gauge
 from soldermask.model.board import Board, Track
 from soldermask.model.footprint import Point, mm, to_mm

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from soldermask.layout.keep.kept import net_names
 from soldermask.layout.keep.tracks import copper_of, rerated_nets
+from soldermask.layout.place.site import Site
 from soldermask.layout.revise import outline
 from soldermask.layout.revise.fit import Room
 from soldermask.layout.revise.standing import Disturbance, Earlier
-from soldermask.layout.site import Site
 from soldermask.model.board import Board
 from soldermask.model.finding import Finding
 from soldermask.model.footprint import mm, to_mm

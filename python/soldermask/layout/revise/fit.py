@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-from soldermask.layout.placed import Placed
-from soldermask.layout.placing import Placement
+from soldermask.layout.place.placed import Placed
+from soldermask.layout.place.placing import Placement
 from soldermask.layout.plan import Plan
 from soldermask.layout.review import distances
 from soldermask.layout.revise.outline import IN_A_CORNER

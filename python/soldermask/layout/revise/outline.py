@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
+from soldermask.layout.footprints.mating import mating_of
 from soldermask.layout.keep.kept import Kept
-from soldermask.layout.mating import mating_of
-from soldermask.layout.site import Site
+from soldermask.layout.place.site import Site
 from soldermask.model import geometry
 from soldermask.model.circuit import Part
 from soldermask.model.footprint import Footprint, Graphic, Nm, mm

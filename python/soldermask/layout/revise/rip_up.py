@@ -7,7 +7,7 @@ from soldermask.copper.route import route
 from soldermask.copper.settings import CostRegion
 from soldermask.layout.checked import Layout
 from soldermask.layout.keep.tracks import Copper, copper_of, filled, salvaged, with_copper
-from soldermask.layout.site import disc
+from soldermask.layout.place.site import disc
 from soldermask.model.board import Board, Trace, Via
 from soldermask.model.footprint import Nm, mm
 from soldermask.model.geometry import Box, hull

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 from soldermask.layout.keep.surroundings import Over
-from soldermask.layout.placing import Fit
+from soldermask.layout.place.placing import Fit
 from soldermask.layout.plan import Plan
 from soldermask.layout.revise import outline
 from soldermask.layout.revise.fit import Room

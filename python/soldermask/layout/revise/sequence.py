@@ -13,9 +13,9 @@ from soldermask.layout.checked import (
     with_copper_checked,
     with_silkscreen,
 )
-from soldermask.layout.flows import flows
+from soldermask.layout.copper.flows import flows
 from soldermask.layout.keep.tracks import copper_of, filled
-from soldermask.layout.ranking import SEEDS
+from soldermask.layout.place.ranking import SEEDS
 from soldermask.layout.revise import rip_up
 from soldermask.layout.revise.findings import gave_way
 from soldermask.layout.revise.fit import Room

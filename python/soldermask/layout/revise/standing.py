@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from soldermask.analysis import analyse
-from soldermask.layout.cover import cover
+from soldermask.layout.footprints.cover import cover
+from soldermask.layout.footprints.mating import mating_of, solid
 from soldermask.layout.keep.kept import Kept, net_names
-from soldermask.layout.mating import mating_of, solid
+from soldermask.layout.place.site import Site
 from soldermask.layout.plan import Plan
 from soldermask.layout.revise import outline
-from soldermask.layout.site import Site
 from soldermask.model import geometry
 from soldermask.model.board import Board, Trace
 from soldermask.model.circuit import Circuit, Kind, Part

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from itertools import pairwise, product
 
 from soldermask.analysis import Analysis
-from soldermask.layout import labels
-from soldermask.layout.bodies import BACK, FRONT, Body, bodies_of
-from soldermask.layout.bridges import Stage
-from soldermask.layout.mating import PAD_TO_EDGE, PLUG_TRAVEL, EdgeMating, mating_of
-from soldermask.layout.rows import Member, is_key
-from soldermask.layout.site import Site
+from soldermask.layout.footprints.mating import PAD_TO_EDGE, PLUG_TRAVEL, EdgeMating, mating_of
+from soldermask.layout.place.bodies import BACK, FRONT, Body, bodies_of
+from soldermask.layout.place.bridges import Stage
+from soldermask.layout.place.rows import Member, is_key
+from soldermask.layout.place.site import Site
+from soldermask.layout.silk import labels
 from soldermask.model import geometry
 from soldermask.model.board import Rules
 from soldermask.model.footprint import Footprint, Nm, Point, mm

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from soldermask.analysis import Analysis
 from soldermask.analysis.graph import PadRef
-from soldermask.layout import separations
-from soldermask.layout.edges import is_upright, twins_of
-from soldermask.layout.grouping import Grouping
-from soldermask.layout.intent import WEIGHTS, Intent
-from soldermask.layout.separations import Separation
-from soldermask.layout.site import Site
-from soldermask.layout.stage import stage_weights
+from soldermask.layout.place import separations
+from soldermask.layout.place.edges import is_upright, twins_of
+from soldermask.layout.place.grouping import Grouping
+from soldermask.layout.place.intent import WEIGHTS, Intent
+from soldermask.layout.place.separations import Separation
+from soldermask.layout.place.site import Site
+from soldermask.layout.place.stage import stage_weights
 from soldermask.model import geometry
 from soldermask.model.board import Rules
 from soldermask.model.footprint import Nm, Point, mm

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from soldermask.analysis import Analysis, words
-from soldermask.layout.site import Site
+from soldermask.layout.place.site import Site
 from soldermask.model import geometry
 from soldermask.model.circuit import Kind
 from soldermask.model.footprint import Footprint, Nm, Point, mm

@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from soldermask.analysis import Analysis
 from soldermask.analysis.channels import Repeat, repeats
-from soldermask.layout.blocks import Block, fixed_block, part_block, row_block, stage_block
-from soldermask.layout.bodies import INLAND_BACK, INLAND_FRONT, Body
-from soldermask.layout.bridges import Stage, bridges
-from soldermask.layout.edges import arranged
-from soldermask.layout.intent import BINDING, Intent
-from soldermask.layout.rows import rows
-from soldermask.layout.site import Site
+from soldermask.layout.place.blocks import Block, fixed_block, part_block, row_block, stage_block
+from soldermask.layout.place.bodies import INLAND_BACK, INLAND_FRONT, Body
+from soldermask.layout.place.bridges import Stage, bridges
+from soldermask.layout.place.edges import arranged
+from soldermask.layout.place.intent import BINDING, Intent
+from soldermask.layout.place.rows import rows
+from soldermask.layout.place.site import Site
 from soldermask.model.board import Board
 from soldermask.model.footprint import Footprint, Point
 from soldermask.model.geometry import minus

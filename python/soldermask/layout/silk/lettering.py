@@ -9,9 +9,9 @@ from typing import Literal
 
 from soldermask.analysis import Analysis
 from soldermask.kicad.lettering import text_extent
-from soldermask.layout import labels
+from soldermask.layout.footprints.mating import mating_of, solid
 from soldermask.layout.keep.lettering import Lettering
-from soldermask.layout.mating import mating_of, solid
+from soldermask.layout.silk import labels
 from soldermask.model import geometry
 from soldermask.model.board import Board
 from soldermask.model.codec import decode, encode

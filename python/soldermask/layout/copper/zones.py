@@ -6,11 +6,11 @@ from dataclasses import replace
 from soldermask.analysis import Analysis
 from soldermask.analysis.currents import HEAVY_AMPS, POURED_AMPS
 from soldermask.analysis.graph import CHIPS, TRANSISTORS
-from soldermask.layout.isolation import ISLAND_MARGIN, barrier, domain_outline, is_invaded
-from soldermask.layout.placed import Placed
-from soldermask.layout.power import OUTER, POUR_GAP, spoke, with_power_pours
-from soldermask.layout.site import disc
-from soldermask.layout.vias import with_pad_vias
+from soldermask.layout.copper.isolation import ISLAND_MARGIN, barrier, domain_outline, is_invaded
+from soldermask.layout.copper.power import OUTER, POUR_GAP, spoke, with_power_pours
+from soldermask.layout.copper.vias import with_pad_vias
+from soldermask.layout.place.placed import Placed
+from soldermask.layout.place.site import disc
 from soldermask.model import geometry
 from soldermask.model.board import Board, Via
 from soldermask.model.footprint import Footprint, Keepout, Nm, Pad, Point, Zone, mm

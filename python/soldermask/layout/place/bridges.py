@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from soldermask.analysis import Analysis
 from soldermask.analysis.currents import HEAVY_AMPS, channel, choppers
-from soldermask.layout.mating import mating_of
-from soldermask.layout.rows import Member
-from soldermask.layout.stage import stage_room
+from soldermask.layout.footprints.mating import mating_of
+from soldermask.layout.place.rows import Member
+from soldermask.layout.place.stage import stage_room
 from soldermask.model import geometry
 from soldermask.model.footprint import Footprint, Point, mm
 from soldermask.model.geometry import BOTTOM, Box, minus, plus, turned

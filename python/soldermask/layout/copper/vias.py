@@ -10,10 +10,10 @@ from soldermask.analysis import Analysis
 from soldermask.analysis.currents import HEAVY_AMPS, carriers
 from soldermask.analysis.graph import PadRef
 from soldermask.copper import pour
-from soldermask.layout.flows import Flow, flows
-from soldermask.layout.guards import slots
-from soldermask.layout.intent import Intent
-from soldermask.layout.placed import Placed
+from soldermask.layout.copper.flows import Flow, flows
+from soldermask.layout.copper.guards import slots
+from soldermask.layout.place.intent import Intent
+from soldermask.layout.place.placed import Placed
 from soldermask.layout.rules import DESIGN_RISE
 from soldermask.model.board import Board, Track, Via
 from soldermask.model.codec import decode, encode

@@ -8,8 +8,8 @@ from zlib import crc32
 from soldermask.analysis import Analysis
 from soldermask.analysis.graph import Part
 from soldermask.kicad.lettering import text_extent
-from soldermask.layout import mating
-from soldermask.layout.rows import is_key
+from soldermask.layout.footprints import mating
+from soldermask.layout.place.rows import is_key
 from soldermask.model.circuit import Kind
 from soldermask.model.footprint import Footprint, Nm, Pad, Point, Text, mm
 

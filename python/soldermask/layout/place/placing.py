@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from soldermask.analysis import Analysis
-from soldermask.layout.bodies import FRONT
-from soldermask.layout.grouping import Grouping
-from soldermask.layout.intent import Intent
 from soldermask.layout.keep.surroundings import Over, Surroundings, with_pads
-from soldermask.layout.rows import Member
-from soldermask.layout.site import Site
-from soldermask.layout.weights import Weights
+from soldermask.layout.place.bodies import FRONT
+from soldermask.layout.place.grouping import Grouping
+from soldermask.layout.place.intent import Intent
+from soldermask.layout.place.rows import Member
+from soldermask.layout.place.site import Site
+from soldermask.layout.place.weights import Weights
 from soldermask.model.board import Board
 from soldermask.model.codec import decode, encode
 from soldermask.model.footprint import Footprint, Point

@@ -10,8 +10,8 @@ from importlib.resources import files
 import orjson
 
 from soldermask.analysis import Analysis
-from soldermask.layout.bodies import FINE_PITCH
-from soldermask.layout.placing import Placement
+from soldermask.layout.place.bodies import FINE_PITCH
+from soldermask.layout.place.placing import Placement
 from soldermask.model import geometry
 
 MODEL_FILE = "routability.json"

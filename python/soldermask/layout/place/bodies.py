@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from zlib import crc32
 
 from soldermask.analysis import Analysis
-from soldermask.layout import labels
-from soldermask.layout.cover import cover
-from soldermask.layout.mating import EdgeMating, mating_of, solid
-from soldermask.layout.rows import KEY_PITCH, Member, is_key
-from soldermask.layout.stage import stage_room
-from soldermask.layout.zones import thermal_vias
+from soldermask.layout.copper.zones import thermal_vias
+from soldermask.layout.footprints.cover import cover
+from soldermask.layout.footprints.mating import EdgeMating, mating_of, solid
+from soldermask.layout.place.rows import KEY_PITCH, Member, is_key
+from soldermask.layout.place.stage import stage_room
+from soldermask.layout.silk import labels
 from soldermask.model import geometry
 from soldermask.model.board import Rules
 from soldermask.model.circuit import Kind

@@ -9,7 +9,7 @@ from soldermask.analysis import Analysis
 from soldermask.analysis.decoupling import Decoupler, reservoirs
 from soldermask.analysis.graph import CHIPS, PadRef
 from soldermask.analysis.signals import Switcher
-from soldermask.layout.separations import Separation, separations
+from soldermask.layout.place.separations import Separation, separations
 from soldermask_base.text import natural
 
 Reason = Literal[

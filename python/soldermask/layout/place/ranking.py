@@ -4,14 +4,14 @@ import math
 from collections.abc import Iterator
 
 from soldermask.analysis.currents import HEAVY_AMPS
+from soldermask.layout.copper.isolation import is_invaded
+from soldermask.layout.copper.power import foreseen_rise
 from soldermask.layout.ipc import DANGEROUS_RISE
-from soldermask.layout.isolation import is_invaded
-from soldermask.layout.placed import Placed
-from soldermask.layout.placing import Placement
+from soldermask.layout.place.placed import Placed
+from soldermask.layout.place.placing import Placement
+from soldermask.layout.place.routability import p_clean
 from soldermask.layout.plan import Plan
-from soldermask.layout.power import foreseen_rise
 from soldermask.layout.review import distances
-from soldermask.layout.routability import p_clean
 from soldermask.model.precedent import Precedent
 
 CANDIDATES = 6

@@ -17,11 +17,11 @@ from soldermask.copper import pour
 from soldermask.copper.route import route
 from soldermask.copper.settings import CostRegion
 from soldermask.layout import ipc
-from soldermask.layout.flows import flows
+from soldermask.layout.copper.flows import flows
+from soldermask.layout.copper.vias import with_via_arrays
 from soldermask.layout.ipc import DANGEROUS_RISE
-from soldermask.layout.placed import Placed
+from soldermask.layout.place.placed import Placed
 from soldermask.layout.rules import DESIGN_RISE
-from soldermask.layout.vias import with_via_arrays
 from soldermask.model.board import Board
 from soldermask.model.codec import decode, encode
 from soldermask.model.footprint import Nm, Point, Zone, mm

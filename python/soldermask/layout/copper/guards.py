@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from soldermask.analysis import Analysis
 from soldermask.copper.settings import CostRegion
-from soldermask.layout.isolation import domain_outline
-from soldermask.layout.placed import Placed
+from soldermask.layout.copper.isolation import domain_outline
+from soldermask.layout.place.placed import Placed
 from soldermask.model.board import Board
 from soldermask.model.codec import decode, encode
 from soldermask.model.footprint import Nm, Point, mm

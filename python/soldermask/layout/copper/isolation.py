@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from soldermask.analysis import Analysis
-from soldermask.layout.placed import Placed
+from soldermask.layout.place.placed import Placed
 from soldermask.model import geometry
 from soldermask.model.footprint import Footprint, Nm, Point, mm
 from soldermask.model.geometry import Box, encloses, hull

@@ -5,10 +5,10 @@ import re
 from dataclasses import replace
 
 from soldermask.analysis import Analysis
-from soldermask.layout.blocks import Block, Mating
-from soldermask.layout.mating import PAD_TO_EDGE
-from soldermask.layout.rows import is_key
-from soldermask.layout.site import Site
+from soldermask.layout.footprints.mating import PAD_TO_EDGE
+from soldermask.layout.place.blocks import Block, Mating
+from soldermask.layout.place.rows import is_key
+from soldermask.layout.place.site import Site
 from soldermask.model import geometry
 from soldermask.model.footprint import mm
 from soldermask.model.geometry import BOTTOM, LEFT, RIGHT, TOP, Box

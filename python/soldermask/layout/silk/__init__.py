@@ -1,0 +1,1 @@
+"""The silkscreen: its words, and where they go."""
