@@ -1,5 +1,7 @@
 """A board that was edited and saved in KiCad, and then revised three times."""
 
+import json
+import re
 import subprocess
 
 import pytest
@@ -131,3 +133,109 @@ def test_with_no_words_the_edits_alone_are_built(folder, roomy, run):
     assert done.returncode == 0, done.stdout + done.stderr
     assert places(board_in(folder)) == places(edited)
     assert not was_edited(folder, "board.kicad_pcb")
+
+
+def in_kicad(folder, script):
+    start = EDIT[: EDIT.index('part("D1")')]
+    whole = f"{start}\n{script}\nSaveBoard(sys.argv[1], board, True)"
+    command = [judges.SYSTEM_PYTHON, "-c", whole, folder / "board.kicad_pcb"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+
+def listed(folder, name):
+    return set(re.findall(r"\b[RC]\d\b", (folder / "fab" / name).read_text("utf-8-sig")))
+
+
+def test_assembly_marks_hold_through_revisions(folder, design):
+    in_kicad(
+        folder,
+        'part("R1").SetDNP(True), part("R2").SetExcludedFromBOM(True)\n'
+        'part("C3").SetExcludedFromPosFiles(True)',
+    )
+    for changes in ({}, {"parts": [{"ref": "R1", "package": "0805"}]}):
+        made = revise(folder, design=changed(design, **changes) if changes else None)
+        assert made.passed
+        assert not said(made.verdict, "revise.edit_lost")
+        assert "R1 is marked 'do not populate'" in said(made.verdict, "revise.marks_kept")
+        assert listed(folder, "bom.csv") == {"C1", "C2", "C3", "R3"}
+        assert listed(folder, "cpl.csv") == {"C1", "C2", "R3"}
+    assert said(revise(folder, fresh=True, route=False).verdict, "revise.edit_lost")
+
+
+def test_any_other_edit_inside_a_footprint_is_named(folder):
+    in_kicad(
+        folder,
+        """
+part("R1").SetField("LCSC", "C25804")
+part("R2").Pads()[0].SetLocalSolderMaskMargin(mm(0.02))
+part("C1").SetLocalZoneConnection(ZONE_CONNECTION_FULL)
+part("C2").SetLocked(True)
+[each for each in part("U1").GraphicalItems() if each.GetLayer() == F_CrtYd][0].Move(at(0.1, 0))
+part("C3").Flip(part("C3").GetPosition(), FLIP_DIRECTION_LEFT_RIGHT)
+""",
+    )
+    lost = said(revise(folder, route=False).verdict, "revise.edit_lost")
+    for words in ("LCSC of R1", "pads of R2", "settings of C1", "lock of C2", "drawings of U1"):
+        assert words in lost
+    assert lost.count("the edits to") == 5
+
+
+def test_a_pour_that_was_made_smaller_or_deleted_stays_so(folder, roomy):
+    def pours():
+        return [(zone.layers, zone.rings) for zone in board_in(folder).zones if zone.net == "GND"]
+
+    in_kicad(
+        folder,
+        """
+pour = board.Zones()[0]
+pour.Outline().RemoveAllContours(), pour.Outline().NewOutline()
+for x, y in ((50, 50), (110, 50), (110, 90), (50, 90)):
+    pour.Outline().Append(mm(x), mm(y))
+""",
+    )
+    smaller = pours()
+    for design in (None, changed(roomy, **LED)):
+        assert revise(folder, design=design).passed
+        assert pours() == smaller
+    in_kicad(folder, "board.Delete(board.Zones()[0])")
+    for design in (None, roomy):
+        made = revise(folder, design=design)
+        assert made.passed, made.verdict.errors()
+        assert pours() == []
+
+
+def test_tracks_that_were_locked_or_adjusted_count_as_drawn(folder, design):
+    in_kicad(
+        folder,
+        """
+tracks = [each for each in board.GetTracks() if each.GetClass() == "PCB_TRACK"]
+[each.SetLocked(True) for each in tracks if each.GetNetname() == "OUT"]
+[each.SetWidth(each.GetWidth() - 1000) for each in tracks if each.GetNetname() == "LED"]
+""",
+    )
+    theirs = {track.trace for track in board_in(folder).tracks if track.net in ("OUT", "LED")}
+    locks = (folder / "board.kicad_pcb").read_text("utf-8").count("(locked yes)")
+    assert revise(folder).passed
+    assert (folder / "board.kicad_pcb").read_text("utf-8").count("(locked yes)") == locks > 0
+    drawn = json.loads((folder / "revisions.json").read_bytes())["drawn"]
+    assert {(layer, tuple(start), tuple(end)) for layer, start, end in drawn} == theirs
+    made = revise(folder, design=changed(design, remove=["D1", "LED"]))
+    assert "drawn by hand, on LED" in said(made.verdict, "revise.edit_lost")
+
+
+def test_a_text_keeps_its_variables(folder, roomy):
+    project = json.loads((folder / "board.kicad_pro").read_bytes())
+    in_kicad(
+        folder,
+        'board.GetTitleBlock().SetRevision("C")\n'
+        'text("rev ${REVISION} ${MAKER}", B_SilkS, at(85, 96))',
+    )
+    (folder / "board.kicad_pro").write_text(
+        json.dumps(project | {"text_variables": {"MAKER": "Q"}})
+    )
+    for design in (None, changed(roomy, **LED)):
+        made = revise(folder, design=design)
+        assert "rev ${REVISION} ${MAKER}" in (folder / "board.kicad_pcb").read_text("utf-8")
+        for board in (made.build.board, board_in(folder)):
+            assert "rev C Q" in {text.text for text in board.texts}

@@ -4,7 +4,10 @@ import json
 import shutil
 import subprocess
 import sys
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,6 +18,8 @@ from scripted_model import Scripted, as_shown
 from sketch import sketch
 from soldermask import InputError, Sources, go_back, read_verdict, realise, revise
 from soldermask.catalogue.table_import import import_table
+from soldermask.copper.outline import outline_box
+from soldermask.model.design_file import design_json, read_design
 from soldermask.workspace import folder as folders
 
 ADD_LED = {
@@ -83,6 +88,7 @@ def test_a_model_that_changes_nothing_leaves_the_folder(folder, original):
     ("arguments", "cause"),
     [
         (["blinker"], "say in words"),
+        (["blinker", "--seed", "3"], "add --fresh"),
         (["blinker", " "], "empty"),
         (["blinker", "--to", "4"], "no revision 4"),
         (["blinker", "more", "--to", "1"], "only goes back"),
@@ -190,3 +196,122 @@ def test_only_a_locked_part_that_is_outgrown_is_chosen_again(tmp_path, has_table
     assert made.passed
     assert [part.offer.lcsc for part in made.build.circuit.parts[1:]] == ["C2" * has_table, "C3"]
     assert [change.subject for change in made.changes.parts] == ["C1"]
+
+
+def edit(path, old, new):
+    text = path.read_text("utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), "utf-8")
+
+
+@pytest.mark.parametrize("how", ["the first design", "its own design", "another's revision"])
+def test_a_revised_board_is_kept_when_it_is_replaced(folder, original, design, run, how):
+    revise(folder, design=changed(design, **LED), route=False)
+    revised = files_in(folder)
+    command = {
+        "the first design": ["build", original / "design.json"],
+        "its own design": ["build", folder / "design.json"],
+        "another's revision": ["revise", original],
+    }[how]
+    done = run("soldermask", *command, "--no-route", "-o", folder)
+    assert "--to 2" in done.stdout, done.stdout + done.stderr
+    assert files_in(folder / "revisions/2") == revised
+
+
+def test_edits_to_the_design_of_a_released_build_are_built(folder, design):
+    record = json.loads((folder / ".soldermask/written.json").read_bytes())
+    del record["files"][".soldermask/design.json"]
+    (folder / ".soldermask/written.json").write_text(json.dumps(record))
+    (folder / ".soldermask/design.json").unlink()
+    parts = [
+        {"ref": "R2", "search": "22k resistor"},
+        {"ref": "C3", "place": {"x_mm": 55, "y_mm": 5}},
+    ]
+    later = changed(design, parts=parts, board={"width_mm": 60}, connect={"J2.2": "THR"})
+    (folder / "design.json").write_bytes(design_json(later))
+    made = revise(folder, route=False)
+    assert made.verdict.size_mm[0] == 60
+    left = outline_box(board_in(folder))[0][0]
+    assert places(board_in(folder))["C3"][0][0] - left == 55_000_000
+    assert {change.subject for change in made.changes.parts} == {"R2", "C3"}
+    assert {change.subject for change in made.changes.nets} == {"OUT", "THR"}
+    go_back(folder, 1)
+    assert read_design(folder / "design.json").parts == design.parts
+
+
+def test_the_users_own_rules_judge_a_revision_and_go_with_it(folder, tmp_path):
+    rules = "(version 1)\n(rule wide (constraint clearance (min 0.9mm)))"
+    (folder / "board.kicad_dru").write_text(rules)
+    for output in (None, tmp_path / "other"):
+        made = revise(folder, output=output)
+        assert "board.kicad_dru" in made.verdict.errors("drc.")[0].message
+        assert not made.passed
+        assert not (made.folder / "fab").exists()
+        assert (made.folder / "board.kicad_dru").read_text() == rules
+    edit(folder / "board.kicad_dru", "0.9mm", "0.05mm")
+    assert revise(folder).passed
+    with pytest.raises(InputError, match="nothing is changed"):
+        revise(folder)
+
+
+def test_files_that_only_the_earlier_build_has_are_named(folder):
+    (folder / "fab/notes.txt").write_text("Matt black.")
+    edit(folder / "board.kicad_pro", '"hole_to_hole": "error"', '"hole_to_hole": "warning"')
+    lost = said(revise(folder, route=False).verdict, "revise.edit_lost")
+    assert "fab/notes.txt" in lost
+    assert "board.kicad_pro" in lost
+    assert (folder / "revisions/1/fab/notes.txt").exists()
+
+
+def test_going_back_gives_the_design_that_was_built(folder, original, run):
+    edit(folder / "design.json", "47k", "22k")
+    revise(folder)
+    assert "Your later edit" in run("soldermask", "revise", folder, "--to", 1).stdout
+    assert files_in(folder) == files_in(original)
+    assert "22k" in (folder / "revisions/1/design.json").read_text("utf-8")
+    assert go_back(folder, 2)[1] == folder / "revisions/1"
+
+
+def test_of_two_revisions_at_once_only_one_succeeds(folder, design):
+    both = threading.Barrier(2)
+
+    def attempt(value):
+        other = changed(design, parts=[{"ref": "R2", "search": f"{value} resistor"}])
+        with suppress(InputError):
+            revise(folder, design=other, progress=lambda at: at == "export" and both.wait(120))
+            return other
+        return None
+
+    with ThreadPoolExecutor(2) as pool:
+        done = list(filter(None, pool.map(attempt, ["22k", "33k"])))
+    assert done == [read_design(folder / "design.json")]
+
+
+def test_after_a_kill_the_advice_names_the_build_that_was_held(folder, design, monkeypatch):
+    def killed(*paths):
+        real(*paths)
+        raise KeyboardInterrupt
+
+    revise(folder, design=changed(design, **LED), route=False)
+    go_back(folder, 1)
+    real = folders._withdraw
+    monkeypatch.setattr(folders, "_withdraw", killed)
+    with pytest.raises(KeyboardInterrupt):
+        revise(folder, route=False)
+    with pytest.raises(InputError, match="--to 1"):
+        revise(folder, route=False)
+
+
+def test_words_that_failed_are_put_to_the_model_again(folder):
+    model = Scripted(BROKEN, CMOS)
+    outcomes = [revise(folder, "another timer", backend=model, repair=0).passed for _ in range(2)]
+    assert outcomes == [False, True]
+
+
+def test_a_board_that_cannot_be_read_is_laid_out_afresh(folder):
+    path = folder / "board.kicad_pcb"
+    path.write_bytes(cut := path.read_bytes()[:5000])
+    with pytest.raises(InputError, match="--fresh"):
+        revise(folder)
+    assert said(revise(folder, fresh=True, route=False).verdict, "revise.edit_lost")
+    assert (folder / "revisions/1/board.kicad_pcb").read_bytes() == cut

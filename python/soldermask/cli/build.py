@@ -95,10 +95,7 @@ def build(
     tell_of(built, output)
     if built.lock:
         typer.echo(f"Used the parts pinned in {built.lock}; delete it to choose them anew")
-    if shelf := built.replaced:
-        typer.echo(
-            f"The prompt drafted a new board, and the earlier one is now in {shelf}. To change"
-            f' that one instead: soldermask revise DIR --to {shelf.name}, then revise DIR "WORDS"'
-        )
+    if built.replaced:
+        typer.echo('To change a board and keep its layout: soldermask revise DIR "WORDS"')
     typer.echo(f"\n{summary(built.verdict)}")
     raise typer.Exit(0 if built.passed else 1)

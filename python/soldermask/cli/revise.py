@@ -1,6 +1,5 @@
 """`soldermask revise`: changes a build as words say, and no further."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -62,20 +61,22 @@ def revise(
       soldermask revise supply --to 1
     """
     from soldermask import workspace
-    from soldermask.cli.telling import tell_of, tell_progress, tell_stage
+    from soldermask.cli.telling import tell_of, tell_progress, tell_stage, way_to
     from soldermask.resolve import Sources
     from soldermask.verdict import passes, summary
-
-    def way_to(shelf: Path) -> str:
-        return f"soldermask revise {shlex.quote(str(folder))} --to {shelf.name}"
+    from soldermask.workspace.folder import DESIGN
+    from soldermask.workspace.shelves import FOLDER
 
     if to is not None:
         if words or output or fresh:
             raise InputError("--to only goes back; give words, --output or --fresh after that")
         verdict, shelf = workspace.go_back(folder, to)
         typer.echo(f"{folder} holds revision {to} again")
+        edited = folder / FOLDER / str(to) / DESIGN
+        if edited.exists() and edited.read_bytes() != (folder / DESIGN).read_bytes():
+            typer.echo(f"{DESIGN} is as it was built. Your later edit of it is in {edited}")
         if shelf and shelf.name != str(to):
-            typer.echo(f"The build that it held is in {shelf}. To return: {way_to(shelf)}")
+            typer.echo(f"The build that it held is in {shelf}. To return: {way_to(folder, shelf)}")
         typer.echo(f"\n{summary(verdict)}")
         raise typer.Exit(0 if passes(verdict) else 1)
 
@@ -96,11 +97,12 @@ def revise(
         )
     tell_of(made.build, made.folder)
     if made.earlier != folder:
-        typer.echo(f"The earlier build is in {made.earlier}. To go back: {way_to(made.earlier)}")
+        back = way_to(folder, made.earlier)
+        typer.echo(f"The earlier build is in {made.earlier}. To go back: {back}")
     elif made.folder not in (output, folder):
         typer.echo(
             f"It does not pass, so {folder} still holds the earlier build."
-            f" To go on from this one: {way_to(made.folder)}"
+            f" To go on from this one: {way_to(folder, made.folder)}"
         )
     if made.build.history and (remark := made.build.history.remark):
         typer.echo(f"\nThe model says: {printable(remark)}")

@@ -1,5 +1,6 @@
 """What `build` and `revise` both say, as they go and at the end."""
 
+import shlex
 from pathlib import Path
 
 import typer
@@ -31,3 +32,13 @@ def tell_of(build: Build, folder: Path) -> None:
         )
     for path in build.edits_kept:
         typer.echo(f"Kept your edited file as {path}")
+    if shelf := build.replaced:
+        typer.echo(
+            f"This board replaces another, which is now in {shelf}."
+            f" To go back: {way_to(folder, shelf)}"
+        )
+
+
+def way_to(folder: Path, shelf: Path) -> str:
+    """Returns the command that makes a folder hold the build on one of its shelves."""
+    return f"soldermask revise {shlex.quote(str(folder))} --to {shelf.name}"

@@ -25,6 +25,13 @@ def check_file(path: Path | str) -> tuple[Finding, ...]:
         return findings_from(rule_check.check_texts(*board_texts(Path(path))))
 
 
+def check_own_rules(board: str, project: str, rules: str) -> tuple[Finding, ...]:
+    """Returns what only a `.kicad_dru` finds wrong. Each argument is the text of a file."""
+    usual = set(findings_from(rule_check.check_texts(board, project, None)))
+    found = findings_from(rule_check.check_texts(board, project, rules))
+    return tuple(finding for finding in found if finding not in usual)
+
+
 def is_clean(findings: Iterable[Finding]) -> bool:
     """Whether there is no error, and no rule that could give one was left unchecked."""
     return not any(finding.severity in ("error", "not_checked") for finding in findings)

@@ -56,7 +56,7 @@ class BomLine:
 
 
 def assembled(circuit: Circuit, board: Board | None) -> list[Part]:
-    """The parts to buy and solder, R2 before R10. The BOM and the CPL both list exactly these."""
+    """The parts to buy and solder, R2 before R10. The BOM and the CPL are made from these."""
     lands = {part.ref: part.footprint for part in circuit.parts}
     if board is not None:
         lands = {footprint.reference: footprint for footprint in board.footprints}

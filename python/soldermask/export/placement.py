@@ -13,6 +13,8 @@ from soldermask.model.footprint import to_mm
 from soldermask_base._native import artwork
 
 _HEADINGS = ("Designator", "Mid X", "Mid Y", "Layer", "Rotation", "Rotation Check")
+_LEFT_OUT = "exclude_from_pos_files"
+"""It counts where a person has set it. A library sets it on parts that assemblers do fit."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +36,8 @@ def placements(parts: Iterable[Part], board: Board, fab: Profile) -> list[Placem
     found = []
     for part in parts:
         footprint, (x, y) = placed[part.ref]
+        if _LEFT_OUT in footprint.attributes and _LEFT_OUT not in part.footprint.attributes:
+            continue
         degrees, verified = correction(part) if fab.turns_parts else Correction()
         angle = 180 - footprint.angle if footprint.back else footprint.angle
         angle = round(angle + degrees, 3) % 360

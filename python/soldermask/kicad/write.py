@@ -2,15 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from zlib import crc32
 
 from soldermask.kicad.write_footprint import SymbolLink, footprint_text
 from soldermask.kicad.write_items import Nets, drawings, text_setting, zone_text
 from soldermask.kicad.write_values import layers, length, literal, pair, quoted, uuids
-from soldermask.model.board import Board, Track, Via
+from soldermask.model.board import Board, Trace, Track, Via
 
 FORMAT = 20241229
 COPPER_SCOPE = "copper"
 """The identifiers of our tracks and vias come from this, and KiCad keeps them when it saves."""
+UNSEALED = "000000"
+"""What the first release wrote in place of a `seal`."""
 _MASKS = {"front": "F.Mask", "back": "B.Mask"}
 _TECHNICAL_LAYERS = (
     '(9 "F.Adhes" user "F.Adhesive")',
@@ -110,12 +113,22 @@ def _artwork(board: Board, nets: Nets) -> Iterator[str]:
         yield f"(gr_text {quoted(literal(text.text))} {text_setting(text)} {next(ids)})"
 
 
+def seal(trace: Trace, size: int) -> str:
+    """Returns the digits of an identifier that show its track or via to be as it was written."""
+    layer, start, end = trace
+    return f"{crc32(f'{layer} {pair(start)} {pair(end)} {size}'.encode()) >> 8:06x}"
+
+
 def _copper(board: Board, nets: Nets) -> Iterator[str]:
     ids = uuids(COPPER_SCOPE)
+
+    def sealed(trace: Trace, size: int) -> str:
+        return next(ids).replace(f"-{UNSEALED}", f"-{seal(trace, size)}", 1)
+
     for track in board.tracks:
-        yield f"({_track(track)} (net {nets[track.net]}) {next(ids)})"
+        yield f"({_track(track)} (net {nets[track.net]}) {sealed(track.trace, track.width)})"
     for via in board.vias:
-        yield f"({_via(via)} (net {nets[via.net]}) {next(ids)})"
+        yield f"({_via(via)} (net {nets[via.net]}) {sealed(via.trace, via.diameter)})"
     for zone in board.zones:
         yield zone_text(zone, nets, next(ids))
 

@@ -76,7 +76,7 @@ class Plan:
         if not (kept := self.kept):
             return board
         names = net_names(kept.board, board.footprints)
-        board = with_kept_artwork(board, kept.board, names)
+        board = with_kept_artwork(board, kept.board, names, kept.pours)
         board = replace(board, texts=kept_texts(kept.board, board, names))
         return with_kept_copper(board, kept, names)
 

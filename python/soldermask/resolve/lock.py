@@ -63,6 +63,10 @@ class Lock:
             raise InputError(f"{error}; delete it to choose the parts anew") from None
         self._parts = {ref: locked for locked in parts for ref in locked.refs}
 
+    def parts(self) -> dict[str, Part]:
+        """Returns the parts by reference. Their own requests have none."""
+        return {ref: locked.part for ref, locked in self._parts.items()}
+
     def get(self, request: PartRequest) -> Locked | None:
         locked = self._parts.get(request.ref)
         return locked if locked and locked.part.request == _asked(request) else None

@@ -8,6 +8,7 @@ and the new, `verdict.json` is absent, and `fab/` is either whole or absent.
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
 from hashlib import file_digest, sha256
 from itertools import count
@@ -31,8 +32,13 @@ REPLIES = Path(STATE, "replies")
 REQUESTS = Path(STATE, "requests")
 BUILT_DESIGN = f"{STATE}/{DESIGN}"
 """The design as it was built, against which a revision tells what has changed."""
+PROJECT = "board.kicad_pro"
 OWN_RULES = "board.kicad_dru"
+"""The user's own rules, which are in no record: no build replaces or removes them."""
+CHECKED_RULES = f"{STATE}/{OWN_RULES}"
+"""Those rules as they were when a revision was checked against them."""
 RECORD = "written.json"
+_RECORD_PATH = f"{STATE}/{RECORD}"
 RECORD_VERSION = 1
 MAX_RECORD_BYTES = 1_000_000
 LOCK_SECONDS = 30
@@ -41,6 +47,7 @@ LITTER = frozenset({".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep"})
 """What file managers and version control leave in a folder that is otherwise empty."""
 
 Digests = dict[str, list[str]]
+_held: ContextVar[tuple[Path, ...]] = ContextVar("held", default=())
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,29 +82,38 @@ def write_folder(
         taken_over = _own_source(folder, source) - spared
         edits = _edits(folder, record, spared | taken_over, files, force)
         edits += (name for name in taken_over if _is_edited(folder / name, record.get(name, [])))
-        kept = _set_aside(folder, sorted(edits), shelf)
+        kept = _set_aside(folder, sorted(edits), shelf) + _with_rules(folder, files)
         new = {name: data for name, data in files.items() if name not in spared}
         new[BUILT_DESIGN] = design_json(design)
         _replace(folder, record, new, {name: record.get(name, []) for name in spared})
     return kept
 
 
-def copy_into(folder: Path, source: Path, shelf: Path | None) -> None:
-    """Makes `folder` hold the build in `source`, whose edited files are still known as such."""
-    files, digests = built_files(source), _record(source)
-    files.pop(f"{STATE}/{RECORD}", None)
-    files.pop(OWN_RULES, None)
+def copy_into(folder: Path, files: Mapping[str, bytes], source: Path, shelf: Path | None) -> None:
+    """Makes `folder` hold the `files` of `source`, whose edited files are still known as such."""
+    digests = _record(source)
+    if files.get(DESIGN) != built_files(source).get(DESIGN):
+        digests.pop(DESIGN, None)
+    own = {name: data for name, data in files.items() if name not in (OWN_RULES, _RECORD_PATH)}
+    known = {name: digests.get(name, []) for name in own if name in digests or name != DESIGN}
     with sole_use(folder, "build", LOCK_SECONDS):
         record = _record(folder)
-        _set_aside(folder, _edits(folder, record, set(), files, force=True), shelf)
-        _replace(folder, record, files, {name: digests.get(name, []) for name in files})
+        _set_aside(folder, _edits(folder, record, set(), own, force=True), shelf)
+        if OWN_RULES in files and not (folder / OWN_RULES).exists():
+            write_atomic(folder / OWN_RULES, files[OWN_RULES])
+        _replace(folder, record, own, known)
 
 
 def built_files(folder: Path) -> dict[str, bytes]:
     """Returns all that makes a folder the build that it is, with any edits, by path."""
     fab = (path.relative_to(folder).as_posix() for path in (folder / FAB).rglob("*"))
-    names = sorted({*_record(folder), *fab, OWN_RULES, f"{STATE}/{RECORD}"})
+    names = sorted({*_record(folder), *fab, OWN_RULES, _RECORD_PATH})
     return {name: (folder / name).read_bytes() for name in names if (folder / name).is_file()}
+
+
+def edited_files(folder: Path) -> list[str]:
+    """Returns the built files that have been changed, and those that were added to `fab/`."""
+    return _edits(folder, _record(folder), set(), (), force=True)
 
 
 def was_edited(folder: Path, name: str) -> bool:
@@ -109,15 +125,21 @@ def was_edited(folder: Path, name: str) -> bool:
 
 @contextmanager
 def sole_use(folder: Path, user: str, wait_seconds: float) -> Iterator[None]:
-    """Keeps every other `user` out of the folder, which is made if need be."""
+    """Keeps every other `user` out of the folder, which is made if need be. Uses may nest."""
     from filelock import FileLock, Timeout
 
+    if folder.resolve() in _held.get():
+        yield
+        return
     (folder / STATE).mkdir(parents=True, exist_ok=True)
+    before = _held.set((*_held.get(), folder.resolve()))
     try:
         with FileLock(folder / STATE / "lock", timeout=wait_seconds):
             yield
     except Timeout:
         raise InputError(f"{folder}: another {user} is using this folder") from None
+    finally:
+        _held.reset(before)
 
 
 def next_shelf(folder: Path) -> Path:
@@ -208,6 +230,16 @@ def _set_aside(folder: Path, names: list[str], copies: Path | None) -> tuple[Pat
         (shelf / name).parent.mkdir(parents=True, exist_ok=True)
         rename(folder / name, shelf / name)
     return tuple(shelf / name for name in names)
+
+
+def _with_rules(folder: Path, files: Mapping[str, bytes]) -> tuple[Path, ...]:
+    """Gives a folder the rules that its board was checked against. Returns where others went."""
+    path, rules = folder / OWN_RULES, files.get(CHECKED_RULES)
+    if rules is None or (path.is_file() and path.read_bytes() == rules):
+        return ()
+    others = _set_aside(folder, [OWN_RULES] * path.exists(), None)
+    write_atomic(path, rules)
+    return others
 
 
 def _replace(folder: Path, old: Digests, files: Mapping[str, bytes], known: Digests) -> None:

@@ -5,12 +5,14 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
+from soldermask.copper.drc import check_own_rules
 from soldermask.copper.outline import outline_box
 from soldermask.copper.settings import Router
 from soldermask.corpus import Frozen
 from soldermask.export import fab_files, project_files, report_page
 from soldermask.export.ahead import start_drawing
 from soldermask.export.readback import read_back
+from soldermask.kicad.read import refusing
 from soldermask.layout import Layout, lay_out
 from soldermask.layout.revise import Earlier, lay_out_on
 from soldermask.model.board import Board
@@ -25,7 +27,8 @@ from soldermask.repair import History, history_json
 from soldermask.resolve import Sources, lock
 from soldermask.verdict import StageName, Start, Verdict, board_shortfalls, passes, verdict_json
 from soldermask.workspace.checking import checked_circuit
-from soldermask.workspace.folder import DESIGN, VERDICT
+from soldermask.workspace.folder import BOARD, CHECKED_RULES, DESIGN, OWN_RULES, PROJECT, VERDICT
+from soldermask.workspace.footprint_edits import Marks
 from soldermask.workspace.stages import Progress, Stages
 
 REPORT = "report.html"
@@ -49,7 +52,7 @@ class Build:
     history: History | None = None
     """What a model did, if one was asked. The design that was kept is `circuit.design`."""
     replaced: Path | None = None
-    """Where the folder's earlier build is kept, if a prompt drafted another in its place."""
+    """Where the folder's earlier build is kept, if it was revised or a prompt replaced it."""
 
     @property
     def passed(self) -> bool:
@@ -63,6 +66,9 @@ class Options:
     seed: int = 0
     start: Earlier | Board | Precedent | Frozen | None = None
     """A build to revise, a board to keep, or a precedent or the corpus to find one in."""
+    marks: Marks | None = None
+    rules: bytes | None = None
+    """A `.kicad_dru` that the board must also keep to."""
 
 
 def make(
@@ -80,11 +86,17 @@ def make(
         options = replace(options, start=options.start.nearest(circuit))
     drawing = start_drawing(circuit)
     layout = _laid_out(circuit, options, stages) if circuit.parts else None
+    if layout and options.marks:
+        layout = replace(layout, board=options.marks.put_on(layout.board))
     board = layout.board if layout else None
 
     checked = history.stamped(checked) if history else checked
-    judged = partial(_verdict, checked, tuple(remarks(circuit, board)), options, layout, stages)
+    remarked = tuple(remarks(circuit, board))
     files = stages.run("export", lambda: board and project_files(circuit, board, drawing())) or {}
+    if options.rules is not None:
+        remarked += stages.run("export", partial(_broken, options.rules, files)) or ()
+        files[CHECKED_RULES] = options.rules
+    judged = partial(_verdict, checked, remarked, options, layout, stages)
     package, faults = None, None
     if board and options.route and not board_shortfalls(judged(None)):
         package = stages.run("export", lambda: fab_files(circuit, board))
@@ -102,6 +114,15 @@ def make(
     if history:
         files[HISTORY] = history_json(history)
     return Build(circuit, board, verdict, files, stages.seconds, sources.lock, (), history)
+
+
+def _broken(rules: bytes, files: Mapping[str, bytes]) -> tuple[Finding, ...]:
+    if BOARD not in files:
+        return ()
+    with refusing(Path(OWN_RULES)):
+        texts = (data.decode("utf-8-sig") for data in (files[BOARD], files[PROJECT], rules))
+        found = check_own_rules(*texts)
+    return tuple(replace(each, message=f"{OWN_RULES}: {each.message}") for each in found)
 
 
 def _laid_out(circuit: Circuit, options: Options, stages: Stages) -> Layout | None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -53,6 +53,13 @@ class Plan:
     """The backend, if its replies are the build's own record and not the caller's."""
     lookups: int = LOOKUPS
     """The most tool calls in each step."""
+    asked: list[llm.Request] = field(default_factory=list)
+
+    def forget(self) -> None:
+        """Has all that was asked go to the model again, the next time that it is asked."""
+        if saved := self.backend if isinstance(self.backend, llm.ByHand) else self.saved:
+            for request in self.asked:
+                saved.forget(request)
 
 
 def steps_wanted(*, drafting: bool, wire: bool | None, repair: int | None) -> tuple[bool, int]:
@@ -143,7 +150,7 @@ def revised(
 
 def _consultation(plan: Plan, name: str) -> Consultation:
     board = "-".join(re.findall(r"[a-z0-9]+", f"{plan.label} {name}".lower())) or "board"
-    return Consultation(plan.backend, board, plan.prompt, plan.lookups)
+    return Consultation(plan.backend, board, plan.prompt, plan.lookups, requests=plan.asked)
 
 
 @contextmanager

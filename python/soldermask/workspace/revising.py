@@ -6,6 +6,7 @@ from pathlib import Path
 
 from soldermask.corpus import Corpus, entry_of
 from soldermask.draft import checked_prompt
+from soldermask.kicad.handwork import with_variables
 from soldermask.layout.keep.tracks import copper_of
 from soldermask.model.board import Board
 from soldermask.model.circuit import Circuit
@@ -19,7 +20,16 @@ from soldermask.verdict.asked import departures, overridden
 from soldermask.workspace import log, model_steps, shelves
 from soldermask.workspace.changes import Changes, changes_between
 from soldermask.workspace.earlier import EarlierBuild
-from soldermask.workspace.folder import BOARD, built_files, check_folder, write_folder
+from soldermask.workspace.folder import (
+    BOARD,
+    LOCK_SECONDS,
+    OWN_RULES,
+    PROJECT,
+    built_files,
+    check_folder,
+    sole_use,
+    write_folder,
+)
 from soldermask.workspace.making import Build, Options, make
 from soldermask.workspace.stages import Progress
 from soldermask_base.errors import InputError
@@ -77,9 +87,9 @@ def revise(
     target = (
         folder if output is None or Path(output).resolve() == folder.resolve() else Path(output)
     )
-    earlier = EarlierBuild.at(folder)
-    if not (words or design or fresh or wire or repair or route or earlier.is_edited):
-        raise InputError(f"{folder}: nothing is changed; say in words what to change")
+    earlier = EarlierBuild.at(folder, fresh=fresh)
+    if not (words or design or fresh or wire or repair or earlier.is_edited):
+        _refuse_to_repeat(earlier, route, seed)
     check_folder(target, None, force=target == folder)
     sources = sources or Sources.of()
     sources = replace(sources, lock=sources.lock or earlier.lock)
@@ -102,18 +112,21 @@ def revise(
         plan = replace(plan, prompt=earlier.log.prompt)
         history = _consulted(plan, design, words if asks else "", earlier, sources, progress)
         # A model may take minutes, in which the user may have saved the board again.
-        design, earlier = history.kept, _reopened(earlier)
+        design, earlier = history.kept, _reopened(earlier, fresh=fresh)
 
-    files = built_files(folder)
+    start = None if fresh else earlier.layout_for(design)
+    rules = next(filter(Path.is_file, (folder / OWN_RULES, target / OWN_RULES)), None)
     options = Options(
         route=earlier.verdict.route if route is None else route,
         seed=earlier.verdict.seed if seed is None else seed,
-        start=None if fresh else earlier.layout_for(design),
+        start=start,
+        marks=earlier.marks if start else None,
+        rules=rules.read_bytes() if rules else None,
     )
 
     def remarks(circuit: Circuit, board: Board | None) -> Iterator[Finding]:
         yield from _departures(earlier, words, circuit, history)
-        yield from earlier.edits_lost(circuit, board, kept=options.start is not None)
+        yield from earlier.edits_lost(board, kept=options.start is not None)
         if words and circuit.design == earlier.design:
             yield Finding(
                 "asked.not_applied", "warning", "the words changed nothing in the design."
@@ -128,11 +141,27 @@ def revise(
     )
     gone = overridden(_asked(earlier), words, earlier.circuit, build.circuit, earlier.verdict)
     entry = log.Entry(words, changes, history.remark if history else "", gone)
-    if target == folder and built_files(folder) != files:
-        raise InputError(f"{folder}: changed while it was being revised; run the same again")
-    revision = _written(build, entry, earlier, target, kept=options.start is not None)
+    with sole_use(target, "build", LOCK_SECONDS):
+        if target == folder and built_files(folder) != earlier.files:
+            raise InputError(f"{folder}: changed while it was being revised; run the same again")
+        revision = _written(build, entry, earlier, target, kept=options.start is not None)
+    if plan and not build.passed:
+        plan.forget()
     Corpus().frozen().add(entry_of(earlier.log.prompt, build.circuit, build.board, build.verdict))
     return revision
+
+
+def _refuse_to_repeat(earlier: EarlierBuild, route: bool | None, seed: int | None) -> None:
+    """Raises `InputError` if the options, which are all that is new, would change nothing."""
+    verdict, is_reseeded = earlier.verdict, seed not in (None, earlier.verdict.seed)
+    if route or route not in (None, verdict.route) or (is_reseeded and not passes(verdict)):
+        return
+    if is_reseeded:
+        raise InputError(
+            f"{earlier.folder}: a seed moves only new parts, and there are none; add --fresh to"
+            " lay the whole board out with it"
+        )
+    raise InputError(f"{earlier.folder}: nothing is changed; say in words what to change")
 
 
 def _consulted(
@@ -148,8 +177,8 @@ def _consulted(
     return model_steps.consult(plan, design, sources, progress)
 
 
-def _reopened(earlier: EarlierBuild) -> EarlierBuild:
-    again = EarlierBuild.at(earlier.folder)
+def _reopened(earlier: EarlierBuild, *, fresh: bool) -> EarlierBuild:
+    again = EarlierBuild.at(earlier.folder, fresh=fresh)
     if (again.design, again.circuit.design) != (earlier.design, earlier.circuit.design):
         raise InputError(
             f"{earlier.folder}: changed while it was being revised; run the same again"
@@ -180,23 +209,32 @@ def _written(
     build: Build, entry: log.Entry, earlier: EarlierBuild, target: Path, *, kept: bool
 ) -> Revision:
     """Writes the build to `target`, or beside the earlier ones if it would cost a passing board."""
-    source, shelf = earlier.folder, None
+    source = earlier.folder
     if target != source:
         beside = target.resolve().parent == source.resolve().parent
         entry = replace(entry, earlier=f"../{source.resolve().name}" * beside)
     elif passes(earlier.verdict) and not build.passed:
         target = shelves.new_shelf(source)
-    else:
-        source = shelf = shelves.shelve(source)
-        entry = replace(entry, earlier=f"{shelves.FOLDER}/{shelf.name}")
-    files, drawn = dict(build.files), earlier.handwork.drawn.union(earlier.log.drawn)
+    in_place = target == source
+    with shelves.replacing(target, always=in_place) as shelf:
+        if in_place and shelf:
+            source, entry = shelf, replace(entry, earlier=f"{shelves.FOLDER}/{shelf.name}")
+        files = _files(build, entry, earlier, kept=kept)
+        design, copies = build.circuit.design, shelf if in_place else None
+        aside = write_folder(target, design, files, force=in_place, shelf=copies)
+    build = replace(build, files=files, edits_kept=aside, replaced=None if in_place else shelf)
+    return Revision(build, entry.changes, target, source)
+
+
+def _files(
+    build: Build, entry: log.Entry, earlier: EarlierBuild, *, kept: bool
+) -> dict[str, bytes]:
+    """Returns a build's files, with its log and the handwork that a `Board` does not hold."""
     traces = (each.trace for each in copper_of(build.board)) if build.board and kept else ()
-    entries = (*earlier.log.revisions, entry)
-    logged = replace(
-        earlier.log, revisions=entries, drawn=tuple(filter(drawn.__contains__, traces))
-    )
-    files[log.FILE_NAME] = log.log_json(logged)
+    drawn = tuple(filter(earlier.drawn.__contains__, traces))
+    logged = replace(earlier.log, revisions=(*earlier.log.revisions, entry), drawn=drawn)
+    files = {**build.files, log.FILE_NAME: log.log_json(logged)}
     if BOARD in files:
         files[BOARD] = earlier.handwork.added_to(files[BOARD].decode()).encode()
-    aside = write_folder(target, build.circuit.design, files, force=shelf is not None, shelf=shelf)
-    return Revision(replace(build, files=files, edits_kept=aside), entry.changes, target, source)
+        files[PROJECT] = with_variables(files[PROJECT], earlier.files.get(PROJECT, b""))
+    return files

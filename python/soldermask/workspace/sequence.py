@@ -14,7 +14,7 @@ from soldermask.model.precedent import Precedent
 from soldermask.repair import History
 from soldermask.resolve import Sources, lock
 from soldermask.workspace import log, model_steps, shelves
-from soldermask.workspace.folder import VERDICT, check_folder, write_folder
+from soldermask.workspace.folder import check_folder, write_folder
 from soldermask.workspace.given import Given
 from soldermask.workspace.making import Build, Options, make
 from soldermask.workspace.stages import Progress
@@ -91,7 +91,9 @@ def realise(
         progress,
     )
     if given.log.revisions:
-        build = replace(build, files={**build.files, log.FILE_NAME: log.log_json(given.log)})
+        build = replace(
+            build, files={**build.files, log.FILE_NAME: log.log_json(_carried(given, folder, kept))}
+        )
     if folder and corpus:
         build = _written(build, folder, given, force=sets_edits_aside)
         asked = history.prompt if history else given.prompt or ""
@@ -126,9 +128,17 @@ def _consulted(
         raise
 
 
+def _carried(given: Given, folder: Path | None, kept: Board | None) -> log.Log:
+    """Returns the design's log, without what is true only of its earlier board or folder."""
+    entries = given.log.revisions
+    if not _is_in(given.file, folder):
+        entries = tuple(replace(entry, earlier="") for entry in entries)
+    return replace(given.log, revisions=entries, drawn=given.log.drawn if kept else ())
+
+
 def _written(build: Build, folder: Path, given: Given, *, force: bool) -> Build:
+    design = build.circuit.design
     # Words that were meant as a revision, and given as a prompt, must not cost the board.
-    is_replaced = given.design is None and (folder / VERDICT).exists()
-    shelf = shelves.shelve(folder) if is_replaced else None
-    kept = write_folder(folder, build.circuit.design, build.files, force=force, source=given.design)
+    with shelves.replacing(folder, always=given.design is None) as shelf:
+        kept = write_folder(folder, design, build.files, force=force, source=given.design)
     return replace(build, edits_kept=kept, replaced=shelf)

@@ -1,22 +1,68 @@
 """The zones and drawings that a person added to an earlier board, or changed on it."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 
-from soldermask.layout.copper.power import POUR_GAP
+from soldermask.analysis import analyse
+from soldermask.copper.outline import outline_box
+from soldermask.layout.copper.power import DOUBLE_PRIORITY, OUTER, POUR_GAP
 from soldermask.model.board import Board
-from soldermask.model.footprint import Zone
-from soldermask.model.geometry import Box
+from soldermask.model.circuit import Circuit
+from soldermask.model.footprint import Point, Zone, mm
+from soldermask.model.geometry import Box, minus, plus
+
+_SAME = mm(0.02)
 
 
-def with_kept_artwork(board: Board, earlier: Board, names: Mapping[str, str]) -> Board:
+@dataclass(frozen=True, slots=True)
+class Pours:
+    """How a board's whole layers were poured when it was built."""
+
+    size: Point | None = None
+    """That of the box that each was given. If this is not known, any box is taken to be ours."""
+    deleted: frozenset[tuple[str, str]] = frozenset()
+    """The net and layer of each that a person has taken away."""
+
+    @classmethod
+    def of(cls, board: Board, circuit: Circuit, size: Point | None) -> "Pours":
+        analysis = analyse(circuit)
+        planned = {(net, layer) for net in analysis.grounds[:1] for layer in OUTER}
+        planned |= {(net, layer) for layer, net in analysis.planes.items()}
+        there = {(z.net, layer) for z in filter(_is_whole_layer, board.zones) for layer in z.layers}
+        return cls(size, frozenset(planned - there))
+
+    def is_as_planned(self, zone: Zone, board: Board) -> bool:
+        """Tells a pour that is to follow the outline from one that a person drew."""
+        box, (corner, size) = Box.around(zone.rings[0]), outline_box(board)
+        if len(zone.rings) > 1 or set(zone.rings[0]) != set(box.corners):
+            return False
+        if self.size is None:
+            return True
+        if _is_near(size, self.size):
+            return _is_near(box.corners[0], corner) and _is_near(box.size, size)
+        # The outline has been redrawn, so only the size still shows which box was ours.
+        return _is_near(box.size, self.size) or box == Box.around([corner, plus(corner, size)])
+
+
+def with_kept_artwork(
+    board: Board, earlier: Board, names: Mapping[str, str], pours: Pours
+) -> Board:
     """Adds the earlier zones and drawings. `names` gives what each earlier net is now called."""
-    whole = {(names[z.net], frozenset(z.layers)): z for z in earlier.zones if _is_whole_layer(z)}
-    planned, replaced = [], []
-    for zone in board.zones:
-        if old := _is_whole_layer(zone) and whole.get((zone.net, frozenset(zone.layers))):
+    whole, replaced = list(filter(_is_whole_layer, earlier.zones)), []
+    deleted = {(names[net], layer) for net, layer in pours.deleted}
+
+    def as_it_was(zone: Zone) -> Iterator[Zone]:
+        olds = [z for z in whole if names[z.net] == zone.net and set(z.layers) & set(zone.layers)]
+        for old in (each for each in olds if each not in replaced):
             replaced.append(old)
-        planned.append(_as_it_was(zone, old) if old else zone)
+            layers = tuple(layer for layer in board.layers if layer in old.layers)
+            rings = zone.rings if pours.is_as_planned(old, earlier) else old.rings
+            yield _with_settings(replace(zone, layers=layers, rings=rings), old)
+        taken = deleted | {(zone.net, layer) for old in olds for layer in old.layers}
+        if rest := tuple(layer for layer in zone.layers if (zone.net, layer) not in taken):
+            yield replace(zone, layers=rest)
+
+    planned = [own for z in board.zones for own in (as_it_was(z) if _is_whole_layer(z) else [z])]
     added = (
         zone if _is_drawing(zone) else replace(zone, net=names[zone.net], fills=())
         for zone in added_zones(earlier)
@@ -45,16 +91,18 @@ def _is_named_by_net(zone: Zone) -> bool:
 
 
 def _is_whole_layer(zone: Zone) -> bool:
-    return _is_named_by_net(zone) and zone.priority == 0
+    return _is_named_by_net(zone) and zone.priority < DOUBLE_PRIORITY
 
 
-def _as_it_was(planned: Zone, old: Zone) -> Zone:
-    """Gives a pour its earlier settings, and its earlier shape if a person redrew that."""
-    is_box = len(old.rings) == 1 and set(old.rings[0]) == set(Box.around(old.rings[0]).corners)
+def _is_near(one: Point, other: Point) -> bool:
+    return max(map(abs, minus(one, other))) <= _SAME
+
+
+def _with_settings(planned: Zone, old: Zone) -> Zone:
     return replace(
         old,
         layers=planned.layers,
-        rings=planned.rings if is_box else old.rings,
+        rings=planned.rings,
         net=planned.net,
         name=planned.name,
         spoke_width=max(old.spoke_width, planned.spoke_width),

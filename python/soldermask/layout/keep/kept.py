@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
+from soldermask.layout.keep.artwork import Pours
 from soldermask.layout.place.site import Site
 from soldermask.model.board import Board, Trace
 from soldermask.model.circuit import Circuit, Part
@@ -31,6 +32,7 @@ class Kept:
     """The tracks and vias that a person drew."""
     reroutes: bool = False
     """Whether a net that now needs wider tracks or gaps loses the others that it has."""
+    pours: Pours = field(default_factory=Pours)
 
     def site(self, refs: Collection[str]) -> Site:
         """Returns the outline. A footprint's edges count, unless it is among the `refs`."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from soldermask.analysis import analyse
 from soldermask.layout.footprints.cover import cover
 from soldermask.layout.footprints.mating import mating_of, solid
+from soldermask.layout.keep.artwork import Pours
 from soldermask.layout.keep.kept import Kept, net_names
 from soldermask.layout.place.site import Site
 from soldermask.layout.plan import Plan
@@ -39,6 +40,7 @@ class Earlier:
     design: Design
     drawn: frozenset[Trace] = frozenset()
     """The tracks and vias that a person drew."""
+    pours: Pours = field(default_factory=Pours)
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +65,9 @@ class Disturbance:
 def least_disturbance(circuit: Circuit, earlier: Earlier) -> Disturbance:
     """Lifts the parts that the change touches, and gives the board any new outline or size."""
     lifted = dict(_changed(circuit, earlier))
-    kept = Kept(earlier.board, lifted=lifted, drawn=earlier.drawn, reroutes=True)
+    kept = Kept(
+        earlier.board, lifted=lifted, drawn=earlier.drawn, reroutes=True, pours=earlier.pours
+    )
     parts = {part.ref: part for part in circuit.parts}
     least = _reshaped(Disturbance(kept), parts, earlier.design.board, circuit.design.board)
     return _without_clashes(least, circuit)
