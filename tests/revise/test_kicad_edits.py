@@ -203,6 +203,7 @@ for x, y in ((50, 50), (110, 50), (110, 90), (50, 90)):
         made = revise(folder, design=design)
         assert made.passed, made.verdict.errors()
         assert pours() == []
+    assert said(revise(folder, fresh=True, route=False).verdict, "revise.edit_lost")
 
 
 def test_tracks_that_were_locked_or_adjusted_count_as_drawn(folder, design):

@@ -112,9 +112,7 @@ class EarlierBuild:
             Kept(self.board).site(())
         except InputError as error:
             raise InputError(f"{self.folder / BOARD}: {error}; mend it, or pass --fresh") from None
-        size = self.verdict.size_mm
-        pours = Pours.of(self.board, self.circuit, size and (mm(size[0]), mm(size[1])))
-        return Earlier(self.board, self.circuit.design, self.drawn, pours)
+        return Earlier(self.board, self.circuit.design, self.drawn, self._pours(self.board))
 
     def edits_lost(self, board: Board | None, *, kept: bool) -> Iterator[Finding]:
         """Tells of each edit of the user's that `board` lacks. It has the layout if `kept`."""
@@ -127,7 +125,7 @@ class EarlierBuild:
             lost += _artwork_lost(self.board, board)
             if marks := "; ".join(self.marks.described(board)):
                 yield Finding("revise.marks_kept", "note", f"as set in KiCad, {marks}")
-        elif edited or self._has_handwork():
+        elif edited or (self.board and self._has_handwork(self.board)):
             lost.append("the edits to the board")
         if lost:
             message = f"only the earlier build has {'; '.join(first_few(lost, NAMES_SHOWN))}"
@@ -136,11 +134,14 @@ class EarlierBuild:
             message = "took over the edits made in KiCad; the board's settings are made anew"
             yield Finding("revise.edits_kept", "note", message)
 
-    def _has_handwork(self) -> bool:
-        board = self.board
-        return bool(
-            board and (self.drawn or self.marks.changed or own_texts(board) or added_zones(board))
-        )
+    def _pours(self, board: Board) -> Pours:
+        size = self.verdict.size_mm
+        return Pours.of(board, self.circuit, size and (mm(size[0]), mm(size[1])))
+
+    def _has_handwork(self, board: Board) -> bool:
+        """Tells whether a board holds edits that an earlier revision took over."""
+        found = self.drawn or self.marks.changed or own_texts(board) or added_zones(board)
+        return bool(found) or self._pours(board).were_edited(board)
 
     def _footprints_lost(self, old: Board, board: Board) -> Iterator[str]:
         yield from footprint_edits(old, self.circuit, self.handwork.footprints)

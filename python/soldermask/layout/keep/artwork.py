@@ -31,6 +31,11 @@ class Pours:
         there = {(z.net, layer) for z in filter(_is_whole_layer, board.zones) for layer in z.layers}
         return cls(size, frozenset(planned - there))
 
+    def were_edited(self, board: Board) -> bool:
+        """Tells whether a person has deleted or redrawn any."""
+        whole = filter(_is_whole_layer, board.zones)
+        return bool(self.deleted) or not all(self.is_as_planned(zone, board) for zone in whole)
+
     def is_as_planned(self, zone: Zone, board: Board) -> bool:
         """Tells a pour that is to follow the outline from one that a person drew."""
         box, (corner, size) = Box.around(zone.rings[0]), outline_box(board)
