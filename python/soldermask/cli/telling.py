@@ -21,7 +21,7 @@ def tell_progress(line: str) -> None:
 
 def tell_of(build: Build, folder: Path) -> None:
     """Says what was written, what a model was asked, and where any edited file went."""
-    entries = {"".join(name.partition("/")[:2]) for name in build.files}
+    entries = {"".join(name.partition("/")[:2]) for name in build.files if name[0] != "."}
     typer.echo(f"Wrote {folder}: {', '.join(sorted(entries))}")
     if history := build.history:
         usage = history.usage
