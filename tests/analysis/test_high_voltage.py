@@ -306,3 +306,10 @@ def test_a_power_net_of_unknown_voltage_is_listed_as_not_checked():
     findings = placed(rectifier(role="AC input")).findings
     (listed,) = (finding for finding in findings if finding.code == "review.voltage_gap")
     assert (listed.severity, set(listed.subjects)) == ("not_checked", {"AC1", "AC2", "RAW"})
+
+
+@pytest.mark.parametrize(("rail", "gap"), [("+90V", 0.6), ("+48V", 0.2)])
+def test_a_high_side_gate_rides_on_its_source_where_solder_mask_is_not_enough(rail, gap):
+    nets = f"{rail}: J1.1 Q1.D; OUT: Q1.S J2.1; G: Q1.G J3.1; GND: J1.2 J2.2"
+    found = gaps(sketch(f"J1={T}; J2={T}; J3=1; Q1=IRF540N", nets))
+    assert (found["OUT"], found["G"]) == (0.6, gap)

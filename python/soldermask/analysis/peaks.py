@@ -12,6 +12,8 @@ from soldermask.analysis.words import MAINS, Figure
 
 LOW_VOLTS = 30
 """Up to this, IPC-2221 asks for less than any fab's narrowest gap."""
+COATED_VOLTS = 50
+"""Up to this it asks as little under solder mask, which is where a gate's track runs."""
 HIGH_VOLTS = 100
 SAME_VOLTS = 0.8
 """A net at this share of a figure in the design's words accounts for the figure."""
@@ -170,10 +172,11 @@ class Peaks:
         fars = [way.far for way in self._graph.ways.get(net, ()) if way.part.kind != "resistor"]
         fars += (far for _, far in net.across("diode", "zener", "led", "buzzer"))
         fars += (far for pin in net.of("relay") if net in pin.part.coil for far in pin.part.coil)
-        # A gate and a bootstrap capacitor ride on their switch node.
-        channels = (pin.part.channel for pin in net.of("nmos", "npn") if pin.part.channel)
-        fars += (gate for gate, _, source in channels if source is net)
-        fars += (far for _, far in net.across(*CAPACITORS) if net not in self._levels)
+        if abs(self.volts[net].value) > COATED_VOLTS:
+            # A gate and a bootstrap capacitor ride on their switch node.
+            channels = (pin.part.channel for pin in net.of("nmos", "npn") if pin.part.channel)
+            fars += (gate for gate, _, source in channels if source is net)
+            fars += (far for _, far in net.across(*CAPACITORS) if net not in self._levels)
         for each in (each for each in self._graph.regulators if each.input is net):
             pins = (*each.part.with_role("switch"), *each.part.with_role("load"))
             fars += (pin.net for pin in pins if pin.net)
