@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from sketch import sketch
+from soldermask.analysis import analyse
 from soldermask.layout import lay_out
 from soldermask.model.footprint import to_mm
 from soldermask.resolve import resolve
@@ -63,6 +64,62 @@ def dimmer(description=""):
     return described(description, parts, "A: J1.1 Q1.A2; B: J1.2 Q1.A1 J2.2; G: Q1.G J2.1")
 
 
+def two(first="A", second="B", role="", description=""):
+    nets = f"{first}: J1.1 J2.1; {second}: J1.2 J2.2"
+    return described(description, f"J1={T}||{role}; J2={T}", nets)
+
+
+def mixed(middle, description="", role=""):
+    nets = f"+12V@12: J1.1 J2.1; {middle}: J1.2 J2.2; GND: J1.3 J2.3"
+    return described(description, f"J1=3||{role}; J2=3", nets)
+
+
+def triac(first="A", more="X@3.3", description=""):
+    """A triac between two terminals, and a header that has nothing to do with it."""
+    return described(
+        description,
+        f"J1={T}; J2={T}; Q1=BT136-600; R1=360|1206; J3=2; R2=10k",
+        f"{first}: J1.1 J2.1; B: J1.2 Q1.A1; C: Q1.A2 J2.2 R1.1; E: R1.2 Q1.G;"
+        f"GND: J3.2 R2.2; {more}: J3.1 R2.1",
+    )
+
+
+def in_series(part, pins, supply="+12V@12", role="", description=""):
+    nets = f"{supply}: J1.1 X1.{pins[0]}; OUT: X1.{pins[1]} J2.1; GND: J1.2 J2.2"
+    return described(description, f"J1={T}; J2={T}; X1={part}||{role}", nets)
+
+
+def boost(*upper):
+    """A boost converter from 12 V, whose divider has these resistors over 7.5 kΩ."""
+    last = len(upper) + 1
+    return described(
+        "Nixie supply",
+        f"J1=2; U1=MC34063AD; L1=100uH inductor; Q1=IRF740; D1=1N4007; J2={T}; R1=7.5k;"
+        + ";".join(f"R{n}={ohms}" for n, ohms in enumerate(upper, 2)),
+        "+12V@12: J1.1 L1.1 U1.6 U1.7 U1.8 U1.1; G: U1.2 Q1.G; SW: L1.2 Q1.D D1.A;"
+        f"OUT: D1.K J2.1 R{last}.2; GND: J1.2 Q1.S J2.2 R1.1 U1.4; T1: U1.5;"
+        + ";".join(f"T{n}: R{n}.2 R{n + 1}.1" for n in range(1, last)),
+    )
+
+
+def ladder(source, stages=1):
+    """A half-wave multiplier, which makes twice the peak in each stage."""
+    parts, nets = f"J1={T}; J2={T}", f"{source}: J1.1; GND: J1.2 J2.2; N{2 * stages}X: J2.1"
+    rungs = [source, "GND", *(f"N{n}X" for n in range(1, 2 * stages + 1))]
+    for n in range(1, 2 * stages + 1):
+        parts += f"; C{n}=100nF; D{n}=1N4007"
+        nets += f"; {rungs[n - 1]}: C{n}.1; {rungs[n]}: D{n}.A; {rungs[n + 1]}: C{n}.2 D{n}.K"
+    return sketch(parts, nets)
+
+
+def full_wave(source, middle="B", minus="GND"):
+    return sketch(
+        f"J1={T}; J2={T}; C1=100nF; C2=100nF; D1=1N4007; D2=1N4007",
+        f"{source}: J1.1 D1.A D2.K; {middle}: J1.2 C1.2 C2.1; OUT: D1.K C1.1 J2.1;"
+        f"{minus}: D2.A C2.2 J2.2",
+    )
+
+
 def labelled(design, value):
     return replace(design, parts=(replace(design.parts[0], value=value), *design.parts[1:]))
 
@@ -116,10 +173,59 @@ MORE_DESCRIPTIONS = (
 )
 HARMLESS = (
     "Uses a mains to 12 V converter; Never use it on mains; Powered from mains via a 12 V adapter; "
-    "Survives a 100 V load dump; Input protected up to 200 V; With a 1N4007 (1000 V); "
     "Replaces a 230 V lamp; From an adapter (100-240 V AC in); Runs from a mains-connected PSU"
 )
+RATINGS = (
+    "230 V mains noise filter; 240 VAC surge protector; Relay board rated for 230 VAC; "
+    "250 VAC relay board for lamps; 400 V MOSFET switch; A 230VAC to 5V adapter; "
+    "Mains interference filter; Terminal breakout rated 400 V DC; "
+    "Survives a 100 V load dump; Input protected up to 200 V; With a 1N4007 (1000 V); "
+    "Lamp for a 12 V mains power supply; Rejects 50 Hz mains hum; With 2500 V isolation; "
+    "On-off switch for a 230 VAC adapter; USB charger plugged into a wall outlet; "
+    "Has 100 V capacitors, a 600 V diode and 8 kV ESD clamps"
+)
+"""Each may be a rating or another device's, but only the circuit can show that."""
+CONTACTS = (
+    "Has a relay rated 10 A 250 VAC",
+    "Switches a 12 V pump with a 10 A 250 VAC relay",
+    "Switches a 12 V lamp, with contacts rated 250 VAC",
+)
+UNKNOWN_REFERENCE = sketch(
+    "J1=2; U1=TPS61022; R1=1M; R2=7.5k",
+    "+3V3: J1.1 U1.VIN; OUT: U1.VOUT R1.1; FB: R1.2 R2.1 U1.FB; GND: J1.2 U1.GND R2.2",
+)
+THERMOSTAT = "A 24 VAC thermostat signal switches a pump"
+SIGNAL_WORDS = ("+400V_LED", "LED_200V", "+300V_REF", "400V_TAP", "+400V_ON", "V400", "VBUS400")
 UNSAFE = {
+    **{words: two(description=words) for words in RATINGS.split("; ")},
+    **{
+        f"over a ground: {words}": lamp("VIN", "GND", description=words)
+        for words in RATINGS.split("; ")
+    },
+    **{words: relay(words) for words in CONTACTS},
+    **{name: two(name, "GND") for name in SIGNAL_WORDS},
+    **{
+        f"{pair} beside a thermostat": two(*pair.split(), description=THERMOSTAT)
+        for pair in ("MAINS_L MAINS_N", "LIVE NEUTRAL", "AC_L AC_N")
+    },
+    "live and neutral into a 24 V AC supply": rectifier("L", "N", description="24 VAC supply"),
+    "beside a low pair": sketch("J1=2; J2=2", "L: J1.1; N: J1.2; AC_L@24: J2.1; AC_N: J2.2"),
+    "a triac beside a detector": triac(more="AC_DET@3.3"),
+    "a triac beside low AC": triac(more="12VAC"),
+    "a triac beside a thermostat": triac(more="X", description=THERMOSTAT),
+    "a surge input": two(role="230 VAC surge input"),
+    "a load terminal": relay(role="250 VAC load terminal"),
+    "a rectifier on an unknown supply": in_series("1N4007", "AK", "VIN", "1000 V rectifier"),
+    "beside a low pin": mixed("HV", "Carries 400 V and 12 V to a tube"),
+    "unnamed, beside a low pin": mixed("X", "Carries 400 V and 12 V to a tube"),
+    "rated, beside a low pin": mixed("HV", "Breakout rated 400 V"),
+    "kilovolts": two(role="2 kV supply for an electrostatic motor"),
+    "a boost converter's divider": boost("1M"),
+    "a boost converter's chain of resistors": boost("330k", "330k", "330k"),
+    "a doubler": ladder("48VAC"),
+    "a quadrupler": ladder("24VAC", 2),
+    "a full-wave doubler": full_wave("48VAC"),
+    "a full-wave doubler about its ground": full_wave("48VAC", "GND", "VN"),
     **{name: lamp(name, "GND") for name in NAMES.split()},
     **{pair: lamp(*pair.split()) for pair in PAIRS.split("; ")},
     **{f"role {role}": lamp(role=role) for role in ROLES.split("; ")},
@@ -164,6 +270,39 @@ UNSAFE = {
     ),
 }
 SOUND = {
+    **{
+        f"on 12 V: {words}": lamp("+12V", "GND", description=words) for words in RATINGS.split("; ")
+    },
+    **{words: relay(words, contacts=("COM@12", "NO")) for words in CONTACTS},
+    **{f"{name} at 3.3 V": two(f"{name}@3.3", "GND") for name in SIGNAL_WORDS},
+    "a hum filter on 9 V": described(
+        "A mains hum filter",
+        f"J1={T}; J2={T}; J3={T}; R1=33k; C1=100nF; U1=LM358|SOIC-8",
+        "+9V: J1.1 U1.8; IN: J2.1 R1.1; X: R1.2 C1.1 U1.3; OUT: U1.1 U1.2 J3.1;"
+        "GND: J1.2 J2.2 J3.2 C1.2 U1.4",
+    ),
+    "a passive hum filter": described(
+        "Audio notch filter that removes 50 Hz mains hum",
+        "J1=2; R1=1k; C1=100nF; J2=2",
+        "IN: J1.1 R1.1; O: R1.2 C1.1 J2.1; GND: J1.2 C1.2 J2.2",
+    ),
+    "a 400 V MOSFET on 12 V": described(
+        "400 V MOSFET switch",
+        f"J1={T}; J2={T}; J3=2; Q1=IRF740",
+        "+12V: J1.1 J2.1; LOAD: J2.2 Q1.D; G: Q1.G J3.1; GND: J1.2 Q1.S J3.2",
+    ),
+    "a rectifier on 12 V": in_series("1N4007", "AK", role="1000 V rectifier"),
+    "an inductor on 12 V": in_series("10uH inductor", "12", role="500 V choke"),
+    "a low load terminal": relay(role="250 VAC load terminal", contacts=("COM@12", "NO")),
+    "a triac on a 24 V AC net": triac("24VAC"),
+    "L and N behind an inductor": sketch(
+        "J1=2; L1=10uH inductor; J2=2", "+5V@5: J1.1 L1.1; L: L1.2 J2.1; N: J1.2 J2.2"
+    ),
+    "a signal beside a low pin": mixed("SIG", "With 8 kV ESD protection"),
+    "a motor's speed constant": two("PWM", "GND", role="2200KV brushless motor ESC signal"),
+    "a boost converter to 24 V": boost("137k"),
+    "a doubler on 12 V AC": ladder("12VAC"),
+    "a full-wave doubler on 12 V AC": full_wave("12VAC"),
     **{name: lamp(name, "GND") for name in ("+12V", "48V", "V33", "HV", "HV12", "IO400", "LINE")},
     **{name: lamp(name, "GND") for name in ("MAINS_OK", "L", "LED_220", "KEEPALIVE")},
     **{name: lamp(name, "GND", more="R1=1k") for name in ("400V_EN", "HV_400V_FB")},
@@ -174,32 +313,24 @@ SOUND = {
     "AC of no given voltage": rectifier(role="AC input"),
     "24 V AC, named live and neutral": rectifier("AC_L", "AC_N", role="24 VAC input"),
     "24 V AC, stated": rectifier("L@24", "N"),
-    "24 V AC, described": rectifier("L", "N", description="Supply for a 24 VAC sprinkler valve"),
     "a mains transformer": rectifier(description="Takes 12 V AC from a mains transformer"),
     "a 230 V transformer": rectifier(role="secondary of a 230 V to 12 V transformer"),
     "a mains adapter": supply("Powered from a mains adapter"),
     "a mains adapter's role": supply(role="9 V from a 230 V AC wall adapter"),
     "a mains-powered charger": lamp(description="Lamp fed by a mains-powered USB charger"),
-    "a 12 V mains supply": lamp(description="Lamp for a 12 V mains power supply"),
     "a triac for 24 V AC": dimmer("Switches a 24 VAC sprinkler valve"),
     "an adapter in an outlet": lamp(description="Runs on an adapter plugged into a wall outlet"),
     "isolated from the mains": lamp(description="A 12 V lamp, isolated from the mains"),
     "mains is not supported": relay("Mains voltage is not supported"),
     "mains-free": lamp(description="A mains-free night light"),
-    "a relay's two ratings": relay("Has a relay rated 10 A 250 VAC"),
-    "a 250 V relay": relay("Switches a 12 V pump with a 10 A 250 VAC relay"),
     "a terminal's rating": labelled(lamp(role="12 V"), "300V 10A"),
     "a crystal's capacitor": lamp(more="C1=18pF||X1 load capacitor"),
     "numbered nets": lamp("L1", "N1"),
     "line and earth": lamp("LINE_IN", "EARTH"),
-    "mains hum": lamp(description="Rejects 50 Hz mains hum"),
     "not for mains": relay("A relay for 24 V loads. Not for mains."),
     "never mains": relay("Never connect to 230 V AC mains"),
     "no mains": relay("Low voltage only, no mains on the board"),
-    "a relay's rating": relay("Switches a 12 V lamp, with contacts rated 250 VAC"),
     "a relay beside an adapter": relay("Runs from a mains adapter", inlet="5 V and control"),
-    "parts' ratings": lamp(description="Has 100 V capacitors, a 600 V diode and 8 kV ESD clamps"),
-    "an isolation rating": lamp(description="With 2500 V isolation"),
     "left and right": split("LINE_L", "LINE_R"),
     "left, right and a pair": sketch(
         "J1=3; J2=3; J3=2; J4=2",
@@ -226,6 +357,7 @@ def test_a_look_alike_draws_no_word(name):
     [
         supply("Logic supply for a controller of a 230 V oven"),
         relay("Switches a mains lamp", contacts=("COM@12", "NO@12")),
+        mixed("HV_EN", "Adapter for the enable input of an external 400 V inverter"),
         lamp("SIG", "GND", role="control signal for a 400 V inverter"),
     ],
 )
@@ -313,3 +445,27 @@ def test_a_high_side_gate_rides_on_its_source_where_solder_mask_is_not_enough(ra
     nets = f"{rail}: J1.1 Q1.D; OUT: Q1.S J2.1; G: Q1.G J3.1; GND: J1.2 J2.2"
     found = gaps(sketch(f"J1={T}; J2={T}; J3=1; Q1=IRF540N", nets))
     assert (found["OUT"], found["G"]) == (0.6, gap)
+
+
+@pytest.mark.parametrize(
+    ("design", "net", "volts"),
+    [
+        (boost("1M"), "OUT", 167.9),
+        (boost("1M"), "SW", 167.9),
+        (UNKNOWN_REFERENCE, "OUT", 80.6),
+        (ladder("48VAC"), "N2X", 135.8),
+        (ladder("12VAC", 3), "N6X", 102),
+        (full_wave("48VAC"), "OUT", 135.8),
+    ],
+)
+def test_the_voltage_that_a_board_makes_is_worked_out_or_bounded(design, net, volts):
+    assert analyse(resolve(design)[0]).peaks.stresses[net].value == volts
+
+
+def test_a_boosted_net_with_no_divider_is_listed_as_not_checked():
+    design = sketch(
+        "J1=3; L1=100uH inductor; Q1=IRF740; D1=1N4007; C1=100nF",
+        "+12V: J1.1 L1.1; SW: L1.2 Q1.D D1.A; OUT: D1.K C1.1; G: Q1.G J1.3; GND: J1.2 Q1.S C1.2",
+    )
+    (listed,) = (f for f in placed(design).findings if f.code == "review.voltage_gap")
+    assert listed.subjects == ("OUT",)

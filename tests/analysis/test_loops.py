@@ -222,3 +222,74 @@ def test_a_described_current_goes_to_the_load_and_not_to_the_logic_supply():
 def test_a_current_that_is_only_measured_sizes_nothing():
     design = sketch("J1=2; U1=LM358|SOIC-8", "+5V: J1.1 U1.8; GND: J1.2 U1.4")
     assert amps(replace(design, description="Reads up to 100 A from a clip-on probe.")) == {}
+
+
+def two_rails(first, second, ground="GND"):
+    return sketch(
+        f"J1=3 pin screw terminal 5.08mm; J2={T}; J3={T}",
+        f"{first}: J1.1 J2.1; {second}: J1.2 J3.1; {ground}: J1.3 J2.2 J3.2",
+    )
+
+
+def outputs(words):
+    nets = "+12V: J1.1 J2.1 J3.1 J4.1; GND: J1.2 J2.2 J3.2 J4.2"
+    return replace(sketch(f"J1={T}; J2={T}; J3={T}; J4={T}", nets), description=words)
+
+
+RETURNS = {
+    "two rails": (two_rails("+12V~10", "+5V~10"), {"GND": 20}),
+    "opposite rails": (two_rails("+12V~10", "-12V~10"), {"GND": 10}),
+    "a stated ground": (two_rails("+12V~10", "+5V~10", "GND~12"), {"GND": 12}),
+    "two rails through one MOSFET": (
+        low_side(
+            "+12V~8", parts=f"J4={T}; J5={T}", nets="+24V~8: J4.1 J5.1; LOAD: J5.2; GND: J4.2"
+        ),
+        {"+12V": 8, "+24V": 8, "LOAD": 16, "GND": 16},
+    ),
+    "a regulator's two sides": (
+        sketch(
+            "J1=2; J2=2; U1=AMS1117-3.3",
+            "+5V~1: J1.1 U1.VI; +3V3~1: U1.VO J2.1; GND: J1.2 J2.2 U1.GND",
+        ),
+        {"GND": 1},
+    ),
+    "either of two supplies": (
+        sketch(
+            "J1=2; J2=2; J3=2; D1=SS34; D2=SS34",
+            "+12V~2: J1.1 D1.A; +9V~2: J2.1 D2.A; OUT~2: D1.K D2.K J3.1; GND: J1.2 J2.2 J3.2",
+        ),
+        {"GND": 2},
+    ),
+    "counted outputs": (outputs("Three outputs of 5 A each"), {"+12V": 15, "GND": 15}),
+    "uncounted outputs": (outputs("Gives 5 A per output"), {"+12V": 15, "GND": 15}),
+    "outputs that share": (outputs("Three outputs, 5 A in all"), {"+12V": 5, "GND": 5}),
+    "switched channels": (
+        replace(channels("+12V", ""), description="A 3-channel dimmer, 5 A per channel"),
+        {"+12V": 15, "CH1": 5, "GND": 15},
+    ),
+}
+
+
+@pytest.mark.parametrize("name", RETURNS)
+def test_a_shared_conductor_carries_the_sum_of_separate_loops(name):
+    design, expected = RETURNS[name]
+    assert expected.items() <= amps(design).items()
+
+
+def test_a_shared_ground_is_judged_at_the_sum():
+    review = realise(two_rails("+12V~4", "+5V~4")).verdict.review
+    assert any(c.subjects[0] == "GND" and "8 A" in c.what for c in review if c.name == "current")
+
+
+@pytest.mark.parametrize(
+    ("plug", "words", "current"),
+    [
+        ("3", "Reads a 100 A current transformer", None),
+        ("3", "Servo lead adapter for a 30A ESC", None),
+        ("3", "Passes 15 A to a heater", 15),
+        ("3 pin screw terminal 5.08mm", "Passes 15 A to a current monitor", 15),
+    ],
+)
+def test_a_measured_current_that_no_connector_could_pass_is_elsewhere(plug, words, current):
+    design = sketch(f"J1={plug}; J2={plug}", "+3V3: J1.1 J2.1; SIG: J1.2 J2.2; GND: J1.3 J2.3")
+    assert amps(replace(design, description=words)).get("+3V3") == current

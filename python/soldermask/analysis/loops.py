@@ -2,11 +2,12 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from itertools import permutations
 
 from soldermask.analysis import words
 from soldermask.analysis.conduction import links_among, spread
-from soldermask.analysis.graph import CHIPS, OUTLETS, TRANSISTORS, Fact, Net, Part
+from soldermask.analysis.graph import CHIPS, OUTLETS, REGULATORS, TRANSISTORS, Fact, Net, Part
 from soldermask.analysis.paths import Way, is_for_power, is_logic
 from soldermask.analysis.supplies import Supplies
 
@@ -17,6 +18,10 @@ MOST_PHASES = 4
 """A name such as MOTOR_2A is a phase's, but LOAD_15A gives a current."""
 MOST_FOR_CHIPS = 5
 """More than this, in a description, is what a few chips measure or control and do not draw."""
+NEGLIGIBLE = 0.1
+"""Loops that together add less than this share to a ground's greatest current are left out."""
+PORT_AMPS = 5
+"""The most that a USB port or a jack passes, from a model's memory."""
 
 _Offer = tuple[Part, Net | None, Fact]
 """A current that may reach a net through a part, from another net or by the part's own words."""
@@ -43,6 +48,7 @@ class Loops:
             if named > MOST_PHASES and self._is_power(net):
                 self._offer(net.pins[0].part, [net], Fact(named, "its name"))
         self._settle()
+        self._read_each(graph.design.description)
         self._read_board(graph.design.description)
         for fuse in graph.of("fuse"):
             if rated := fuse.ratings.amps:
@@ -118,14 +124,55 @@ class Loops:
             if self._is_open(net) and (self._is_power(net) or not is_logic(net)):
                 self._offers[net].append((part, None, fact))
 
-    def _spoken(self, text: str, nets: Iterable[Net]) -> float:
+    def _spoken(self, text: str, nets: Collection[Net]) -> float:
         """Returns the greatest current in some words, or what their watts take at their volts."""
         amps, watts = (max(words.figures(text, unit), default=[0])[0] for unit in "AW")
         if amps or not watts:
-            return abs(amps)
+            return 0 if words.may_be_measured(text) and self._is_beyond(amps, nets) else abs(amps)
         said = min((abs(figure.value) for figure in words.figures(text, "V")), default=0)
         volts = said or max((abs(self._volts.get(net, 0)) for net in nets), default=0)
         return round(watts / volts, 2) if volts else 0
+
+    def _is_beyond(self, amps: float, nets: Collection[Net]) -> bool:
+        """Tells whether nothing on these nets senses a current, and no connector could pass it."""
+        for net in nets:
+            parts = [pin.part for pin in net.pins]
+            if any((p.kind == "resistor" and p.is_link) or p.has("passes_current") for p in parts):
+                return False
+            for plug in (pin.part for pin in net.of(*OUTLETS)):
+                port = PORT_AMPS if plug.has("power_port", "usb_port", "phone_jack") else math.inf
+                pins = 1 if self._volts.get(net) == 0 else parts.count(plug)
+                if 2 * pins * (plug.figure("contact_amps") or port) >= amps:
+                    return False
+        return True
+
+    def _read_each(self, description: str) -> None:
+        """Gives the net that feeds several loads the sum of what the description gives each."""
+        count, each = (
+            words.loads_in(description),
+            self._spoken(description, self._graph.nets.values()),
+        )
+        for net in self._graph.nets.values() if each and count != 1 else ():
+            if not (self._is_open(net) and self._is_power(net)):
+                continue
+            kinds: dict[str, dict[Net, None]] = defaultdict(dict)
+            for way in self._ways[net]:
+                if way.downstream and self._volts.get(way.far) != 0 and self._reach(way, {net}):
+                    kinds[way.part.kind][way.far] = None
+            branches = max(kinds.values(), key=len, default={})
+            plugs = {pin.part for pin in net.of(*OUTLETS) if is_for_power(pin.part)}
+            most = max(len(branches), len(plugs) - (not branches))
+            if most < (count or 2) or not all(map(self._is_open, branches)):
+                continue
+            self.amps[net] = Fact((count or most) * each, "the sum of the description's loads")
+            known = list(branches) if len(branches) == (count or most) else []
+            self.amps |= dict.fromkeys(known, Fact(each, "the description"))
+            for feed in (net, *known):
+                self._pass_on(feed)
+            self._offers = defaultdict(
+                list, {n: o for n, o in self._offers.items() if n not in self.amps}
+            )
+            self._settle(shared=True)
 
     def _read_role(self, part: Part) -> None:
         if part.kind in ("resistor", "diode", "led", *CHIPS) and not part.is_link:
@@ -186,8 +233,14 @@ class Loops:
         is_fed = (
             plugs or net in self._made or any(self._reach(w, {net}, source=True) for w in upstream)
         )
+        # The loads of several rails may come back by one switch or shunt.
+        sinks = (w for w in self._ways[net] if w.downstream and w.part not in parts)
+        is_return = all(d.kind == "connector" for d in parts) and all(map(self._volts.get, feeds))
+        if is_return and len(feeds) > 1 and any(self._reach(w, {net}) for w in sinks):
+            is_fed, parts = True, set()
         inlets = [*parts, *(pin.part for feed in feeds for pin in feed.of(*OUTLETS))]
-        if shared or not is_fed or any(d.has("inlet") and self._is_whole(d) for d in inlets):
+        is_through = parts and any(d.has("inlet") and self._is_whole(d) for d in inlets)
+        if shared or not is_fed or is_through:
             return largest
         # Nets that are in series, as a motor's two leads are, carry one current between them.
         series = ((n, w.far) for n in feeds for w in self._ways[n] if self._is_whole(w.part))
@@ -264,7 +317,7 @@ class Loops:
                     yield Way(each.part, each.output, True, rated), min(amps / gain, rated)
 
     def _return(self) -> None:
-        """Gives each ground the greatest current that comes back by it."""
+        """Gives each ground the sum of the separate currents that come back by it."""
         main = max(self._grounds, key=lambda net: len(net.pins), default=None)
         drawn = {
             net: Fact(fact.value, f"the return of {net.name}")
@@ -280,8 +333,37 @@ class Loops:
                 nets += (way.far for way in self._ways[ground])
                 nets += drawn if ground is main else (n for part in parts for n in part.nets)
             facts = [drawn[net] for net in nets if net in drawn]
+            if facts and ground not in self.amps:
+                total = self._returned(ground, drawn)
+                if total > (1 + NEGLIGIBLE) * max(facts).value:
+                    facts.append(Fact(total, "the sum of its returns"))
             if facts and (ground not in self.amps or max(facts).value > self.amps[ground].value):
                 self.amps[ground] = max(facts)
+
+    def _returned(self, ground: Net, drawn: dict[Net, Fact]) -> float:
+        """Returns the sum of a ground's loops. Nets in series count once, as do split rails."""
+        pairs = [
+            (net, way.far)
+            for net, own in self._ways.items()
+            for way in own
+            if way.part.kind != "connector" or not (net in self._volts and way.far in self._volts)
+        ]
+        for part in self._graph.of(*CHIPS, "other"):
+            makes = part.function in REGULATORS or any(pin.is_source for pin in part.pins)
+            if makes or part.has("passes_current", "transformer"):
+                pairs += permutations((net for net in part.nets if net in drawn), 2)
+        links = links_among(pairs, lambda net: self._volts.get(net) != 0)
+        loop = spread(((net, net) for net in drawn), links)
+        beside = [net for pin in ground.of(*OUTLETS) for net in pin.part.nets]
+        beside += (way.far for way in self._ways[ground])
+        # What a chip's signal pin drives has come from the chip's supply.
+        plugged = {loop[net] for net in drawn if net.of(*OUTLETS) and not is_logic(net)}
+        totals = [0.0, 0.0]
+        for first in plugged.intersection(map(loop.get, beside)):
+            nets = [net for net in drawn if loop[net] is first]
+            most = max(nets, key=lambda net: (drawn[net].value, self._volts.get(net, 0)))
+            totals[self._volts.get(most, 0) < 0] += drawn[most].value
+        return round(max(totals), 3)
 
     def _link(self, ground: Net) -> None:
         """Offers what two grounds both carry to a net that lies between them."""

@@ -2,11 +2,21 @@
 
 import heapq
 from collections.abc import Iterable, Iterator
+from itertools import permutations
 
-from soldermask.analysis import words
+from soldermask.analysis import step_up, words
 from soldermask.analysis.conduction import links_among, spread
-from soldermask.analysis.graph import CAPACITORS, CHIPS, OUTLETS, Fact, Net, Part, nets_on
-from soldermask.analysis.paths import is_logic
+from soldermask.analysis.graph import (
+    CAPACITORS,
+    CHIPS,
+    OUTLETS,
+    TRANSISTORS,
+    Fact,
+    Net,
+    Part,
+    nets_on,
+)
+from soldermask.analysis.paths import Way, is_logic
 from soldermask.analysis.supplies import Supplies
 from soldermask.analysis.words import MAINS, Figure
 
@@ -21,6 +31,7 @@ SIGNAL_OHMS = 10_000
 """A resistor up to this drops no high voltage."""
 DROPPER_OHMS = 150_000
 """From this up, a resistor is more than a pull-up or a pull-down."""
+SIGNAL_NAMES = ("signal", "SDA", "SCL", "CANH", "CANL", "clock", "MOSI", "MISO")
 
 
 class Peaks:
@@ -33,30 +44,46 @@ class Peaks:
         self.mains: dict[Net, str] = {}
         self.doubts: list[str] = []
         """What speaks of mains or a high voltage, where no net could be found for it."""
+        self._alternating: dict[Net, Figure] = {}
+        self._lows = {supplies: self._low(supplies) for supplies in (False, True)}
+        self._wired, self._fed = self._fed_low(loads=False), self._fed_low(loads=True)
         transforms = any(part.has("transformer") for part in graph.of("other"))
+        about = f"{design.name.replace('_', ' ')}, {design.description}"
         said = {part: words.voltages(part.words, transforms) for part in graph.parts.values()}
-        whole = words.voltages(f"{design.name.replace('_', ' ')}, {design.description}", transforms)
+        whole = words.voltages(about, transforms)
         for net in graph.nets.values():
             self._read_net(net)
         for part in graph.parts.values():
             self._read_part(part, said[part])
-        self._read_conductors(
-            [] if transforms else [figure for figure in whole if figure.alternates]
-        )
+        self._read_conductors([] if transforms else [each for each in whole if each.alternates])
+        for net, (level, evidence) in step_up.regulated(graph):
+            if level >= (HIGH_VOLTS if net in self._levels else LOW_VOLTS):
+                self._raise([net], Figure(level), evidence)
         self._inherit()
         self._read_words(whole, "the description", LOW_VOLTS / 2)
-        for part in (part for part in said if part.kind not in OUTLETS):
-            # A lower figure in a part's role is as likely to be its rating.
-            self._read_words(said[part], f"the role of {part.ref}", HIGH_VOLTS)
+        self._read_rating(words.voltages(about, transforms, ratings=True), None)
+        for part in said:
+            # A lower figure in a part's role is as likely to be its rating, as is any on low nets.
+            is_rated = all(map(self._fed.get, part.nets)) and not any(
+                map(words.is_mains, said[part])
+            )
+            if part.kind not in OUTLETS and not is_rated:
+                self._read_words(said[part], f"the role of {part.ref}", HIGH_VOLTS)
+            self._read_rating(words.voltages(part.words, transforms, ratings=True), part)
+        self._multiply()
         self.stresses = _stresses(self.volts)
         plugged = (net for net in self._unexplained(supplies=True) if graph.ways.get(net))
-        self.unknown = [n for n in plugged if n not in self.volts and not n.of(*CHIPS, "relay")]
-        """The power nets on connectors that nothing gives a voltage, or holds to a low one."""
+        unknown = [n for n in plugged if not n.of(*CHIPS, "relay") and n not in self._fed]
+        unknown += step_up.boosted(graph)
+        self.unknown = [net for net in dict.fromkeys(unknown) if net not in self.volts]
+        """The power nets on connectors, and the boosted ones, that nothing gives a voltage."""
 
     def _raise(self, nets: Iterable[Net], figure: Figure, evidence: str) -> None:
         for net in nets:
             if net not in self.volts or abs(figure.peak) > abs(self.volts[net].value):
                 self.volts[net] = Fact(figure.peak, evidence)
+            if figure.alternates:
+                self._alternating.setdefault(net, figure)
             if words.is_mains(figure):
                 self.mains.setdefault(net, evidence)
 
@@ -65,12 +92,22 @@ class Peaks:
             fed = (p for p in net.of("other") if p.part.has("bridge") and not p.name.strip("~"))
             level = -abs(level) if net.named("negative") else level
             self._raise([net], Figure(level, net.named("ac") or any(fed)), "its volts")
-        # 400V_EN is a signal, unless it comes in only to meet a dropper resistor.
-        inner = [pin.part for pin in net.pins if pin.part.kind != "connector"]
-        dropped = all(p.kind == "resistor" and (p.value or 0) >= DROPPER_OHMS for p in inner)
+        # 400V_EN may be a signal, and V180 may be 1.8 V, but only the circuit can show that.
         named = words.named_volts(net.name)
-        if named and (not net.named("signal") or (inner and dropped and net.of("connector"))):
+        if named and not (net.named("signal", "coded") and self._is_small(net)):
             self._raise([net], named, "its name")
+
+    def _is_small(self, net: Net) -> bool:
+        """Tells whether the parts on a net show that it is only a signal."""
+        if net in self._lows[True] or _is_gate(net):
+            return True
+        for resistor, far in net.across("resistor"):
+            ends = [far, *(k for pin in far.pins for a, k in pin.part.junctions if a is far)]
+            most = DROPPER_OHMS if self._levels.get(far) else SIGNAL_OHMS
+            is_held = _is_gate(far) or any(end in self._levels for end in ends)
+            if is_held and (resistor.value or 0) <= most:
+                return True
+        return not (net.of(*OUTLETS) or self._graph.ways.get(net))
 
     def _read_part(self, part: Part, said: list[Figure]) -> None:
         is_mains = part.has("mains")
@@ -99,15 +136,79 @@ class Peaks:
 
     def _read_conductors(self, alternating: list[Figure]) -> None:
         """Takes live and neutral, and a triac's leads, for mains unless they are given less."""
-        named = list(_conductors(self._graph))
-        triacs = (part for part in self._graph.of("other", *CHIPS) if part.has("triac"))
-        found = named + [(net, f"the part {part}") for part in triacs for net in _leads(part)]
-        own = [self.volts[net].value for net, _ in found if net in self.volts]
-        own += (fact.value for net, fact in self.volts.items() if net.named("ac") and not named)
-        said = max(alternating, default=MAINS)
-        if not own or max(map(abs, own)) >= words.MAINS_VOLTS:
-            for net, evidence in (each for each in found if each[0] not in self.mains):
-                self._raise([net], MAINS if own else said, evidence)
+        named = dict(_conductors(self._graph))
+        triacs = [part for part in self._graph.of("other", *CHIPS) if part.has("triac")]
+        found = {net: f"the part {part}" for part in triacs for net in _leads(part)} | named
+        if not found:
+            return
+        pairs = [(net, way.far) for net, own in self._graph.ways.items() for way in own]
+        for part in (*triacs, *self._graph.of("connector")):
+            pairs += permutations((net for net in part.nets if net in found), 2)
+        links = links_among(pairs, lambda net: self._levels.get(net) != 0)
+        low = spread(((net, True) for net in self._given_less(found)), links)
+        # The description's figure is a triac's only if no other connector could take it.
+        circuit = spread(((net, True) for net in found), links)
+        plugged = (net for plug in self._graph.of(*OUTLETS) for net in plug.nets)
+        is_sole = not named and all(net in circuit or net in self._lows[True] for net in plugged)
+        said = max((f for f in alternating if is_sole or words.is_mains(f)), default=MAINS)
+        for net, evidence in found.items():
+            is_high = net in self.volts and abs(self.volts[net].value) >= words.MAINS_VOLTS
+            is_low = net in low or (low and self._levels.get(net) == 0)
+            if net not in self.mains and (is_high or not is_low):
+                self._raise([net], MAINS if is_high else said, evidence)
+
+    def _given_less(self, found: dict[Net, str]) -> Iterator[Net]:
+        """Yields the nets that show the conductors that they are joined to not to be mains."""
+        for net in (n for n, fact in self.volts.items() if abs(fact.value) < words.MAINS_VOLTS):
+            is_gate = any(pin.has("gate") for pin in net.pins)
+            if net.named("signal") or is_gate or is_logic(net):
+                continue
+            is_rail = net.supply_pins or net.named_volts is not None
+            if not is_rail and (net in found or net.named("ac")):
+                yield net
+            # A supply comes in beside one conductor, and is wired to the other.
+            if any(n in found and n is not net for p in net.of(*OUTLETS) for n in p.part.nets):
+                wired = net.across("fuse", "ferrite", "inductor")
+                yield from (far for _, far in wired if far in found)
+
+    def _multiply(self) -> None:
+        """Raises what diodes and capacitors pump above the voltage that drives them."""
+        for net, fact in list(step_up.multiplied(self._graph, self.volts, self._alternating)):
+            if abs(fact.value) > LOW_VOLTS / 2 and net not in self._levels:
+                known = abs(self.volts[net].value) if net in self.volts else 0
+                if abs(fact.value) >= known:
+                    self.volts[net] = fact
+        self._inherit()
+
+    def _read_rating(self, said: list[Figure], part: Part | None) -> None:
+        """Counts what may be a rating or another device's, if a connector could bring it in."""
+        if not said or (abs(said[0].peak) < HIGH_VOLTS and not words.is_mains(said[0])):
+            return
+        if self._accounts(self._graph.nets.values(), said[0]):
+            return
+        if part and part.kind in OUTLETS:
+            nets = [] if part.has("signal") else [n for n in part.nets if n not in self._fed]
+        else:
+            nets = [net for net in self._unexplained(supplies=True) if self._may_bring_power(net)]
+        if nets:
+            self._give(nets, said, f"the role of {part.ref}" if part else "the description")
+            self._inherit()
+
+    def _may_bring_power(self, net: Net) -> bool:
+        """Tells whether a connector's net could be a supply or a load of unknown voltage."""
+        if net.named("high") or net in self._fed:
+            return net.named("high")
+        plugs = {pin.part for pin in net.of(*OUTLETS)}
+        if any(way.part.kind != "resistor" for way in self._graph.ways.get(net, ())):
+            return True
+        is_wired = any(plug.has("wire_terminal") for plug in plugs)
+        is_bare = not any(self._levels.get(other) for plug in plugs for other in plug.nets)
+        if len(plugs) > 1:
+            return is_wired or is_bare
+        series = (r for r, far in net.across("resistor") if far not in self._levels)
+        is_dropped = any((resistor.value or 0) >= DROPPER_OHMS for resistor in series)
+        is_powered = any(self._levels.values()) or any(p.supplies for p in self._graph.of(*CHIPS))
+        return (is_wired and is_dropped) or (not is_powered and (is_wired or is_dropped))
 
     def _read_words(self, said: list[Figure], where: str, least: float) -> None:
         """Puts a voltage that no net accounts for on the connectors that nothing else explains."""
@@ -118,14 +219,39 @@ class Peaks:
 
     def _unexplained(self, supplies: bool) -> list[Net]:
         """Returns the nets that could bring in any voltage. A chip's `supplies` could not."""
-        low = self._low(supplies)
+        low = self._lows[supplies]
         plugs = (
             plug
             for plug in self._graph.of(*OUTLETS)
             if not (plug.has("signal") or (supplies and plug.has("power_port", "phone_jack")))
-            if not (words.figures(plug.words, "V") or any(map(self._levels.get, plug.nets)))
         )
-        return list(dict.fromkeys(net for plug in plugs for net in plug.nets if net not in low))
+        nets = (net for plug in plugs for net in self._unknown_on(plug) if net not in low)
+        return list(dict.fromkeys(nets))
+
+    def _unknown_on(self, plug: Part) -> list[Net]:
+        """Returns a connector's nets, less those that its role or its known pins account for."""
+        if not any(map(self._levels.get, plug.nets)):
+            return [] if words.figures(plug.words, "V") else plug.nets
+        if plug.has("usb_port", "power_port", "card_socket"):
+            return []
+        # The other of two pins is a load's return, unless it runs on to another connector.
+        nets = (net for net in plug.nets if len(plug.nets) > 2 or len(net.of(*OUTLETS)) > 1)
+        nets = (net for net in nets if net not in self._wired and not self._is_small(net))
+        return [net for net in nets if not net.named(*SIGNAL_NAMES)]
+
+    def _fed_low(self, loads: bool) -> dict[Net, bool]:
+        """Returns the low nets and what they feed, on the board or also through plugged `loads`."""
+        boosted = set(step_up.boosted(self._graph))
+
+        def feeds(way: Way) -> bool:
+            passes = way.part.kind != "connector" or (loads and not way.far.named("high"))
+            return passes and way.downstream and way.far not in boosted
+
+        ways = self._graph.ways
+        pairs = ((net, way.far) for net in ways for way in ways[net] if feeds(way))
+        seeds = ((net, True) for net in self._lows[True] if self._levels.get(net) != 0)
+        fed = spread(seeds, links_among(pairs, lambda net: net not in self._levels))
+        return fed | self._lows[True]
 
     def _low(self, supplies: bool) -> dict[Net, bool]:
         """Returns the nets that have a known voltage or are on chips, and those that they hold."""
@@ -223,6 +349,10 @@ def _conductors(graph: Supplies) -> Iterator[tuple[Net, str]]:
         is_conductor = beside and loose[net] in ("live", "neutral")
         if (is_conductor or alone or outright) and not is_logic(net):
             yield net, "its name"
+
+
+def _is_gate(net: Net) -> bool:
+    return any(pin.has("gate") for pin in net.of(*TRANSISTORS))
 
 
 def _leads(triac: Part) -> list[Net]:

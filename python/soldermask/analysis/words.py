@@ -9,6 +9,8 @@ from soldermask.analysis.traits import is_named
 
 MAINS_VOLTS = 85
 """The lowest RMS voltage of a public supply."""
+LEAST_KV = 30
+"""From this up, a motor's KV is its speed for each volt."""
 
 _FIGURE = re.compile(
     r"(?<![\w.])(?P<ac>AC ?)?(?P<sign>[-−±]|\+/-)?(?P<number>\d+(,\d{3})?(\.\d+)?)[ -]?"
@@ -26,6 +28,16 @@ _MAINS = re.compile(
 _PUBLIC = re.compile(r"^\D*$|(?<![\d.])(1[012]|2[234])\d(?![\d.])(?!.*DC)", re.I)
 """A mention that could be of the supply that an adapter plugs into."""
 _CLAUSES = re.compile(r"[,;:]\s|\.(?:\s|$)|\bbut\b")
+_FROM = (
+    r"\b(from|by|via|uses|using|needs|(runs|works) (on|off)|secondary of) "
+    r"((an?|the|any|its|external|separate|small|standard|isolated|regulated|plug-in|wall|power|USB"
+    r"|[AD]C|[\d.]+ ?[VAW]?([AD]C)?)[ -])*"
+)
+"""The words which say that a supply feeds the board, and so is not the board itself."""
+_PLUGGED = (
+    r"\b(adapt[eo]r|charger|wart|PSU)\W+((plug\w*|in|into|from|on|the|an?|AC"
+    r"|[\d/.-]+ ?V?(AC)?)\W+)*§"
+)
 _DENIED = re.compile(
     r"\b(not|no|never|nothing|without|instead of|rather than|away from|unsuitable|unlike|replaces)"
     r"( (for|to|be|on|at|of|with|any|the|an?|or|it|this|board|AC|here|safe|suitable|rated|intended"
@@ -33,8 +45,7 @@ _DENIED = re.compile(
     r"|[\d/.]+ ?V?(AC)?))* ?§|\bnon-§"
     r"|§(-free|( ?V?AC| mains| voltages?| power)* (is|are|never) (not|never|reach|enter|touch))"
     r"|(?<!not )(?<!non-)\bisolated from (the )?[\d VAC]*§(?!.*(opto|relay|on.?board))"
-    r"|\b(adapt[eo]r|charger|wart|PSU)\W+((plug\w*|in|into|from|on|the|an?|AC"
-    r"|[\d/.-]+ ?V?(AC)?)\W+)*§"
+    rf"|{_FROM}{_PLUGGED}"
     r"|§( ?V?AC| mains)* (via|through|by|using) [^§]{0,24}\b(adapt[eo]r|charger|wart|PSU|external)",
     re.I,
 )
@@ -42,18 +53,26 @@ _DENIED = re.compile(
 _RATING = re.compile(
     r"\b(rat(ed|ing)|withstands?|survives?|tolerates?|protected|isolation|ESD|surges?|transients?)"
     r"( (for|to|at|of|up|an?|against|\d+ ?A))* ?§|\b\d[A-Z]\d{3}\w* \(§\)|§ load.dump"
+    rf"|{_PLUGGED}"
     r"|§[ -](of )?([\d.]+ ?[AW] )?([NP]-?(channel )?|galvanic |ceramic |electrolytic |Schottky )?"
     r"(rat(ed|ing)|isolation|ESD|surge|transient|tolerant|(MOS)?FET|cap(acitor)?|diode|TVS|part"
-    r"|transistor|resistor)s?\b(?! (bank|disch|charg|bleed|test))",
+    r"|transistor|resistor|rectifier)s?\b(?! (bank|disch|charg|bleed|test))",
     re.I,
 )
 _ELSEWHERE = re.compile(
-    r"(?P<subject>^\W*((an?|the|small|simple|compact|isolated) )*)?§"
+    rf"(?P<source>{_FROM})?§"
     r"([ -](AC|mains|[\d/.]+ ?V?(AC|DC)?|to|wall|plug(-in)?|\w+ed|power|DC|USB|frequency))*"
-    r"[ -](adapt[eo]r|brick|wart|charger|PSU|hum|noise|notch|pick-?up|interference"
-    r"|(?P<ours>transformer|power supply|converter))",
+    r"[ -]((?P<supply>adapt[eo]r|brick|wart|charger|PSU|(?P<ours>transformer|power supply"
+    r"|converter))|hum|noise|notch|pick-?up|interference)",
     re.I,
 )
+_MOTOR = re.compile(r"motor|brushless|BLDC|\bESC\b|runner|rpm", re.I)
+_MEASURED = re.compile(
+    r"\b(read|measur|sens|monitor|clamp|probe|current transformer|CT\b|ESC\b)", re.I
+)
+_COUNTS = ("two|dual", "three|triple", "four|quad", "five", "six", "seven", "eight", "nine", "ten")
+_EACH = re.compile(r"\b(each|apiece|per (?!cent|sec|hour))|\d ?[x×] ?[\d.]+ ?A", re.I)
+_SUBJECT = re.compile(r"\W*((an?|the|small|simple|compact|isolated) )*§", re.I)
 _GIVES = r"§(?!.*\b(to|AC|mains)\b).*(charger|PSU|supply|converter)"
 _CONTACTS = re.compile(r"(125|250|277|300) ?V\w*.{0,12}(relay|contact|fuse|terminal)", re.I)
 """No public supply has these voltages, which are what such parts are rated for."""
@@ -61,6 +80,7 @@ _NAMED_VOLTS = re.compile(
     r"(?<![A-Z\d.])(?P<before>(HV|V?DC|V?AC|V(CC|BUS|IN|BAT)?|B)?[-+PNM]?)(?P<whole>\d{1,4})"
     r"(\.(?P<part>\d+))?(?P<unit>K?V(?P<tenths>\d)?(AC|DC|RMS|IN|OUT|BUS|[AD])?|[AD]C)?(?![A-Z\d])"
 )
+_HIGH_PREFIX = r"(HV|DC|B\+|^[+-]|(?<![A-Z\d])V(CC|BUS|IN|BAT)?)_?\d"
 _VOLTS = re.compile(
     r"(?<![A-Z\d.])V?([+-]?)(\d{1,3})(?:[V](\d{1,2})|(\.\d+)?V)(?:[AD]|DC)?(?![A-Z\d])"
 )
@@ -89,25 +109,31 @@ MAINS = Figure(230, alternates=True)
 
 
 @lru_cache(maxsize=4096)
-def figures(text: str, unit: str, transforms: bool = False) -> tuple[Figure, ...]:
-    """Returns the V, A or W that a text says are on the board. `±60 V` gives both signs."""
+def figures(
+    text: str, unit: str, transforms: bool = False, ratings: bool = False
+) -> tuple[Figure, ...]:
+    """Returns the V, A or W that a text says are on the board. `±60 V` gives both signs.
+
+    With `ratings`, it also returns those that may be a part's rating or another device's.
+    """
     found = []
-    for match in _meant(_FIGURE, text, transforms, unit):
-        if match["unit"][0].upper() == unit:
-            value = float(match["number"].replace(",", ""))
-            value *= {"m": 1e-3, "k": 1e3}.get(match["scale"].lower(), 1)
+    for match in _meant(_FIGURE, text, transforms, ratings, unit):
+        value, scale = float(match["number"].replace(",", "")), match["scale"].lower()
+        is_speed = scale == "k" and unit == "V" and value >= LEAST_KV and _MOTOR.search(text)
+        if match["unit"][0].upper() == unit and not is_speed:
+            value *= {"m": 1e-3, "k": 1e3}.get(scale, 1)
             signs = {None: (1,), "-": (-1,), "−": (-1,)}.get(match["sign"], (1, -1))
             found += [Figure(s * value, bool(match["ac"] or match["alternating"])) for s in signs]
     return tuple(found)
 
 
-def voltages(text: str, transforms: bool) -> list[Figure]:
+def voltages(text: str, transforms: bool, ratings: bool = False) -> list[Figure]:
     """Returns a text's voltages, the greatest first, with one for mains that has no figure.
 
     A board that `transforms` has a transformer of its own, so one in the text is not elsewhere.
     """
-    said = figures(text, "V", transforms)
-    if not any(map(is_mains, said)) and any(_meant(_MAINS, text, transforms)):
+    said = figures(text, "V", transforms, ratings)
+    if not any(map(is_mains, said)) and any(_meant(_MAINS, text, transforms, ratings)):
         said = (*(f._replace(alternates=f.value >= MAINS_VOLTS) for f in said), MAINS)
     return sorted(said, key=lambda figure: (not is_mains(figure), -abs(figure.peak)))
 
@@ -116,26 +142,42 @@ def is_mains(figure: Figure) -> bool:
     return figure.alternates and figure.value >= MAINS_VOLTS
 
 
+def may_be_measured(text: str) -> bool:
+    """Tells whether a text's current may be one that the board only measures or commands."""
+    return bool(_MEASURED.search(text))
+
+
+def loads_in(text: str) -> int | None:
+    """Returns how many loads each take a text's current, or None if it does not count them."""
+    if not _EACH.search(text):
+        return 1
+    said = (n for n, word in enumerate(_COUNTS, 2) if re.search(rf"\b({word})\b", text, re.I))
+    digits = re.search(r"(?<![\w.])(\d\d?)[ -]?([x×]|(\w+ed )?(output|channel|load|port))", text)
+    return int(digits[1]) if digits else max(said, default=None)
+
+
 def _meant(
-    pattern: re.Pattern[str], text: str, transforms: bool, unit: str = "V"
+    pattern: re.Pattern[str], text: str, transforms: bool, ratings: bool, unit: str = "V"
 ) -> Iterator[re.Match[str]]:
-    """Yields the matches that are not denied, not a part's rating and not about another device."""
+    """Yields the matches that are neither denied nor of the adapter that feeds the board."""
     for clause in _CLAUSES.split(text):
         for match in pattern.finditer(clause):
             around = f"{clause[: match.start()][-80:]}§{clause[match.end() :][:80]}"
-            is_rating = _RATING.search(around) or _CONTACTS.match(clause, match.start())
-            is_absent = is_rating or _is_elsewhere(match[0], around, transforms)
+            other = _other_device(match[0], around, transforms)
+            is_rating = other or _RATING.search(around) or _CONTACTS.match(clause, match.start())
+            feeds = other and other["source"] and other["supply"]
+            is_absent = feeds or (is_rating and not ratings)
             if not (_DENIED.search(around) or (unit == "V" and is_absent)):
                 yield match
 
 
-def _is_elsewhere(mention: str, around: str, transforms: bool) -> bool:
-    """Tells whether a mention is of what some other device plugs into."""
+def _other_device(mention: str, around: str, transforms: bool) -> re.Match[str] | None:
+    """Returns the words by which a mention may be of what some other device plugs into."""
     other = _ELSEWHERE.search(around) if _PUBLIC.search(mention) else None
-    if not other or (other["ours"] and (transforms or other["subject"] is not None)):
-        return False
+    if not other or (other["ours"] and (transforms or _SUBJECT.match(around))):
+        return None
     # A 120 V charger may give that voltage, where a 120 V adapter or a 120 VAC charger takes it.
-    return not mention.upper().endswith("V") or not re.search(_GIVES, other[0], re.I)
+    return None if mention.upper().endswith("V") and re.search(_GIVES, other[0], re.I) else other
 
 
 @lru_cache(maxsize=4096)
@@ -147,7 +189,7 @@ def named_volts(name: str) -> Figure | None:
         value = float(f"{match['whole']}.{match['part'] or match['tenths'] or 0}")
         bare = is_named("ac", name) and value in (100, 110, 115, 120, 127, 220, 230, 240, 400)
         # V33 and HV12 may be 3.3 V and the twelfth channel.
-        is_high = value >= 100 and re.search(r"(HV|DC|B\+|^[+-])_?\d", name[: match.end()])
+        is_high = value >= 100 and re.search(_HIGH_PREFIX, name[: match.end()])
         if "V" in unit or bare or is_high or (unit and value >= 100):
             sign = -1 if before[-1:] in ("-", "N", "M") or "NEG" in name else 1
             is_dash = before == "-" and match.start() > 0 and name[match.start() - 1] != "_"
