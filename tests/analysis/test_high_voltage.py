@@ -172,6 +172,7 @@ MORE_DESCRIPTIONS = (
     "A 230 V charger's lamp; Indicator for a 120 V power supply"
 )
 HARMLESS = (
+    "Powered by a cheap mains adapter; Splitter for the output of a mains adapter; "
     "Uses a mains to 12 V converter; Never use it on mains; Powered from mains via a 12 V adapter; "
     "Replaces a 230 V lamp; From an adapter (100-240 V AC in); Runs from a mains-connected PSU"
 )
@@ -181,7 +182,7 @@ RATINGS = (
     "Mains interference filter; Terminal breakout rated 400 V DC; "
     "Survives a 100 V load dump; Input protected up to 200 V; With a 1N4007 (1000 V); "
     "Lamp for a 12 V mains power supply; Rejects 50 Hz mains hum; With 2500 V isolation; "
-    "On-off switch for a 230 VAC adapter; USB charger plugged into a wall outlet; "
+    "Worked by a switch in a 230 VAC adapter; USB charger plugged into a wall outlet; "
     "Has 100 V capacitors, a 600 V diode and 8 kV ESD clamps"
 )
 """Each may be a rating or another device's, but only the circuit can show that."""
@@ -213,6 +214,12 @@ UNSAFE = {
     "a triac beside a detector": triac(more="AC_DET@3.3"),
     "a triac beside low AC": triac(more="12VAC"),
     "a triac beside a thermostat": triac(more="X", description=THERMOSTAT),
+    "on one connector with low AC": sketch(
+        "J1=4; J2=4", "MAINS_L: J1.1 J2.1; MAINS_N: J1.2 J2.2; 24VAC: J1.3 J2.3; C: J1.4 J2.4"
+    ),
+    "a large resistor to a low rail": sketch(
+        "J1=2; J2=2; R1=100k", "+300V_REF: J1.1 R1.1; +5V: R1.2 J2.1; GND: J1.2 J2.2"
+    ),
     "a surge input": two(role="230 VAC surge input"),
     "a load terminal": relay(role="250 VAC load terminal"),
     "a rectifier on an unknown supply": in_series("1N4007", "AK", "VIN", "1000 V rectifier"),

@@ -263,6 +263,8 @@ RETURNS = {
     "counted outputs": (outputs("Three outputs of 5 A each"), {"+12V": 15, "GND": 15}),
     "uncounted outputs": (outputs("Gives 5 A per output"), {"+12V": 15, "GND": 15}),
     "outputs that share": (outputs("Three outputs, 5 A in all"), {"+12V": 5, "GND": 5}),
+    "a total as well": (outputs("Three outputs of 5 A each, 10 A in all"), {"+12V": 10}),
+    "each of something else": (outputs("A 10 A hub: three outputs, each fused"), {"+12V": 10}),
     "switched channels": (
         replace(channels("+12V", ""), description="A 3-channel dimmer, 5 A per channel"),
         {"+12V": 15, "CH1": 5, "GND": 15},

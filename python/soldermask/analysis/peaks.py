@@ -103,7 +103,8 @@ class Peaks:
             return True
         for resistor, far in net.across("resistor"):
             ends = [far, *(k for pin in far.pins for a, k in pin.part.junctions if a is far)]
-            most = DROPPER_OHMS if self._levels.get(far) else SIGNAL_OHMS
+            is_pull_up = self._levels.get(far) and net.of(*TRANSISTORS, *CHIPS, "other")
+            most = DROPPER_OHMS if is_pull_up else SIGNAL_OHMS
             is_held = _is_gate(far) or any(end in self._levels for end in ends)
             if is_held and (resistor.value or 0) <= most:
                 return True
@@ -141,8 +142,15 @@ class Peaks:
         found = {net: f"the part {part}" for part in triacs for net in _leads(part)} | named
         if not found:
             return
-        pairs = [(net, way.far) for net, own in self._graph.ways.items() for way in own]
-        for part in (*triacs, *self._graph.of("connector")):
+        # A connector with more pins may carry two circuits.
+        plugs = [plug for plug in self._graph.of("connector") if len(plug.nets) <= 3]
+        pairs = [
+            (net, way.far)
+            for net, own in self._graph.ways.items()
+            for way in own
+            if way.part.kind != "connector" or len(way.part.nets) <= 2
+        ]
+        for part in (*triacs, *plugs):
             pairs += permutations((net for net in part.nets if net in found), 2)
         links = links_among(pairs, lambda net: self._levels.get(net) != 0)
         low = spread(((net, True) for net in self._given_less(found)), links)

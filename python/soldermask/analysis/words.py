@@ -29,9 +29,8 @@ _PUBLIC = re.compile(r"^\D*$|(?<![\d.])(1[012]|2[234])\d(?![\d.])(?!.*DC)", re.I
 """A mention that could be of the supply that an adapter plugs into."""
 _CLAUSES = re.compile(r"[,;:]\s|\.(?:\s|$)|\bbut\b")
 _FROM = (
-    r"\b(from|by|via|uses|using|needs|(runs|works) (on|off)|secondary of) "
-    r"((an?|the|any|its|external|separate|small|standard|isolated|regulated|plug-in|wall|power|USB"
-    r"|[AD]C|[\d.]+ ?[VAW]?([AD]C)?)[ -])*"
+    r"\b(from|by|via|uses|using|needs|(runs|works) (on|off)|(output|secondary) of) "
+    r"((?!(for|in|inside|of|on|to|and|or|with|that) )[\w.-]+ ){0,4}"
 )
 """The words which say that a supply feeds the board, and so is not the board itself."""
 _PLUGGED = (
@@ -71,7 +70,12 @@ _MEASURED = re.compile(
     r"\b(read|measur|sens|monitor|clamp|probe|current transformer|CT\b|ESC\b)", re.I
 )
 _COUNTS = ("two|dual", "three|triple", "four|quad", "five", "six", "seven", "eight", "nine", "ten")
-_EACH = re.compile(r"\b(each|apiece|per (?!cent|sec|hour))|\d ?[x×] ?[\d.]+ ?A", re.I)
+_EACH = re.compile(
+    r"([\d.]+ ?m?A)\w* (?:\w+ )?(?:each|apiece|per)\b"
+    r"|(?:\beach (?:[a-z]+ ){0,4}|\d ?[x×] ?)([\d.]+ ?m?A)"
+    r"|([\d.]+ ?W)\w* (?:\w+ )?(?:each|apiece|per)\b",
+    re.I,
+)
 _SUBJECT = re.compile(r"\W*((an?|the|small|simple|compact|isolated) )*§", re.I)
 _GIVES = r"§(?!.*\b(to|AC|mains)\b).*(charger|PSU|supply|converter)"
 _CONTACTS = re.compile(r"(125|250|277|300) ?V\w*.{0,12}(relay|contact|fuse|terminal)", re.I)
@@ -148,9 +152,11 @@ def may_be_measured(text: str) -> bool:
 
 
 def loads_in(text: str) -> int | None:
-    """Returns how many loads each take a text's current, or None if it does not count them."""
-    if not _EACH.search(text):
-        return 1
+    """Returns how many loads each take a text's greatest current, or None if it does not say."""
+    each = " ".join(figure for match in _EACH.findall(text) for figure in match)
+    unit = "A" if figures(text, "A") else "W"
+    if not each or max(figures(text, unit), default=None) not in figures(each, unit):
+        return 1  # A greater figure is the total.
     said = (n for n, word in enumerate(_COUNTS, 2) if re.search(rf"\b({word})\b", text, re.I))
     digits = re.search(r"(?<![\w.])(\d\d?)[ -]?([x×]|(\w+ed )?(output|channel|load|port))", text)
     return int(digits[1]) if digits else max(said, default=None)
