@@ -11,7 +11,7 @@ from soldermask.corpus import Corpus
 from soldermask.evaluate import evaluate
 from soldermask.evaluate.statistics import mcnemar, wilson_interval
 from soldermask.evaluate.tables import summary_text
-from soldermask.workspace import checking, sequence
+from soldermask.workspace import checking, making
 from soldermask_base.llm import Outcome
 
 QUICK = {"route": False, "jobs": 1}
@@ -52,7 +52,7 @@ def test_a_row_that_disagrees_with_its_verdict_is_refused(tmp_path, designs, mon
 
 
 def test_a_crash_in_the_pipeline_is_a_board_that_failed(tmp_path, designs, monkeypatch):
-    monkeypatch.setattr(sequence, "lay_out", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(making, "lay_out", lambda *_, **__: 1 / 0)
     run = evaluate(tmp_path / "out", designs=designs, **QUICK)
     assert (figures(run.folder)["n"], figures(run.folder)["pass@1"]) == (1, 0)
 

@@ -330,8 +330,9 @@ def test_a_reference_or_name_is_never_taken_for_markup():
 def test_the_same_board_on_any_number_of_threads():
     script = (
         "from drafts import draft; from soldermask.layout import lay_out;"
-        "from soldermask.model.codec import encode;"
-        " print(encode(lay_out(draft('tp4056-lipo-charger'))))"
+        "from dataclasses import replace; from soldermask.model.codec import encode;"
+        " made = lay_out(draft('tp4056-lipo-charger'));"
+        " print(encode(replace(made, flows=())), encode(made.currents))"
     )
     boards = {
         subprocess.run(
