@@ -115,6 +115,11 @@ def test_restating_a_pin_does_not_settle_a_refused_one_and_its_pad_number_does()
         assert ("U1.VBAT" in pads(kept)) == is_left
 
 
+def test_a_new_pin_does_not_settle_a_wrong_one_of_the_same_patch():
+    kept = revised(TINY, {"nets": [{"name": "LED", "pins": ["U1.NOSUCH", "U1.PB1"]}]}).kept
+    assert pads(kept) == pads(TINY) | {"U1.NOSUCH": "LED", "U1.6": "LED"}
+
+
 def test_a_part_that_is_removed_and_added_again_has_only_its_new_pins():
     patch = {
         "remove": ["R1"],

@@ -151,16 +151,11 @@ class _Rewiring:
             if not removed & {net.name, f"net:{net.name}", ref_of(pin), f"part:{ref_of(pin)}"}
         }
         self._on = dict(start)
-        self._earlier_names = {
-            f"{part.ref}.{name}"
-            for part in before.parts
-            if part.ref in set(map(ref_of, patch.moves))
-            for name in PinNames.of(part).names()
-        }
         self._carry_over({part.ref: part for part in before.parts})
+        self._refused = [p for p in self._on if ref_of(p) in self._parts and not self._pads(p)]
         # A refused connection that the patch takes off itself is not taken off a second time.
         self._spare: Counter[tuple[str, str]] = Counter()
-        self._refuse_faulty(patch.moves, {pin for net in before.design.nets for pin in net.pins})
+        self._refuse_faulty(patch.moves, before)
         for pin, net in patch.moves.items():
             self._move(pin, net)
         self.connect = dict.fromkeys((pin for pin in start if pin not in self._on), "") | {
@@ -184,12 +179,15 @@ class _Rewiring:
                 is_taken = self._on.get(f"{ref}.{was}", net) != net
                 self._on[f"{ref}.{OWED + name if is_taken else was}"] = net
 
-    def _refuse_faulty(self, moves: Mapping[str, str], written: set[str]) -> None:
+    def _refuse_faulty(self, moves: Mapping[str, str], before: Circuit) -> None:
         """Raises `InputError` for a pad that is put on two nets, or a pin that is nowhere."""
-        known = set(map(_bare, (*written, *self._on)))
+        loosed = {ref_of(pin) for pin, net in moves.items() if not net}
+        shown = (p for p in before.parts if p.ref in loosed)
+        known = {(part.ref, name) for part in shown for name in PinNames.of(part).names()}
+        known |= {_bare(pin) for net in before.design.nets for pin in net.pins}
         nets: dict[tuple[str, str], str] = {}
         for pin, net in moves.items():
-            if not (net or self._pads(pin) or _bare(pin) in known or pin in self._earlier_names):
+            if not (net or self._pads(pin) or _bare(pin) in known):
                 raise InputError(f"disconnect: there is no pin {pin}")
             for pad in self._pads(pin) if net else ():
                 if (other := nets.setdefault((ref_of(pin), pad), net)) != net:
@@ -197,14 +195,13 @@ class _Rewiring:
 
     def _move(self, pin: str, net: str) -> None:
         ref, pads = ref_of(pin), self._pads(pin)
-        same = [
-            other
-            for other in self._on
-            if ref_of(other) == ref and (_bare(other) == _bare(pin) or self._pads(other) & pads)
-        ]
+        if self._on.get(pin) == net:
+            return
+        own = (other for other in self._on if ref_of(other) == ref)
+        same = [other for other in own if _bare(other) == _bare(pin) or self._pads(other) & pads]
         held = {pad for other in same if self._on[other] == net for pad in self._pads(other)}
         is_palette_name = bool(pads) and pin.partition(".")[2] in self._named(ref).names()
-        if self._on.get(pin) == net or (is_palette_name and pads <= held):
+        if is_palette_name and pads <= held:
             return
         for other in same:
             if self._on[other] != net or not self._pads(other):
@@ -221,11 +218,8 @@ class _Rewiring:
             self._on[f"{ref}.{name}"] = net
 
     def _settle(self, ref: str, net: str) -> None:
-        refused = (
-            pin
-            for pin, on in self._on.items()
-            if on == net and ref_of(pin) == ref and ref in self._parts and not self._pads(pin)
-        )
+        """Takes off a refused connection of the part to the net, but none that the patch makes."""
+        refused = (pin for pin in self._refused if ref_of(pin) == ref and self._on.get(pin) == net)
         if self._spare[ref, net]:
             self._spare[ref, net] -= 1
         elif pin := next(refused, None):
