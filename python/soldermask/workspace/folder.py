@@ -125,10 +125,13 @@ def was_edited(folder: Path, name: str) -> bool:
 
 @contextmanager
 def sole_use(folder: Path, user: str, wait_seconds: float) -> Iterator[None]:
-    """Keeps every other `user` out of the folder, which is made if need be. Uses may nest."""
+    """Keeps every other `user` out of the folder, which is made if need be.
+
+    A use that is willing to wait may nest in another, since it would only wait for itself.
+    """
     from filelock import FileLock, Timeout
 
-    if folder.resolve() in _held.get():
+    if wait_seconds and folder.resolve() in _held.get():
         yield
         return
     (folder / STATE).mkdir(parents=True, exist_ok=True)
